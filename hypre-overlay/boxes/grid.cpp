@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/boxes/hooks.h"
+#include "ep/boxes/merge.hpp"
+#include "ep/runtime/context.hpp"
+#include "ep/runtime/messages.hpp"
+
+namespace hypre_ep {
+namespace {
+
+// Returns why the boxes stay as they are, or null if they were merged.
+const char *try_to_merge(hypre_StructGrid *grid) {
+    hypre_BoxArray *given = hypre_StructGridBoxes(grid);
+    if (!settings().merge_boxes) {
+        return "HYPRE_EP_MERGE_BOXES is 0";
+    }
+    if (hypre_StructGridBoxMan(grid) != nullptr || hypre_StructGridIDs(grid) != nullptr) {
+        return "they are numbered already";
+    }
+    if (hypre_StructGridRefCount(grid) > 1) {
+        return "a matrix or vector already uses the grid";
+    }
+
+    Array<hypre_Box> boxes(hypre_BoxArraySize(given));
+    std::copy_n(hypre_BoxArrayBoxes(given), boxes.size(), boxes.begin());
+    if (!merge_boxes(boxes)) {
+        return "some overlap";
+    }
+    const auto count = static_cast<HYPRE_Int>(boxes.size());
+    if (count == 0 || count == hypre_BoxArraySize(given)) {
+        return "none join";
+    }
+
+    hypre_StructGridCallerBoxes(grid) = given;
+    hypre_StructGridBoxes(grid) = hypre_BoxArrayCreate(count, hypre_StructGridNDim(grid));
+    std::copy(boxes.begin(), boxes.end(), hypre_BoxArrayBoxes(hypre_StructGridBoxes(grid)));
+    return nullptr;
+}
+
+} // namespace
+} // namespace hypre_ep
+
+using namespace hypre_ep;
+
+void hypre_EPMergeBoxes(hypre_StructGrid *grid) {
+    // Every Struct program comes here, with or without HYPRE_Initialize.
+    hypre_EPCheckEnvironment();
+
+    const HYPRE_Int given = hypre_StructGridNumBoxes(grid);
+    const char *obstacle = try_to_merge(grid);
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(hypre_StructGridComm(grid), &rank);
+    if (rank == 0 && obstacle == nullptr) {
+        report("grid: rank 0 merged %lld boxes into %lld", wide(given), wide(hypre_StructGridNumBoxes(grid)));
+    } else if (rank == 0 && given > 1) {
+        report("grid: rank 0 keeps its %lld boxes: %s", wide(given), obstacle);
+    }
+}

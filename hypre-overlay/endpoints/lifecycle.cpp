@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The calls of HYPRE_endpoints.h.
+#include "ep/endpoints/endpoint.hpp"
+#include "ep/runtime/messages.hpp"
+
+using namespace hypre_ep;
+
+namespace {
+
+constexpr HYPRE_Int max_local_endpoints = 4096;
+
+bool is_given(const void *pointer, const char *call, int argument, const char *name) {
+    if (pointer == nullptr) {
+        raise_argument_error(argument, "%s: %s is NULL", call, name);
+    }
+    return pointer != nullptr;
+}
+
+bool is_index(HYPRE_Endpoints set, HYPRE_Int index, const char *call) {
+    if (!is_given(set, call, 1, "endpoints")) {
+        return false;
+    }
+    const int count = set->network.local_count();
+    if (index < 0 || index >= count) {
+        raise_argument_error(2, "%s: index %lld is out of range; this process has endpoints 0 to %d", call,
+                             wide(index), count - 1);
+        return false;
+    }
+    return true;
+}
+
+void create_endpoints(EndpointSet &set) {
+    for (int index = 0; index < set.network.local_count(); ++index) {
+        auto *endpoint = create<Endpoint>();
+        endpoint->set = &set;
+        endpoint->index = index;
+        inherit_from_process(endpoint->context);
+        set.endpoints.push_back(endpoint);
+        set.mailboxes.push_back(&endpoint->mailbox);
+    }
+    for (Endpoint *endpoint : set.endpoints) {
+        endpoint->mailbox.open(endpoint->index, set.network, set.mailboxes.data());
+    }
+}
+
+} // namespace
+
+HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endpoints *endpoints) {
+    HYPRE_Initialize();
+
+    // A process with a bad argument still joins in, with no endpoints, so that none hangs.
+    if (!is_given(endpoints, __func__, 3, "endpoints")) {
+        num_local = 0;
+    } else if (num_local < 1 || num_local > max_local_endpoints) {
+        raise_argument_error(2, "%s: num_local is %lld, but must be from 1 to %lld", __func__, wide(num_local),
+                             wide(max_local_endpoints));
+        num_local = 0;
+    }
+
+    auto *set = create<EndpointSet>();
+    const Route way = route(parent);
+    if (way.endpoint != nullptr) {
+        raise_argument_error(1, "%s: the parent is itself an endpoint communicator", __func__);
+    }
+    if (way.endpoint == nullptr && !way.refused && set->network.open(parent, num_local)) {
+        create_endpoints(*set);
+        add_live_set(*set);
+    } else {
+        destroy(std::exchange(set, nullptr));
+    }
+    if (endpoints != nullptr) {
+        *endpoints = set;
+    }
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_Comm *comm) {
+    if (!is_index(endpoints, index, __func__) || !is_given(comm, __func__, 3, "comm")) {
+        return hypre_error_flag;
+    }
+    if (attached_endpoint != nullptr) {
+        return raise_error("%s: this thread is already attached, as endpoint %d", __func__, attached_endpoint->index);
+    }
+    Endpoint &endpoint = *endpoints->endpoints[index];
+    if (endpoint.attached.exchange(true, std::memory_order_acquire)) {
+        return raise_error("%s: endpoint %d is already attached to another thread", __func__, endpoint.index);
+    }
+    attached_endpoint = &endpoint;
+    hypre_ep_globals = &endpoint.context.globals;
+    *comm = endpoints->network.comm();
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_EndpointsDetach(HYPRE_Endpoints endpoints) {
+    if (attached_endpoint == nullptr || attached_endpoint->set != endpoints) {
+        return raise_error("%s: this thread is not attached to these endpoints", __func__);
+    }
+    hypre_ep_globals = nullptr;
+    std::exchange(attached_endpoint, nullptr)->attached.store(false, std::memory_order_release);
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_EndpointsGetRank(HYPRE_Endpoints endpoints, HYPRE_Int index, HYPRE_Int *rank) {
+    if (is_index(endpoints, index, __func__) && is_given(rank, __func__, 3, "rank")) {
+        *rank = endpoints->network.first_local_rank() + index;
+    }
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_EndpointsGetSize(HYPRE_Endpoints endpoints, HYPRE_Int *size) {
+    if (is_given(endpoints, __func__, 1, "endpoints") && is_given(size, __func__, 2, "size")) {
+        *size = endpoints->network.size();
+    }
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints) {
+    if (endpoints == nullptr) {
+        return hypre_error_flag;
+    }
+    const bool attached_here = std::any_of(endpoints->endpoints.begin(), endpoints->endpoints.end(),
+                                           [](const Endpoint *endpoint) { return endpoint->attached.load(); });
+    if (endpoints->network.true_in_any_process(attached_here)) {
+        return raise_error("%s: an endpoint of %s process is still attached", __func__, attached_here ? "this" : "another");
+    }
+    remove_live_set(*endpoints);
+    for (Endpoint *endpoint : endpoints->endpoints) {
+        release_context(endpoint->context);
+        destroy(endpoint);
+    }
+    endpoints->network.close();
+    destroy(endpoints);
+    return hypre_error_flag;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Everything that crosses between processes. No call here blocks, other than opening and closing,
+// so one lock is enough where MPI allows only one thread at a time.
+#pragma once
+
+#include "ep/endpoints/request.hpp"
+
+#include <pthread.h>
+
+namespace hypre_ep {
+
+// Where each endpoint lives, and the private communicators between the processes.
+class Network {
+  public:
+    // Collective. On failure, every process has raised an error and there is nothing to close.
+    bool open(MPI_Comm parent, HYPRE_Int num_local);
+    void close();
+
+    // The communicator that the application passes to hypre.
+    MPI_Comm comm() const { return comm_; }
+
+    int processes() const { return static_cast<int>(first_ranks_.size()) - 1; }
+    int process() const { return process_; }
+    int size() const { return first_ranks_.back(); }
+    int first_rank(int process) const { return first_ranks_[process]; }
+    int first_local_rank() const { return first_ranks_[process_]; }
+    int local_count() const { return first_ranks_[process_ + 1] - first_local_rank(); }
+    bool is_local(int rank) const { return rank >= first_local_rank() && rank < first_ranks_[process_ + 1]; }
+
+    int process_of(int rank) const {
+        return static_cast<int>(std::upper_bound(first_ranks_.begin(), first_ranks_.end(), rank) - first_ranks_.begin()) - 1;
+    }
+
+    // Collective and blocking.
+    bool true_in_any_process(bool value) const;
+
+    // Collectives between the processes, in place. `pending` tracks them, as it does a transfer.
+    void start_allreduce(void *values, int count, hypre_MPI_Datatype type, hypre_MPI_Op op, Request &pending);
+    void start_broadcast(void *bytes, int count, int root_process, Request &pending);
+    // `root_process` is negative if all gather.
+    void start_gather(char *bytes, const int *counts, const int *starts, int root_process, Request &pending);
+    bool transfers_done(Request &request) { return request.transfer_count == 0 || test_transfers(request); }
+
+  private:
+    friend class Port;
+
+    // Traffic is spread by its destination; a communicator is what MPI maps to a network channel.
+    struct Lane {
+        MPI_Comm envelopes;
+        MPI_Comm payloads; // never sees a wildcard
+    };
+
+    bool count_endpoints(MPI_Comm parent, HYPRE_Int num_local);
+    bool test_transfers(Request &request);
+
+    const Lane &lane_of(int index) const { return lanes_[index % lanes_.size()]; }
+
+    int payload_tag(int from_index, int to_index) const {
+        return from_index * endpoints_per_lane_ + to_index / static_cast<int>(lanes_.size());
+    }
+
+    MPI_Comm comm_{};
+    MPI_Comm collectives_{};
+    Array<Lane> lanes_;
+    int endpoints_per_lane_ = 1;
+    int process_ = 0;
+    Array<int> first_ranks_;
+    pthread_mutex_t *mpi_lock_ = nullptr;
+};
+
+// One endpoint's link to other processes. hypre's tag travels in the envelope, so MPI's tags only
+// have to tell endpoints apart. A small payload rides with its envelope; a large one follows it.
+class Port {
+  public:
+    ~Port();
+    void open(Network &network, int index);
+
+    void send(Request &send, int destination);
+
+    // `payload` is valid until the next poll. If it is null, call fetch_payload before polling again.
+    bool poll(Envelope &envelope, const char *&payload) { return !letter_.empty() && poll_mpi(envelope, payload); }
+    void fetch_payload(Request &target);
+
+    bool transfers_done(Request &request) { return network_->transfers_done(request); }
+
+  private:
+    bool poll_mpi(Envelope &envelope, const char *&payload);
+
+    Network *network_ = nullptr;
+    int index_ = 0;
+    Array<char> letter_; // empty if there is only one process
+    hypre_MPI_Request listener_{};
+    bool listening_ = false;
+};
+
+} // namespace hypre_ep

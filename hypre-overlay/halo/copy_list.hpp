@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A flat list of strided copies between two arrays, run as one loop.
+#pragma once
+
+#include "ep/loops/parallel_for.hpp"
+#include "ep/runtime/counters.hpp"
+#include "ep/runtime/memory.hpp"
+
+namespace hypre_ep {
+
+struct Strided {
+    ptrdiff_t start;
+    ptrdiff_t step[3];
+};
+
+struct Copy {
+    HYPRE_Int size[3];
+    Strided from;
+    Strided to;
+
+    long long cells() const { return static_cast<long long>(size[0]) * size[1] * size[2]; }
+};
+
+// The layout of `size` cells with no gaps, as in a message.
+inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
+    return {start, {1, size[0], static_cast<ptrdiff_t>(size[0]) * size[1]}};
+}
+
+template <bool Add, class T>
+void run_copy(const Copy &copy, const T *from, T *to) {
+    const HYPRE_Int length = copy.size[0];
+    const ptrdiff_t from_step = copy.from.step[0];
+    const ptrdiff_t to_step = copy.to.step[0];
+    for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
+        for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
+            const T *source = from + copy.from.start + j * copy.from.step[1] + k * copy.from.step[2];
+            T *target = to + copy.to.start + j * copy.to.step[1] + k * copy.to.step[2];
+            if (!Add && from_step == 1 && to_step == 1) {
+                std::copy_n(source, length, target);
+                continue;
+            }
+            for (HYPRE_Int i = 0; i < length; ++i) {
+                target[i * to_step] = Add ? target[i * to_step] + source[i * from_step] : source[i * from_step];
+            }
+        }
+    }
+}
+
+class CopyList {
+  public:
+    void add(const Copy &copy);
+
+    // Lets threads share the list, unless the order of its copies matters: overlapping boxes
+    // write a cell twice, or read one that is written. `in_place` says that the source may be the
+    // target.
+    void allow_threads_if_independent(bool in_place);
+
+    // Adds to the target if `accumulate`. A copy of cells onto themselves is left out, as in stock.
+    template <class T>
+    void run(const T *from, T *to, bool accumulate) const {
+        if (copies_.empty()) {
+            return;
+        }
+        ++counters.loops;
+        counters.copies += static_cast<long long>(copies_.size());
+        const auto run_range = [&](size_t first, size_t last) {
+            for (size_t index = first; index < last; ++index) {
+                const Copy &copy = copies_[index];
+                if (from + copy.from.start == to + copy.to.start) {
+                    continue;
+                }
+                accumulate ? run_copy<true>(copy, from, to) : run_copy<false>(copy, from, to);
+            }
+        };
+        if (chunk_starts_.empty()) {
+            run_range(0, copies_.size());
+            return;
+        }
+        parallel_for(static_cast<HYPRE_Int>(chunk_starts_.size() - 1),
+                     [&](HYPRE_Int begin, HYPRE_Int end) { run_range(chunk_starts_[begin], chunk_starts_[end]); });
+    }
+
+  private:
+    bool independent(bool in_place) const;
+    void cut_into_chunks();
+
+    Array<Copy> copies_;
+    Array<size_t> chunk_starts_; // runs of copies with about equal work; empty if serial
+    long long cells_ = 0;
+};
+
+} // namespace hypre_ep

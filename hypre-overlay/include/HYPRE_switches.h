@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: Apache-2.0 OR MIT */
+/**
+ * Each setter overrides one HYPRE_EP_* environment variable.
+ *
+ * Thread safety: a setter applies to the calling endpoint and lasts across Detach. Outside an
+ * endpoint it applies to the process, whose values new endpoints inherit; no other thread may then
+ * be in hypre, unless it is attached.
+ */
+#ifndef HYPRE_SWITCHES_HEADER
+#define HYPRE_SWITCHES_HEADER
+
+#include "HYPRE_utilities.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * HYPRE_EP_MERGE_BOXES: 1 (the default) lets HYPRE_StructGridAssemble merge a rank's adjacent
+ * boxes. Grids whose matrices and vectors are used together need the same setting.
+ */
+HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge);
+
+/** HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. */
+HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

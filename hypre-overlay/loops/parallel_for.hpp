@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Hands a loop to the application's hook, else the built-in team, else OpenMP.
+#pragma once
+
+#include "ep/include/HYPRE_parallel_for.h"
+
+namespace hypre_ep {
+
+// Fewer cells than this are done sooner than they are shared out.
+constexpr long long min_threaded_cells = 4096;
+
+// How many threads a loop is likely to get.
+int loop_width();
+
+// Covers [0, count) with calls of `body`, which may run on threads that are not attached.
+void parallel_for(HYPRE_Int count, HYPRE_LoopBody body, void *data);
+
+template <class Body>
+void parallel_for(HYPRE_Int count, const Body &body) {
+    const HYPRE_LoopBody call = [](HYPRE_Int begin, HYPRE_Int end, void *data) {
+        (*static_cast<const Body *>(data))(begin, end);
+    };
+    parallel_for(count, call, const_cast<Body *>(&body));
+}
+
+} // namespace hypre_ep

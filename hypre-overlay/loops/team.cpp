@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/loops/team.hpp"
+
+#include <ctime>
+
+namespace hypre_ep {
+namespace {
+
+// Longer than the serial stretches of a solve, and short beside an application's timestep.
+constexpr double seconds_before_sleep = 2e-3;
+
+double now() {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+} // namespace
+
+int Team::resize(int size) {
+    const size_t wanted = size - 1;
+    if (wanted < workers_.size()) {
+        stop_workers();
+    }
+    while (workers_.size() < wanted) {
+        auto *worker = create<Worker>();
+        worker->team = this;
+        if (!start_thread(worker->thread, work, worker)) {
+            destroy(worker);
+            break;
+        }
+        workers_.push_back(worker);
+    }
+    return static_cast<int>(workers_.size()) + 1;
+}
+
+void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
+    if (in_use_.exchange(true, std::memory_order_acquire)) {
+        body(0, count, data);
+        return;
+    }
+    const long long members = std::min<long long>(count, static_cast<long long>(workers_.size()) + 1);
+    const auto first_of = [=](long long member) { return static_cast<HYPRE_Int>(count * member / members); };
+
+    for (long long member = 1; member < members; ++member) {
+        Worker &worker = *workers_[member - 1];
+        worker.body = body;
+        worker.data = data;
+        worker.begin = first_of(member);
+        worker.end = first_of(member + 1);
+        worker.share.store(Share::offered);
+    }
+    // Both this pair and a sleeper's are sequentially consistent, so one sees the other.
+    if (sleepers_.load() > 0) {
+        wake_sleepers();
+    }
+
+    body(0, first_of(1), data);
+    for (long long member = 1; member < members; ++member) {
+        take_share(*workers_[member - 1]);
+    }
+    Backoff backoff;
+    for (long long member = 1; member < members; ++member) {
+        while (workers_[member - 1]->share.load(std::memory_order_acquire) != Share::done) {
+            backoff.pause();
+        }
+    }
+    in_use_.store(false, std::memory_order_release);
+}
+
+void *Team::work(void *argument) {
+    Worker &worker = *static_cast<Worker *>(argument);
+    while (worker.team->wait_for_offer(worker)) {
+        take_share(worker);
+    }
+    return nullptr;
+}
+
+void Team::take_share(Worker &worker) {
+    Share expected = Share::offered;
+    if (worker.share.compare_exchange_strong(expected, Share::taken, std::memory_order_acquire)) {
+        worker.body(worker.begin, worker.end, worker.data);
+        worker.share.store(Share::done, std::memory_order_release);
+    }
+}
+
+// Returns false when the team stops.
+bool Team::wait_for_offer(const Worker &worker) {
+    const auto idle = [&] { return worker.share.load() != Share::offered && !stopping_.load(); };
+    Backoff backoff;
+    double bedtime = now() + seconds_before_sleep;
+    while (idle()) {
+        backoff.pause();
+        if (backoff.yielding() && now() > bedtime) {
+            const Lock lock(&mutex_);
+            ++sleepers_;
+            if (idle()) {
+                pthread_cond_wait(&wake_, &mutex_);
+            }
+            --sleepers_;
+            // The offer that woke this worker may be gone, but more are likely to follow.
+            bedtime = now() + seconds_before_sleep;
+        }
+    }
+    return !stopping_.load();
+}
+
+void Team::wake_sleepers() {
+    const Lock lock(&mutex_);
+    pthread_cond_broadcast(&wake_);
+}
+
+void Team::stop_workers() {
+    stopping_.store(true);
+    wake_sleepers();
+    for (Worker *worker : workers_) {
+        pthread_join(worker->thread, nullptr);
+        destroy(worker);
+    }
+    workers_.resize(0);
+    stopping_.store(false);
+}
+
+} // namespace hypre_ep

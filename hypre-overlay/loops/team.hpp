@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The built-in team: threads that spin while hypre works and sleep when it does not.
+#pragma once
+
+#include "ep/include/HYPRE_parallel_for.h"
+#include "ep/runtime/memory.hpp"
+#include "ep/runtime/threads.hpp"
+
+namespace hypre_ep {
+
+class Team {
+  public:
+    ~Team() { stop_workers(); }
+
+    // `size` counts the caller. Returns the size reached, which is less if threads cannot start.
+    int resize(int size);
+
+    // Gives each member the same share of [0, count) every time, so that it finds its data in its
+    // own cache. The caller does the shares that nobody has begun, so a late worker delays nothing.
+    // While another thread has the team, the caller works alone.
+    void run(HYPRE_Int count, HYPRE_LoopBody body, void *data);
+
+  private:
+    enum class Share { done, offered, taken };
+
+    struct Worker {
+        std::atomic<Share> share{Share::done};
+        HYPRE_LoopBody body = nullptr;
+        void *data = nullptr;
+        HYPRE_Int begin = 0;
+        HYPRE_Int end = 0;
+        Team *team = nullptr;
+        pthread_t thread{};
+        char padding[cache_line]{};
+    };
+
+    static void *work(void *argument);
+    static void take_share(Worker &worker);
+    bool wait_for_offer(const Worker &worker);
+    void wake_sleepers();
+    void stop_workers();
+
+    Array<Worker *> workers_;
+    std::atomic<bool> in_use_{false};
+    char padding_[cache_line]{};
+    std::atomic<bool> stopping_{false};
+    std::atomic<int> sleepers_{0};
+    pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t wake_ = PTHREAD_COND_INITIALIZER;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/runtime/context.hpp"
+
+__thread hypre_EPGlobals *hypre_ep_globals = nullptr;
+
+namespace hypre_ep {
+namespace {
+
+constexpr HYPRE_Int stock_seed = 13579;
+
+#ifdef HYPRE_USING_UMPIRE
+constexpr bool share_handle = true; // the handle owns the process's memory pools
+#else
+constexpr bool share_handle = false;
+#endif
+
+hypre_Handle *copy_of(hypre_Handle *process) {
+    hypre_Handle *handle = hypre_HandleCreate();
+    handle->log_level = process->log_level;
+    handle->memory_location = process->memory_location;
+    handle->default_exec_policy = process->default_exec_policy;
+    handle->user_device_malloc = process->user_device_malloc;
+    handle->user_device_free = process->user_device_free;
+#if defined(HYPRE_USING_GPU) || defined(HYPRE_USING_DEVICE_OPENMP)
+    handle->use_gpu_aware_mpi = process->use_gpu_aware_mpi;
+#endif
+    return handle;
+}
+
+void stop_team(Context &context) {
+    if (context.team != nullptr) {
+        context.destroy_team(context.team);
+        context.team = nullptr;
+    }
+}
+
+} // namespace
+
+void inherit_from_process(Context &context) {
+    context.settings = process_context().settings;
+    context.globals.error.print_to_memory = hypre__global_error.print_to_memory;
+    context.globals.handle = share_handle ? hypre_handle() : copy_of(hypre_handle());
+    context.globals.seed = stock_seed;
+}
+
+void release_context(Context &context) {
+    stop_team(context);
+    hypre_TFree(context.globals.error.memory, HYPRE_MEMORY_HOST);
+    if (!share_handle) {
+        hypre_HandleDestroy(context.globals.handle);
+    }
+}
+
+} // namespace hypre_ep
+
+void hypre_EPFinalize() { hypre_ep::stop_team(hypre_ep::process_context()); }

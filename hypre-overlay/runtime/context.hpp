@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The state that belongs to an endpoint, or to the process outside any endpoint.
+#pragma once
+
+#include "ep/include/HYPRE_parallel_for.h"
+#include "ep/runtime/hooks.h"
+
+namespace hypre_ep {
+
+class Team;
+
+constexpr int max_team_size = 1024;
+
+// What a new endpoint inherits.
+struct Settings {
+    bool merge_boxes = true;
+    bool report = false;
+    int team_size = 1;
+    HYPRE_ParallelFor parallel_for = nullptr;
+    int parallel_for_width = 1;
+    void *parallel_for_context = nullptr;
+};
+
+struct Context {
+    hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
+    Settings settings;
+    Team *team = nullptr;
+    void (*destroy_team)(Team *) = nullptr;
+};
+
+Context &process_context();
+
+inline Context *attached_context() { return reinterpret_cast<Context *>(hypre_ep_globals); }
+
+inline Context &current_context() {
+    Context *attached = attached_context();
+    return attached != nullptr ? *attached : process_context();
+}
+
+inline const Settings &settings() { return current_context().settings; }
+
+// Gives a new endpoint the process's settings and its own globals.
+void inherit_from_process(Context &context);
+
+void release_context(Context &context);
+
+} // namespace hypre_ep

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: Apache-2.0 OR MIT */
+/* What hypre's own files call to find the state of the calling endpoint. */
+#ifndef HYPRE_EP_RUNTIME_HOOKS_H
+#define HYPRE_EP_RUNTIME_HOOKS_H
+
+#include "_hypre_utilities.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* An endpoint's own copies of hypre's globals. */
+typedef struct {
+    hypre_Error error;
+    hypre_Handle *handle;
+    HYPRE_Int seed;
+    HYPRE_Int grid_time_index;
+    void *timing;
+} hypre_EPGlobals;
+
+/* NULL unless the calling thread is attached. */
+extern __thread hypre_EPGlobals *hypre_ep_globals;
+
+/* An lvalue: the endpoint's `field` on an attached thread, else the process's `global`. */
+#define hypre_EPGlobal(type, field, global)                                                        \
+    (*(hypre_ep_globals ? (type *)&hypre_ep_globals->field : &(global)))
+
+/* Reads the environment once, and raises the error flag if it holds a bad value. */
+void hypre_EPCheckEnvironment(void);
+
+/* Stops the process's team. */
+void hypre_EPFinalize(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Objects and arrays on hypre's allocator, since the C++ runtime's is not linked.
+#pragma once
+
+#include "_hypre_utilities.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace hypre_ep {
+
+constexpr size_t cache_line = 64;
+
+template <class T>
+T *create() {
+    return new (hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST)) T();
+}
+
+template <class T>
+void destroy(T *object) {
+    if (object != nullptr) {
+        object->~T();
+        hypre_Free(object, HYPRE_MEMORY_HOST);
+    }
+}
+
+// A growable array of plain values. It keeps its storage when it shrinks.
+template <class T>
+class Array {
+    static_assert(std::is_trivially_copyable_v<T>);
+
+  public:
+    Array() = default;
+    explicit Array(size_t size) { assign_zeros(size); }
+    Array(const Array &) = delete;
+    Array &operator=(const Array &) = delete;
+    ~Array() { hypre_Free(items_, HYPRE_MEMORY_HOST); }
+
+    // Large arrays cost no memory until they are written.
+    void assign_zeros(size_t size) {
+        hypre_Free(items_, HYPRE_MEMORY_HOST);
+        items_ = static_cast<T *>(hypre_CAlloc(size, item_size, HYPRE_MEMORY_HOST));
+        size_ = capacity_ = size;
+    }
+
+    // New items have no value.
+    void resize(size_t size) {
+        if (size > capacity_) {
+            capacity_ = std::max(size, 2 * capacity_);
+            items_ = static_cast<T *>(
+                hypre_ReAlloc_v2(items_, size_ * item_size, capacity_ * item_size, HYPRE_MEMORY_HOST));
+        }
+        size_ = size;
+    }
+
+    void push_back(const T item) {
+        resize(size_ + 1);
+        items_[size_ - 1] = item;
+    }
+
+    size_t size() const { return size_; }
+    bool empty() const { return size_ == 0; }
+    T *data() const { return items_; }
+    T *begin() const { return items_; }
+    T *end() const { return items_ + size_; }
+    T &back() const { return items_[size_ - 1]; }
+    T &operator[](size_t index) const { return items_[index]; }
+
+  private:
+    static constexpr size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)
+
+    T *items_ = nullptr;
+    size_t size_ = 0;
+    size_t capacity_ = 0;
+};
+
+} // namespace hypre_ep

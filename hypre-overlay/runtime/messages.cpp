@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/runtime/messages.hpp"
+
+#include "ep/runtime/context.hpp"
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+namespace hypre_ep {
+namespace {
+
+// One write for each line keeps the lines of different threads apart.
+void print_line(const char *kind, const char *format, va_list arguments) {
+    char text[HYPRE_MAX_MSG_LEN];
+    vsnprintf(text, sizeof text, format, arguments);
+    fprintf(stderr, "hypre-ep: %s%s\n", kind, text);
+}
+
+} // namespace
+
+HYPRE_Int raise_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("error: ", format, arguments);
+    va_end(arguments);
+    hypre_error(HYPRE_ERROR_GENERIC);
+    return hypre_error_flag;
+}
+
+HYPRE_Int raise_argument_error(int argument, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("error: ", format, arguments);
+    va_end(arguments);
+    hypre_error_in_arg(argument);
+    return hypre_error_flag;
+}
+
+void abort_job(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("fatal error: ", format, arguments);
+    va_end(arguments);
+    fflush(nullptr);
+    hypre_MPI_Abort(hypre_MPI_COMM_WORLD, EXIT_FAILURE);
+    _Exit(EXIT_FAILURE); // without MPI, Abort returns
+}
+
+void report(const char *format, ...) {
+    if (!settings().report) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("", format, arguments);
+    va_end(arguments);
+}
+
+} // namespace hypre_ep
