@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/library.hpp"
+
+#include <HYPRE_utilities.h>
+#include <cstdio>
+#include <thread>
+
+#if __has_include(<HYPRE_endpoints.h>) && !defined(MINIAPP_STOCK)
+#define MINIAPP_PATCHED
+#include <HYPRE_endpoints.h>
+#include <HYPRE_parallel_for.h>
+#endif
+
+namespace miniapp {
+namespace {
+
+void throw_if_any_failed(int errors) {
+    MPI_Allreduce(MPI_IN_PLACE, &errors, 1, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
+    if (errors != 0) {
+        throw HypreError("hypre raised error flag " + std::to_string(errors));
+    }
+}
+
+// The true residual decides whether a solve converged.
+int take_errors() {
+    const auto errors = static_cast<int>(HYPRE_GetError() & ~HYPRE_ERROR_CONV);
+    HYPRE_ClearAllErrors();
+    return errors;
+}
+
+// The other ranks are waiting for this one, so the job has to end.
+void run_or_abort(const std::function<void()> &action) {
+    try {
+        action();
+    } catch (const std::exception &error) {
+        fprintf(stderr, "hypre-miniapp: error: %s\n", error.what());
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
+
+} // namespace
+
+Library linked_library() {
+#ifdef MINIAPP_PATCHED
+    return {HYPRE_RELEASE_VERSION, true};
+#else
+    return {HYPRE_RELEASE_VERSION, false};
+#endif
+}
+
+Ranks::Ranks(const Input &input, const Pinning &pinning) : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size) {
+    HYPRE_Initialize();
+    throw_if_any_failed(take_errors());
+#ifdef MINIAPP_PATCHED
+    if (count_ > 1) {
+        HYPRE_EndpointsCreate(MPI_COMM_WORLD, count_, &endpoints_);
+        throw_if_any_failed(take_errors());
+    }
+    // A team's new thread inherits the affinity of its starter, so the team grows one at a time.
+    run([&](int endpoint, MPI_Comm /*comm*/) {
+        for (int member = 0; member < team_size_; ++member) {
+            pinning_.move_to(endpoint * team_size_ + member);
+            HYPRE_SetTeamSize(member + 1);
+        }
+    });
+#endif
+}
+
+Ranks::~Ranks() {
+#ifdef MINIAPP_PATCHED
+    HYPRE_EndpointsDestroy(endpoints_);
+#endif
+    HYPRE_Finalize();
+}
+
+int Ranks::run_as(int endpoint, const Task &task) const {
+    MPI_Comm comm = MPI_COMM_WORLD;
+    pinning_.move_to(endpoint * team_size_);
+#ifdef MINIAPP_PATCHED
+    if (endpoints_ != nullptr) {
+        HYPRE_EndpointsAttach(endpoints_, endpoint, &comm);
+    }
+#endif
+    run_or_abort([&] { task(endpoint, comm); });
+    const int errors = take_errors();
+#ifdef MINIAPP_PATCHED
+    if (endpoints_ != nullptr) {
+        HYPRE_EndpointsDetach(endpoints_);
+    }
+#endif
+    return errors;
+}
+
+double Ranks::run(const Task &task) const {
+    std::vector<int> errors(count_);
+    std::vector<std::thread> threads;
+    MPI_Barrier(MPI_COMM_WORLD);
+    const double start = MPI_Wtime();
+    // A new thread starts on its parent's core, so the parent goes to each in turn.
+    for (int endpoint = 1; endpoint < count_; ++endpoint) {
+        pinning_.move_to(endpoint * team_size_);
+        run_or_abort([&] { threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, task); }); });
+    }
+    errors[0] = run_as(0, task);
+    for (std::thread &thread : threads) {
+        thread.join();
+    }
+    double seconds = MPI_Wtime() - start;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    throw_if_any_failed(*std::max_element(errors.begin(), errors.end()));
+    return seconds;
+}
+
+} // namespace miniapp

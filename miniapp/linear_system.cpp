@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/linear_system.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace miniapp {
+namespace {
+
+using HypreIndex = std::array<HYPRE_Int, 3>;
+
+HypreIndex for_hypre(const Index &index) { return {index[0], index[1], index[2]}; }
+
+// The centre, then along each axis the neighbour above (if it is stored) and the one below.
+std::vector<HypreIndex> stencil_offsets(bool symmetric) {
+    std::vector<HypreIndex> offsets(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!symmetric) {
+            offsets.emplace_back()[axis] = 1;
+        }
+        offsets.emplace_back()[axis] = -1;
+    }
+    return offsets;
+}
+
+void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
+    HYPRE_StructVectorSetBoxValues(vector, for_hypre(box.lower).data(), for_hypre(box.upper).data(), values);
+}
+
+} // namespace
+
+void LinearSystem::create_grid(MPI_Comm comm) {
+    HYPRE_StructGridCreate(comm, 3, &grid_);
+    for (const Patch *patch : patches_) {
+        HYPRE_StructGridSetExtents(grid_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data());
+    }
+    const Box bounds = input_.grid.bounds();
+    HypreIndex periods{};
+    for (int axis = 0; axis < 3; ++axis) {
+        periods[axis] = input_.grid.periodic[axis] ? bounds.size(axis) : 0;
+    }
+    HYPRE_StructGridSetPeriodic(grid_, periods.data());
+    HYPRE_StructGridAssemble(grid_);
+}
+
+void LinearSystem::create_stencil() {
+    std::vector<HypreIndex> offsets = stencil_offsets(input_.symmetric);
+    HYPRE_StructStencilCreate(3, static_cast<HYPRE_Int>(offsets.size()), &stencil_);
+    for (size_t entry = 0; entry < offsets.size(); ++entry) {
+        HYPRE_StructStencilSetElement(stencil_, static_cast<HYPRE_Int>(entry), offsets[entry].data());
+    }
+}
+
+void LinearSystem::create_matrix(MPI_Comm comm) {
+    create_grid(comm);
+    create_stencil();
+    std::array<HYPRE_Int, 6> ghosts{1, 1, 1, 1, 1, 1};
+    HYPRE_StructMatrixDestroy(matrix_);
+    HYPRE_StructMatrixCreate(comm, grid_, stencil_, &matrix_);
+    HYPRE_StructMatrixSetSymmetric(matrix_, input_.symmetric ? 1 : 0);
+    HYPRE_StructMatrixSetNumGhost(matrix_, ghosts.data());
+    HYPRE_StructMatrixInitialize(matrix_);
+}
+
+void LinearSystem::write_matrix(const Model &model, int step) const {
+    std::vector<HYPRE_Int> entries(stencil_offsets(input_.symmetric).size());
+    std::iota(entries.begin(), entries.end(), 0);
+    std::vector<double> values;
+    for (const Patch *patch : patches_) {
+        values.clear();
+        values.reserve(entries.size() * patch->box.cells());
+        model.for_each_row(patch->box, step, [&](const Index & /*cell*/, const Row &row) {
+            values.push_back(row.centre);
+            for (int axis = 0; axis < 3; ++axis) {
+                if (!input_.symmetric) {
+                    values.push_back(row.above[axis]);
+                }
+                values.push_back(row.below[axis]);
+            }
+        });
+        HYPRE_StructMatrixSetBoxValues(matrix_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
+                                       static_cast<HYPRE_Int>(entries.size()), entries.data(), values.data());
+    }
+}
+
+void LinearSystem::assemble_matrix() const { HYPRE_StructMatrixAssemble(matrix_); }
+
+void LinearSystem::create_vector(MPI_Comm comm, HYPRE_StructVector &vector) const {
+    HYPRE_StructVectorDestroy(vector);
+    HYPRE_StructVectorCreate(comm, grid_, &vector);
+    HYPRE_StructVectorInitialize(vector);
+}
+
+void LinearSystem::write_vectors(MPI_Comm comm, bool create) {
+    if (create) {
+        create_vector(comm, b_);
+    }
+    for (Patch *patch : patches_) {
+        set_values(b_, patch->box, patch->rhs.data());
+    }
+    if (create) {
+        HYPRE_StructVectorAssemble(b_);
+        create_vector(comm, x_);
+    }
+    // Without a guess, x keeps the last solution.
+    if (input_.zero_guess) {
+        for (const Patch *patch : patches_) {
+            set_values(x_, patch->box, std::vector<double>(patch->box.cells()).data());
+        }
+    }
+    if (create) {
+        HYPRE_StructVectorAssemble(x_);
+    }
+}
+
+void LinearSystem::set_up_solver(MPI_Comm comm) {
+    solver_.reset();
+    solver_ = std::make_unique<Solver>(comm, input_.parameters);
+    solver_->set_up(matrix_, b_, x_);
+}
+
+Convergence LinearSystem::solve() const { return solver_->solve(matrix_, b_, x_); }
+
+void LinearSystem::read_solution() const {
+    std::vector<double> values;
+    for (Patch *patch : patches_) {
+        values.resize(patch->box.cells());
+        HYPRE_StructVectorGetBoxValues(x_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(), values.data());
+        const Box stored = patch->box.grown();
+        patch->solution.assign(stored.cells(), 0);
+        auto value = values.begin();
+        patch->box.for_each([&](const Index &cell) { patch->solution[stored.offset(cell)] = *value++; });
+    }
+}
+
+void LinearSystem::destroy_grid_and_stencil() {
+    HYPRE_StructStencilDestroy(std::exchange(stencil_, nullptr));
+    HYPRE_StructGridDestroy(std::exchange(grid_, nullptr));
+}
+
+void LinearSystem::destroy() {
+    solver_.reset();
+    HYPRE_StructVectorDestroy(std::exchange(x_, nullptr));
+    HYPRE_StructVectorDestroy(std::exchange(b_, nullptr));
+    HYPRE_StructMatrixDestroy(std::exchange(matrix_, nullptr));
+}
+
+} // namespace miniapp

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// What the application, as against hypre, holds for one patch.
+#pragma once
+
+#include "miniapp/box.hpp"
+
+#include <vector>
+
+namespace miniapp {
+
+struct Patch {
+    Box box;
+    std::vector<double> rhs;
+    std::vector<double> solution; // on box.grown()
+};
+
+} // namespace miniapp

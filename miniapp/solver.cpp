@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/solver.hpp"
+
+namespace miniapp {
+namespace {
+
+using Method = Solver::Method;
+
+// The settings that differ between a solver and a preconditioner.
+struct Role {
+    int max_iterations;
+    double tolerance;
+    int logging;
+    bool zero_guess;
+};
+
+// Creates a method and sets what all have in common.
+#define CREATE_METHOD(Name, comm, role)                                                            \
+    [&] {                                                                                          \
+        HYPRE_StructSolver created = nullptr;                                                      \
+        HYPRE_Struct##Name##Create(comm, &created);                                                \
+        HYPRE_Struct##Name##SetTol(created, (role).tolerance);                                     \
+        return Method{{created, HYPRE_Struct##Name##Destroy},                                      \
+                      HYPRE_Struct##Name##Setup,                                                   \
+                      HYPRE_Struct##Name##Solve,                                                   \
+                      HYPRE_Struct##Name##GetNumIterations,                                        \
+                      HYPRE_Struct##Name##GetFinalRelativeResidualNorm};                           \
+    }()
+
+Method smg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
+    Method method = CREATE_METHOD(SMG, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructSMGSetMemoryUse(solver, 0);
+    HYPRE_StructSMGSetMaxIter(solver, role.max_iterations);
+    role.zero_guess ? HYPRE_StructSMGSetZeroGuess(solver) : HYPRE_StructSMGSetRelChange(solver, 0);
+    HYPRE_StructSMGSetNumPreRelax(solver, parameters.npre);
+    HYPRE_StructSMGSetNumPostRelax(solver, parameters.npost);
+    HYPRE_StructSMGSetLogging(solver, role.logging);
+    return method;
+}
+
+Method pfmg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
+    Method method = CREATE_METHOD(PFMG, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructPFMGSetMaxIter(solver, role.max_iterations);
+    role.zero_guess ? HYPRE_StructPFMGSetZeroGuess(solver) : HYPRE_StructPFMGSetRelChange(solver, 0);
+    HYPRE_StructPFMGSetRelaxType(solver, parameters.relax_type);
+    HYPRE_StructPFMGSetNumPreRelax(solver, parameters.npre);
+    HYPRE_StructPFMGSetNumPostRelax(solver, parameters.npost);
+    HYPRE_StructPFMGSetSkipRelax(solver, parameters.skip);
+    HYPRE_StructPFMGSetLogging(solver, role.logging);
+    return method;
+}
+
+Method sparse_msg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
+    Method method = CREATE_METHOD(SparseMSG, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructSparseMSGSetMaxIter(solver, role.max_iterations);
+    HYPRE_StructSparseMSGSetJump(solver, parameters.jump);
+    role.zero_guess ? HYPRE_StructSparseMSGSetZeroGuess(solver) : HYPRE_StructSparseMSGSetRelChange(solver, 0);
+    HYPRE_StructSparseMSGSetRelaxType(solver, parameters.relax_type);
+    HYPRE_StructSparseMSGSetNumPreRelax(solver, parameters.npre);
+    HYPRE_StructSparseMSGSetNumPostRelax(solver, parameters.npost);
+    HYPRE_StructSparseMSGSetLogging(solver, role.logging);
+    return method;
+}
+
+Method jacobi(MPI_Comm comm, const Role &role) {
+    Method method = CREATE_METHOD(Jacobi, comm, role);
+    HYPRE_StructJacobiSetMaxIter(method.handle.get(), role.max_iterations);
+    HYPRE_StructJacobiSetZeroGuess(method.handle.get());
+    return method;
+}
+
+Method stationary(const std::string &name, MPI_Comm comm, const Parameters &parameters, const Role &role) {
+    if (name == "smg") {
+        return smg(comm, parameters, role);
+    }
+    if (name == "pfmg") {
+        return pfmg(comm, parameters, role);
+    }
+    if (name == "sparsemsg") {
+        return sparse_msg(comm, parameters, role);
+    }
+    return name == "jacobi" ? jacobi(comm, role) : Method{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
+}
+
+Method pcg(MPI_Comm comm, const Role &role, const Method &preconditioner) {
+    Method method = CREATE_METHOD(PCG, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructPCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructPCGSetMaxIter(solver, role.max_iterations);
+    HYPRE_StructPCGSetTwoNorm(solver, 1);
+    HYPRE_StructPCGSetRelChange(solver, 0);
+    HYPRE_StructPCGSetLogging(solver, role.logging);
+    return method;
+}
+
+Method hybrid(MPI_Comm comm, const Role &role, const Method &preconditioner) {
+    Method method = CREATE_METHOD(Hybrid, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructHybridSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructHybridSetDSCGMaxIter(solver, 100);
+    HYPRE_StructHybridSetPCGMaxIter(solver, role.max_iterations);
+    HYPRE_StructHybridSetConvergenceTol(solver, 0.9);
+    HYPRE_StructHybridSetTwoNorm(solver, 1);
+    HYPRE_StructHybridSetRelChange(solver, 0);
+    HYPRE_StructHybridSetLogging(solver, role.logging);
+    return method;
+}
+
+Method gmres(MPI_Comm comm, const Role &role, const Method &preconditioner) {
+    Method method = CREATE_METHOD(GMRES, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructGMRESSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructGMRESSetMaxIter(solver, role.max_iterations);
+    HYPRE_StructGMRESSetLogging(solver, role.logging);
+    return method;
+}
+
+} // namespace
+
+Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
+    const Role outer{parameters.maxiterations, parameters.tolerance, parameters.logging, false};
+    if (!parameters.is_krylov()) {
+        method_ = stationary(parameters.solver, comm, parameters, outer);
+        return;
+    }
+    const Role inner{parameters.precond_maxiters, parameters.precond_tolerance, 0, true};
+    preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
+    const auto create = parameters.solver == "cg" ? pcg : parameters.solver == "hybrid" ? hybrid : gmres;
+    method_ = create(comm, outer, preconditioner_);
+}
+
+void Solver::set_up(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) const {
+    method_.set_up(method_.handle.get(), a, b, x);
+}
+
+Convergence Solver::solve(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) const {
+    HYPRE_Int iterations = 0;
+    HYPRE_Real residual = 0;
+    method_.solve(method_.handle.get(), a, b, x);
+    method_.iterations(method_.handle.get(), &iterations);
+    method_.residual(method_.handle.get(), &residual);
+    return {static_cast<int>(iterations), residual};
+}
+
+} // namespace miniapp

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/verify.hpp"
+
+#include <cmath>
+#include <limits>
+#include <mpi.h>
+
+namespace miniapp {
+namespace {
+
+// Solvers stop on a residual that they update, which drifts a little from the true one.
+constexpr double tolerance_slack = 1.5;
+
+// No x in double precision does better than about epsilon * |A||x|. The cap keeps a solution that
+// has blown up from excusing itself.
+constexpr double rounding_slack = 10 * std::numeric_limits<double>::epsilon();
+constexpr double max_rounding = 1e-6;
+
+enum Sum { residual_squared, rhs_squared, terms_squared, solution, solution_squared, sum_count };
+
+} // namespace
+
+Verdict verify(const Input &input, const Model &model, int matrix_step, const std::vector<Patch> &patches) {
+    std::array<double, sum_count> sums{};
+    for (const Patch &patch : patches) {
+        const Box stored = patch.box.grown();
+        const std::array<ptrdiff_t, 3> pitch{stored.pitch(0), stored.pitch(1), stored.pitch(2)};
+        auto rhs = patch.rhs.begin();
+        model.for_each_row(patch.box, matrix_step, [&](const Index &cell, const Row &row) {
+            const double *x = &patch.solution[stored.offset(cell)];
+            double residual = *rhs - row.centre * *x;
+            for (int axis = 0; axis < 3; ++axis) {
+                residual -= row.below[axis] * x[-pitch[axis]] + row.above[axis] * x[pitch[axis]];
+            }
+            const double terms = 2 * row.centre * *x;
+            sums[residual_squared] += residual * residual;
+            sums[rhs_squared] += *rhs * *rhs;
+            sums[terms_squared] += terms * terms;
+            sums[solution] += *x;
+            sums[solution_squared] += *x * *x;
+            ++rhs;
+        });
+    }
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), sum_count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+
+    const auto cells = static_cast<double>(input.grid.cells());
+    const double mean = model.singular() ? sums[solution] / cells : 0;
+    const double rounding = rounding_slack * std::sqrt(sums[terms_squared] / sums[rhs_squared]);
+    Verdict verdict;
+    verdict.true_residual = std::sqrt(sums[residual_squared] / sums[rhs_squared]);
+    verdict.limit = tolerance_slack * input.parameters.tolerance + std::min(max_rounding, rounding);
+    verdict.solution_norm = std::sqrt(std::max(0.0, sums[solution_squared] / cells - mean * mean));
+    return verdict;
+}
+
+} // namespace miniapp

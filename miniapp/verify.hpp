@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Recomputes a solution's residual from the model, with no help from hypre.
+#pragma once
+
+#include "miniapp/model.hpp"
+#include "miniapp/patch.hpp"
+
+namespace miniapp {
+
+struct Verdict {
+    double true_residual = 0; // |b - Ax| / |b|
+    double limit = 0;         // the most that a right answer may have
+    double solution_norm = 0; // root mean square; about the mean if the system is singular
+
+    bool correct() const { return true_residual <= limit; }
+};
+
+// The patches' solutions must hold their neighbours' values. Collective over MPI_COMM_WORLD.
+Verdict verify(const Input &input, const Model &model, int matrix_step, const std::vector<Patch> &patches);
+
+} // namespace miniapp
