@@ -15,7 +15,9 @@ struct Assignment {
         return patches * (static_cast<long long>(process) * endpoints + endpoint) / ranks;
     }
 
-    int process_of(long long patch) const { return static_cast<int>(((patch + 1) * processes - 1) / patches); }
+    int process_of(long long patch) const {
+        return static_cast<int>(((patch + 1) * processes - 1) / patches);
+    }
 };
 
 } // namespace miniapp

@@ -28,7 +28,10 @@ struct Box {
         return common;
     }
 
-    Box grown() const { return {{lower[0] - 1, lower[1] - 1, lower[2] - 1}, {upper[0] + 1, upper[1] + 1, upper[2] + 1}}; }
+    Box grown() const {
+        return {{lower[0] - 1, lower[1] - 1, lower[2] - 1},
+                {upper[0] + 1, upper[1] + 1, upper[2] + 1}};
+    }
 
     Box shifted(int axis, int distance) const {
         Box moved = *this;
@@ -41,7 +44,9 @@ struct Box {
     ptrdiff_t pitch(int axis) const { return axis == 0 ? 1 : pitch(axis - 1) * size(axis - 1); }
 
     ptrdiff_t offset(const Index &cell) const {
-        return cell[0] - lower[0] + size(0) * (cell[1] - lower[1] + static_cast<ptrdiff_t>(size(1)) * (cell[2] - lower[2]));
+        return cell[0] - lower[0] +
+               size(0) *
+                   (cell[1] - lower[1] + static_cast<ptrdiff_t>(size(1)) * (cell[2] - lower[2]));
     }
 
     template <class Visit>

@@ -20,19 +20,22 @@ constexpr long long min_bytes_per_cell = 80;
 void check_capacity(const Input &input, int processes) {
     const Grid &grid = input.grid;
     if (grid.cells() == static_cast<long long>(grid.blocks.size()) && Model(input).singular()) {
-        throw InputError("with one cell in each box and no open boundary there is nothing to solve");
+        throw InputError(
+            "with one cell in each box and no open boundary there is nothing to solve");
     }
     const long long ranks = static_cast<long long>(processes) * input.endpoints;
     const long long per_rank = grid.cells() / std::min(ranks, grid.patch_count());
     if (per_rank > max_cells_per_rank) {
-        throw InputError("a rank would own " + std::to_string(per_rank) + " cells, but hypre's 32-bit indices allow about " +
+        throw InputError("a rank would own " + std::to_string(per_rank) +
+                         " cells, but hypre's 32-bit indices allow about " +
                          std::to_string(max_cells_per_rank) + "; use more patches and more ranks");
     }
-    const long long memory = static_cast<long long>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    const long long memory =
+        static_cast<long long>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
     const long long needed = grid.cells() / processes * min_bytes_per_cell;
     if (memory > 0 && needed > memory) {
-        throw InputError("a process would need at least " + std::to_string(needed >> 20) + " MB, but this node has " +
-                         std::to_string(memory >> 20) + " MB");
+        throw InputError("a process would need at least " + std::to_string(needed >> 20) +
+                         " MB, but this node has " + std::to_string(memory >> 20) + " MB");
     }
 }
 

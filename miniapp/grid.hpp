@@ -16,7 +16,9 @@ struct Block {
     Box box;
     Index patches{1, 1, 1};
 
-    long long patch_count() const { return static_cast<long long>(patches[0]) * patches[1] * patches[2]; }
+    long long patch_count() const {
+        return static_cast<long long>(patches[0]) * patches[1] * patches[2];
+    }
 };
 
 struct Grid {

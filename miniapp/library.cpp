@@ -48,7 +48,8 @@ Library linked_library() {
 #endif
 }
 
-Ranks::Ranks(const Input &input, const Pinning &pinning) : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size) {
+Ranks::Ranks(const Input &input, const Pinning &pinning)
+    : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size) {
     HYPRE_Initialize();
     throw_if_any_failed(take_errors());
 #ifdef MINIAPP_PATCHED
@@ -99,7 +100,9 @@ double Ranks::run(const Task &task) const {
     // A new thread starts on its parent's core, so the parent goes to each in turn.
     for (int endpoint = 1; endpoint < count_; ++endpoint) {
         pinning_.move_to(endpoint * team_size_);
-        run_or_abort([&] { threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, task); }); });
+        run_or_abort([&] {
+            threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, task); });
+        });
     }
     errors[0] = run_as(0, task);
     for (std::thread &thread : threads) {

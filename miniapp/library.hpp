@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// All that differs between stock and patched hypre: which threads call it, and on what communicator.
+// All that differs between stock and patched hypre: which threads call it, and on what
+// communicator.
 #pragma once
 
 #include "miniapp/input.hpp"
@@ -16,7 +17,7 @@ Library linked_library();
 
 // The ranks that hypre sees in this process: the process itself, or its endpoints.
 class Ranks {
-  public:
+public:
     Ranks(const Input &input, const Pinning &pinning);
     Ranks(const Ranks &) = delete;
     Ranks &operator=(const Ranks &) = delete;
@@ -28,7 +29,7 @@ class Ranks {
     // Throws a HypreError in every process if hypre raised an error other than "did not converge".
     double run(const Task &task) const;
 
-  private:
+private:
     int run_as(int endpoint, const Task &task) const;
 
     const Pinning &pinning_;

@@ -9,7 +9,9 @@ namespace {
 
 using HypreIndex = std::array<HYPRE_Int, 3>;
 
-HypreIndex for_hypre(const Index &index) { return {index[0], index[1], index[2]}; }
+HypreIndex for_hypre(const Index &index) {
+    return {index[0], index[1], index[2]};
+}
 
 // The centre, then along each axis the neighbour above (if it is stored) and the one below.
 std::vector<HypreIndex> stencil_offsets(bool symmetric) {
@@ -24,7 +26,8 @@ std::vector<HypreIndex> stencil_offsets(bool symmetric) {
 }
 
 void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
-    HYPRE_StructVectorSetBoxValues(vector, for_hypre(box.lower).data(), for_hypre(box.upper).data(), values);
+    HYPRE_StructVectorSetBoxValues(vector, for_hypre(box.lower).data(), for_hypre(box.upper).data(),
+                                   values);
 }
 
 } // namespace
@@ -32,7 +35,8 @@ void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
 void LinearSystem::create_grid(MPI_Comm comm) {
     HYPRE_StructGridCreate(comm, 3, &grid_);
     for (const Patch *patch : patches_) {
-        HYPRE_StructGridSetExtents(grid_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data());
+        HYPRE_StructGridSetExtents(grid_, for_hypre(patch->box.lower).data(),
+                                   for_hypre(patch->box.upper).data());
     }
     const Box bounds = input_.grid.bounds();
     HypreIndex periods{};
@@ -47,7 +51,8 @@ void LinearSystem::create_stencil() {
     std::vector<HypreIndex> offsets = stencil_offsets(input_.symmetric);
     HYPRE_StructStencilCreate(3, static_cast<HYPRE_Int>(offsets.size()), &stencil_);
     for (size_t entry = 0; entry < offsets.size(); ++entry) {
-        HYPRE_StructStencilSetElement(stencil_, static_cast<HYPRE_Int>(entry), offsets[entry].data());
+        HYPRE_StructStencilSetElement(stencil_, static_cast<HYPRE_Int>(entry),
+                                      offsets[entry].data());
     }
 }
 
@@ -78,12 +83,15 @@ void LinearSystem::write_matrix(const Model &model, int step) const {
                 values.push_back(row.below[axis]);
             }
         });
-        HYPRE_StructMatrixSetBoxValues(matrix_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
-                                       static_cast<HYPRE_Int>(entries.size()), entries.data(), values.data());
+        HYPRE_StructMatrixSetBoxValues(
+            matrix_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
+            static_cast<HYPRE_Int>(entries.size()), entries.data(), values.data());
     }
 }
 
-void LinearSystem::assemble_matrix() const { HYPRE_StructMatrixAssemble(matrix_); }
+void LinearSystem::assemble_matrix() const {
+    HYPRE_StructMatrixAssemble(matrix_);
+}
 
 void LinearSystem::create_vector(MPI_Comm comm, HYPRE_StructVector &vector) const {
     HYPRE_StructVectorDestroy(vector);
@@ -119,17 +127,21 @@ void LinearSystem::set_up_solver(MPI_Comm comm) {
     solver_->set_up(matrix_, b_, x_);
 }
 
-Convergence LinearSystem::solve() const { return solver_->solve(matrix_, b_, x_); }
+Convergence LinearSystem::solve() const {
+    return solver_->solve(matrix_, b_, x_);
+}
 
 void LinearSystem::read_solution() const {
     std::vector<double> values;
     for (Patch *patch : patches_) {
         values.resize(patch->box.cells());
-        HYPRE_StructVectorGetBoxValues(x_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(), values.data());
+        HYPRE_StructVectorGetBoxValues(x_, for_hypre(patch->box.lower).data(),
+                                       for_hypre(patch->box.upper).data(), values.data());
         const Box stored = patch->box.grown();
         patch->solution.assign(stored.cells(), 0);
         auto value = values.begin();
-        patch->box.for_each([&](const Index &cell) { patch->solution[stored.offset(cell)] = *value++; });
+        patch->box.for_each(
+            [&](const Index &cell) { patch->solution[stored.offset(cell)] = *value++; });
     }
 }
 

@@ -9,8 +9,9 @@
 namespace miniapp {
 
 class LinearSystem {
-  public:
-    LinearSystem(const Input &input, std::vector<Patch *> patches) : input_(input), patches_(std::move(patches)) {}
+public:
+    LinearSystem(const Input &input, std::vector<Patch *> patches)
+        : input_(input), patches_(std::move(patches)) {}
 
     void create_matrix(MPI_Comm comm);
     void write_matrix(const Model &model, int step) const;
@@ -24,7 +25,7 @@ class LinearSystem {
     void destroy_grid_and_stencil();
     void destroy();
 
-  private:
+private:
     void create_grid(MPI_Comm comm);
     void create_stencil();
     void create_vector(MPI_Comm comm, HYPRE_StructVector &vector) const;

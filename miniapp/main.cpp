@@ -44,10 +44,14 @@ std::string error_of(const Action &action) {
 
 // Asking for more than is needed would slow the baseline.
 int thread_level(const Input &input) {
-    return input.endpoints > 1 ? MPI_THREAD_MULTIPLE : input.team_size > 1 ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+    return input.endpoints > 1   ? MPI_THREAD_MULTIPLE
+           : input.team_size > 1 ? MPI_THREAD_FUNNELED
+                                 : MPI_THREAD_SINGLE;
 }
 
-bool wants_json_file(const Input &input) { return !input.json.empty() && input.json != "-"; }
+bool wants_json_file(const Input &input) {
+    return !input.json.empty() && input.json != "-";
+}
 
 void print(const std::string &text) {
     if (fputs(text.c_str(), stdout) < 0 || fflush(stdout) != 0) {
@@ -68,8 +72,9 @@ std::string complaint(const Input &input, const Result &result) {
     }
     const Step &step = result.steps.back();
     std::ostringstream text;
-    text << "wrong answer at step " << step.number << ": after " << step.iterations << " iterations the true residual is "
-         << step.verdict.true_residual << ", but the tolerance is " << input.parameters.tolerance;
+    text << "wrong answer at step " << step.number << ": after " << step.iterations
+         << " iterations the true residual is " << step.verdict.true_residual
+         << ", but the tolerance is " << input.parameters.tolerance;
     if (step.iterations >= input.parameters.maxiterations) {
         text << "; the solver did not converge within maxiterations";
     }
@@ -79,7 +84,10 @@ std::string complaint(const Input &input, const Result &result) {
 ExitStatus run(const World &world, const Command &command, std::string error) {
     const Input &input = command.input;
     if (!command.reply.empty()) {
-        return world.say_once("error", error_of([&] { print(world.rank == 0 ? command.reply : ""); })) ? failure : success;
+        return world.say_once("error",
+                              error_of([&] { print(world.rank == 0 ? command.reply : ""); }))
+                   ? failure
+                   : success;
     }
     if (error.empty()) {
         error = error_of([&] {
@@ -102,7 +110,9 @@ ExitStatus run(const World &world, const Command &command, std::string error) {
         result = simulate(input, pinning);
     }
     if (world.rank == 0) {
-        error = error_of([&] { publish({input, linked_library(), world.size, result ? &*result : nullptr}); });
+        error = error_of([&] {
+            publish({input, linked_library(), world.size, result ? &*result : nullptr});
+        });
     }
     const bool unwritten = world.say_once("error", error);
     const bool wrong = result && world.say_once("error", complaint(input, *result));
@@ -117,7 +127,8 @@ int main(int argc, char **argv) {
 
     // The input decides the thread level, so it is read before MPI starts.
     Command command;
-    const std::string error = error_of([&] { command = read_command(argc, argv, linked_library()); });
+    const std::string error =
+        error_of([&] { command = read_command(argc, argv, linked_library()); });
     int provided = 0;
     MPI_Init_thread(&argc, &argv, thread_level(command.input), &provided);
     World world;

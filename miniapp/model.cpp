@@ -30,7 +30,7 @@ double noise(const Index &cell, int step) {
 
 // `value(axis, cell)` for each cell along each axis of a box.
 class AxisTables {
-  public:
+public:
     template <class Value>
     AxisTables(const Box &box, const Value &value) : lower_(box.lower) {
         for (int axis = 0; axis < 3; ++axis) {
@@ -43,20 +43,25 @@ class AxisTables {
     double sum(const Index &cell) const { return at(0, cell) + at(1, cell) + at(2, cell); }
     double product(const Index &cell) const { return at(0, cell) * at(1, cell) * at(2, cell); }
 
-  private:
-    double at(int axis, const Index &cell) const { return tables_[axis][cell[axis] - lower_[axis]]; }
+private:
+    double at(int axis, const Index &cell) const {
+        return tables_[axis][cell[axis] - lower_[axis]];
+    }
 
     Index lower_;
     std::array<std::vector<double>, 3> tables_;
 };
 
-int wrapped(int cell, int lower, int size) { return lower + (cell - lower + size) % size; }
+int wrapped(int cell, int lower, int size) {
+    return lower + (cell - lower + size) % size;
+}
 
 } // namespace
 
 Model::Model(const Input &input)
-    : grid_(input.grid), bounds_(grid_.bounds()),
-      kind_(input.problem == "laplace" ? Kind::laplace : input.problem == "plume" ? Kind::plume : Kind::bubble) {
+    : grid_(input.grid), bounds_(grid_.bounds()), kind_(input.problem == "laplace" ? Kind::laplace
+                                                        : input.problem == "plume" ? Kind::plume
+                                                                                   : Kind::bubble) {
     const double finest = *std::min_element(grid_.spacing.begin(), grid_.spacing.end());
     bool has_outlet = false;
     for (int axis = 0; axis < 3; ++axis) {
@@ -73,19 +78,25 @@ Model::Model(const Input &input)
     }
 }
 
-bool Model::singular() const { return !open_above_[0] && !open_above_[1] && !open_above_[2]; }
+bool Model::singular() const {
+    return !open_above_[0] && !open_above_[1] && !open_above_[2];
+}
 
 double Model::position(int axis, int cell) const {
-    return (wrapped(cell, bounds_.lower[axis], bounds_.size(axis)) - bounds_.lower[axis] + 0.5) / bounds_.size(axis);
+    return (wrapped(cell, bounds_.lower[axis], bounds_.size(axis)) - bounds_.lower[axis] + 0.5) /
+           bounds_.size(axis);
 }
 
 std::vector<double> Model::densities(const Box &region, int step) const {
     const AxisTables plume(region, [&](int axis, int cell) {
-        const double centre = plume_start[axis] + plume_sway[axis] * std::sin(0.1 * (axis + 1) * (step - 1));
-        return std::exp(plume_sharpness[axis] * (std::cos(two_pi * (position(axis, cell) - centre)) - 1));
+        const double centre =
+            plume_start[axis] + plume_sway[axis] * std::sin(0.1 * (axis + 1) * (step - 1));
+        return std::exp(plume_sharpness[axis] *
+                        (std::cos(two_pi * (position(axis, cell) - centre)) - 1));
     });
     const AxisTables distance(region, [&](int axis, int cell) {
-        return bounds_.size(axis) == 1 ? 0 : std::pow(position(axis, cell) - bubble_centre[axis], 2);
+        return bounds_.size(axis) == 1 ? 0
+                                       : std::pow(position(axis, cell) - bubble_centre[axis], 2);
     });
 
     std::vector<double> values;
@@ -110,7 +121,8 @@ std::vector<double> Model::densities(const Box &region, int step) const {
     return values;
 }
 
-void Model::for_each_row(const Box &patch, int step, const std::function<void(const Index &, const Row &)> &visit) const {
+void Model::for_each_row(const Box &patch, int step,
+                         const std::function<void(const Index &, const Row &)> &visit) const {
     const Box region = patch.grown();
     const std::vector<double> density = densities(region, step);
     const std::array<ptrdiff_t, 3> pitch{region.pitch(0), region.pitch(1), region.pitch(2)};
@@ -139,7 +151,8 @@ std::vector<double> Model::source(const Box &patch, int step) const {
     });
     std::vector<double> values;
     values.reserve(patch.cells());
-    patch.for_each([&](const Index &cell) { values.push_back(wave.product(cell) + noise(cell, step)); });
+    patch.for_each(
+        [&](const Index &cell) { values.push_back(wave.product(cell) + noise(cell, step)); });
     return values;
 }
 

@@ -17,19 +17,20 @@ struct Row {
 };
 
 class Model {
-  public:
+public:
     explicit Model(const Input &input);
 
     // True if no boundary fixes the pressure's level. The right-hand side must then sum to zero.
     bool singular() const;
 
     // Visits the patch's cells with x fastest.
-    void for_each_row(const Box &patch, int step, const std::function<void(const Index &, const Row &)> &visit) const;
+    void for_each_row(const Box &patch, int step,
+                      const std::function<void(const Index &, const Row &)> &visit) const;
 
     // Waves and noise. Each step's is unlike the last, so no solve starts near its answer.
     std::vector<double> source(const Box &patch, int step) const;
 
-  private:
+private:
     enum class Kind { laplace, plume, bubble };
 
     // For each cell of `region`, after wrapping periodic axes; 0 outside the grid.

@@ -15,13 +15,15 @@ constexpr int format_version = 1;
 std::vector<std::string> notes_of(const Report &report) {
     std::vector<std::string> notes = report.input.notes;
     if (!report.input.file.empty()) {
-        notes.push_back("a .ups file holds no matrix, so this is the model equation '" + report.input.problem + "' on its grid");
+        notes.push_back("a .ups file holds no matrix, so this is the model equation '" +
+                        report.input.problem + "' on its grid");
     }
     if (Model(report.input).singular()) {
         notes.emplace_back("the system is singular, so the right-hand side is made to sum to zero");
     }
     if (report.result != nullptr && report.result->reassembled) {
-        notes.emplace_back("the rewritten matrix was assembled again; Uintah skips that, and stock hypre is then wrong");
+        notes.emplace_back("the rewritten matrix was assembled again; Uintah skips that, and stock "
+                           "hypre is then wrong");
     }
     if (report.result != nullptr && report.result->steps.empty()) {
         notes.emplace_back("with this solveFrequency, no step solves");
@@ -96,21 +98,25 @@ void write_input(std::ostream &out, const Report &report) {
     const Input &input = report.input;
     const Parameters &parameters = input.parameters;
     const Box bounds = input.grid.bounds();
-    out << "hypre    " << report.library.version << (report.library.patched ? ", patched by hypre-ep " HYPRE_EP_VERSION : ", stock") << '\n';
+    out << "hypre    " << report.library.version
+        << (report.library.patched ? ", patched by hypre-ep " HYPRE_EP_VERSION : ", stock") << '\n';
     if (!input.file.empty()) {
         out << "file     " << input.file << '\n';
     }
-    out << "grid     " << input.grid.cells() << " cells in " << input.grid.patch_count() << " patches, spanning "
-        << bounds.size(0) << " x " << bounds.size(1) << " x " << bounds.size(2);
+    out << "grid     " << input.grid.cells() << " cells in " << input.grid.patch_count()
+        << " patches, spanning " << bounds.size(0) << " x " << bounds.size(1) << " x "
+        << bounds.size(2);
     for (int axis = 0, periodic = 0; axis < 3; ++axis) {
         if (input.grid.periodic[axis]) {
             out << (periodic++ == 0 ? ", periodic in " : "") << "xyz"[axis];
         }
     }
-    out << "\nproblem  model equation '" << input.problem << "', " << (input.symmetric ? "symmetric" : "full")
-        << " stencil, " << input.timesteps << " timesteps\n";
-    out << "solver   " << parameters.solver << (parameters.is_krylov() ? " with " + parameters.preconditioner : "")
-        << ", tolerance " << parameters.tolerance << ", relax_type " << parameters.relax_type << ", skip "
+    out << "\nproblem  model equation '" << input.problem << "', "
+        << (input.symmetric ? "symmetric" : "full") << " stencil, " << input.timesteps
+        << " timesteps\n";
+    out << "solver   " << parameters.solver
+        << (parameters.is_krylov() ? " with " + parameters.preconditioner : "") << ", tolerance "
+        << parameters.tolerance << ", relax_type " << parameters.relax_type << ", skip "
         << parameters.skip << ", setupFrequency " << parameters.setup_frequency << '\n';
     out << "layout   " << report.processes << " x " << input.endpoints << " x " << input.team_size
         << " (processes x endpoints x team)\n";
@@ -120,9 +126,10 @@ void write_input(std::ostream &out, const Report &report) {
 }
 
 void write_row(std::ostream &out, const std::string &label, const Step &step) {
-    out << std::setw(5) << label << std::setw(12) << step.iterations << std::scientific << std::setprecision(2)
-        << std::setw(15) << step.verdict.true_residual << std::fixed << std::setprecision(4) << std::setw(12)
-        << step.setup_seconds << std::setw(12) << step.solve_seconds << '\n';
+    out << std::setw(5) << label << std::setw(12) << step.iterations << std::scientific
+        << std::setprecision(2) << std::setw(15) << step.verdict.true_residual << std::fixed
+        << std::setprecision(4) << std::setw(12) << step.setup_seconds << std::setw(12)
+        << step.solve_seconds << '\n';
 }
 
 } // namespace
@@ -137,7 +144,9 @@ std::string as_json(const Report &report) {
         json["thread_cpus"] = result->thread_cpus;
         json["steps"] = Json::array();
         for (const Step &step : result->steps) {
-            Json entry{{"step", step.number}, {"rebuilt", step.rebuilt}, {"matrix_written", step.matrix_written}};
+            Json entry{{"step", step.number},
+                       {"rebuilt", step.rebuilt},
+                       {"matrix_written", step.matrix_written}};
             entry.update(measures_as_json(step));
             entry["solution_norm"] = step.verdict.solution_norm;
             json["steps"].push_back(entry);

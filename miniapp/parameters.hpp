@@ -26,7 +26,9 @@ struct Parameters {
     int solve_frequency = 1;
 
     bool is_krylov() const { return solver == "cg" || solver == "hybrid" || solver == "gmres"; }
-    bool uses(const std::string &method) const { return (is_krylov() ? preconditioner : solver) == method; }
+    bool uses(const std::string &method) const {
+        return (is_krylov() ? preconditioner : solver) == method;
+    }
 };
 
 struct ParameterTag {

@@ -11,7 +11,9 @@ namespace {
 
 using Bitmap = std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)>;
 
-Bitmap new_bitmap() { return {hwloc_bitmap_alloc(), hwloc_bitmap_free}; }
+Bitmap new_bitmap() {
+    return {hwloc_bitmap_alloc(), hwloc_bitmap_free};
+}
 
 // One CPU of each core that the process may use.
 std::vector<int> allowed_cores(hwloc_topology_t topology) {
@@ -22,7 +24,8 @@ std::vector<int> allowed_cores(hwloc_topology_t topology) {
     const int depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
     const Bitmap common = new_bitmap();
     std::vector<int> cpus;
-    for (hwloc_obj_t core = hwloc_get_obj_by_depth(topology, depth, 0); core != nullptr; core = core->next_cousin) {
+    for (hwloc_obj_t core = hwloc_get_obj_by_depth(topology, depth, 0); core != nullptr;
+         core = core->next_cousin) {
         hwloc_bitmap_and(common.get(), core->cpuset, allowed.get());
         if (hwloc_bitmap_iszero(common.get()) == 0) {
             cpus.push_back(hwloc_bitmap_first(common.get()));
@@ -60,10 +63,12 @@ Pinning::Pinning(int threads, bool wanted) {
     if (!known) {
         warning_ = "hwloc cannot read this machine's cores, so threads are not pinned";
     } else if (share < threads) {
-        warning_ = "too few cores: " + std::to_string(sharing.processes * threads) + " threads share " +
-                   std::to_string(cores.size()) + ", so they are not pinned and the times mean little. " +
-                   "Give each process " + std::to_string(threads) + " (mpirun --map-by slot:PE=" +
-                   std::to_string(threads) + ", srun -c " + std::to_string(threads) + ")";
+        warning_ = "too few cores: " + std::to_string(sharing.processes * threads) +
+                   " threads share " + std::to_string(cores.size()) +
+                   ", so they are not pinned and the times mean little. " + "Give each process " +
+                   std::to_string(threads) +
+                   " (mpirun --map-by slot:PE=" + std::to_string(threads) + ", srun -c " +
+                   std::to_string(threads) + ")";
     } else if (wanted) {
         const auto first = cores.begin() + static_cast<ptrdiff_t>(sharing.place) * share;
         cpus_.assign(first, first + threads);

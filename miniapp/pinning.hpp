@@ -10,7 +10,7 @@ struct hwloc_topology;
 namespace miniapp {
 
 class Pinning {
-  public:
+public:
     // Collective over MPI_COMM_WORLD. Processes that were given the same cores share them out.
     Pinning(int threads, bool wanted);
     Pinning(const Pinning &) = delete;
@@ -23,7 +23,7 @@ class Pinning {
     const std::vector<int> &cpus() const { return cpus_; }
     const std::string &warning() const { return warning_; }
 
-  private:
+private:
     hwloc_topology *topology_ = nullptr;
     std::vector<int> cpus_;
     std::string warning_;

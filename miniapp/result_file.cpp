@@ -14,7 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const std::string &path, int error) { throw InputError("cannot write " + path + ": " + strerror(error)); }
+[[noreturn]] void fail(const std::string &path, int error) {
+    throw InputError("cannot write " + path + ": " + strerror(error));
+}
 
 // A device or a pipe must be written into, not replaced.
 bool is_stream(const std::string &path) {
@@ -29,7 +31,9 @@ std::string target_of(const std::string &path) {
     return failed ? path : target.string();
 }
 
-std::string draft_of(const std::string &path) { return target_of(path) + ".draft-" + std::to_string(getpid()); }
+std::string draft_of(const std::string &path) {
+    return target_of(path) + ".draft-" + std::to_string(getpid());
+}
 
 // Returns errno's value, or 0.
 int write_text(const std::string &path, const std::string &text) {

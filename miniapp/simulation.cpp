@@ -11,7 +11,9 @@
 namespace miniapp {
 namespace {
 
-bool is_due(int step, int frequency) { return frequency != 0 && step % frequency == 0; }
+bool is_due(int step, int frequency) {
+    return frequency != 0 && step % frequency == 0;
+}
 
 double peak_megabytes() {
     rusage usage{};
@@ -22,19 +24,23 @@ double peak_megabytes() {
 }
 
 class Simulation {
-  public:
+public:
     Simulation(const Input &input, const Pinning &pinning)
-        : input_(input), model_(input), assignment_{input.grid.patch_count(), 1, input.endpoints}, ranks_(input, pinning) {
+        : input_(input), model_(input), assignment_{input.grid.patch_count(), 1, input.endpoints},
+          ranks_(input, pinning) {
         int process = 0;
         MPI_Comm_rank(MPI_COMM_WORLD, &process);
         MPI_Comm_size(MPI_COMM_WORLD, &assignment_.processes);
         const long long first = assignment_.first_patch(process, 0);
-        for (long long number = first; number < assignment_.first_patch(process, input.endpoints); ++number) {
+        for (long long number = first; number < assignment_.first_patch(process, input.endpoints);
+             ++number) {
             patches_.push_back({input.grid.patch(number), {}, {}});
         }
         for (int endpoint = 0; endpoint < input.endpoints; ++endpoint) {
-            std::vector<Patch *> own(assignment_.first_patch(process, endpoint + 1) - assignment_.first_patch(process, endpoint));
-            std::iota(own.begin(), own.end(), patches_.data() + (assignment_.first_patch(process, endpoint) - first));
+            std::vector<Patch *> own(assignment_.first_patch(process, endpoint + 1) -
+                                     assignment_.first_patch(process, endpoint));
+            std::iota(own.begin(), own.end(),
+                      patches_.data() + (assignment_.first_patch(process, endpoint) - first));
             systems_.emplace_back(input, std::move(own));
         }
     }
@@ -50,7 +56,7 @@ class Simulation {
         return result_;
     }
 
-  private:
+private:
     template <class Action>
     double each(const Action &action) {
         return ranks_.run([&](int endpoint, MPI_Comm comm) { action(systems_[endpoint], comm); });
@@ -61,15 +67,18 @@ class Simulation {
         std::vector<double> sums(input_.grid.blocks.size());
         for (Patch &patch : patches_) {
             patch.rhs = model_.source(patch.box, step);
-            sums[input_.grid.block_of(patch.box.lower)] += static_cast<double>(std::accumulate(patch.rhs.begin(), patch.rhs.end(), 0.0L));
+            sums[input_.grid.block_of(patch.box.lower)] +=
+                static_cast<double>(std::accumulate(patch.rhs.begin(), patch.rhs.end(), 0.0L));
         }
         if (!model_.singular()) {
             return;
         }
-        MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_DOUBLE, MPI_SUM,
+                      MPI_COMM_WORLD);
         for (Patch &patch : patches_) {
             const int block = input_.grid.block_of(patch.box.lower);
-            const double mean = sums[block] / static_cast<double>(input_.grid.blocks[block].box.cells());
+            const double mean =
+                sums[block] / static_cast<double>(input_.grid.blocks[block].box.cells());
             for (double &value : patch.rhs) {
                 value -= mean;
             }
@@ -78,17 +87,20 @@ class Simulation {
 
     void prepare_matrix(Step &step) {
         if (step.rebuilt) {
-            step.setup_seconds += each([](LinearSystem &system, MPI_Comm comm) { system.create_matrix(comm); });
+            step.setup_seconds +=
+                each([](LinearSystem &system, MPI_Comm comm) { system.create_matrix(comm); });
         }
         if (step.matrix_written) {
             matrix_step_ = step.number;
             each([&](LinearSystem &system, MPI_Comm) { system.write_matrix(model_, step.number); });
         }
         // Only symmetric storage reads coefficients from a box's ghosts, and only the plume moves.
-        const bool ghosts_are_stale = !step.rebuilt && step.matrix_written && input_.symmetric && input_.problem == "plume";
+        const bool ghosts_are_stale =
+            !step.rebuilt && step.matrix_written && input_.symmetric && input_.problem == "plume";
         const bool reassemble = ghosts_are_stale && input_.reassemble;
         if (step.rebuilt || reassemble) {
-            step.setup_seconds += each([](LinearSystem &system, MPI_Comm) { system.assemble_matrix(); });
+            step.setup_seconds +=
+                each([](LinearSystem &system, MPI_Comm) { system.assemble_matrix(); });
         }
         result_.reassembled = result_.reassembled || reassemble;
     }
@@ -98,16 +110,20 @@ class Simulation {
         Step step;
         step.number = number;
         step.rebuilt = result_.steps.empty() || is_due(number, parameters.setup_frequency);
-        step.matrix_written = step.rebuilt || is_due(number, std::max(1, parameters.update_coef_frequency));
+        step.matrix_written =
+            step.rebuilt || is_due(number, std::max(1, parameters.update_coef_frequency));
 
         make_rhs(number);
         prepare_matrix(step);
-        each([&](LinearSystem &system, MPI_Comm comm) { system.write_vectors(comm, step.rebuilt); });
+        each(
+            [&](LinearSystem &system, MPI_Comm comm) { system.write_vectors(comm, step.rebuilt); });
         if (step.rebuilt) {
-            step.setup_seconds += each([](LinearSystem &system, MPI_Comm comm) { system.set_up_solver(comm); });
+            step.setup_seconds +=
+                each([](LinearSystem &system, MPI_Comm comm) { system.set_up_solver(comm); });
         }
         std::vector<Convergence> outcomes(systems_.size());
-        step.solve_seconds = ranks_.run([&](int endpoint, MPI_Comm) { outcomes[endpoint] = systems_[endpoint].solve(); });
+        step.solve_seconds = ranks_.run(
+            [&](int endpoint, MPI_Comm) { outcomes[endpoint] = systems_[endpoint].solve(); });
         step.iterations = outcomes[0].iterations;
         step.reported_residual = outcomes[0].residual;
         each([](LinearSystem &system, MPI_Comm) {

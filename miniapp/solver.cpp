@@ -43,7 +43,8 @@ Method pfmg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
     Method method = CREATE_METHOD(PFMG, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
     HYPRE_StructPFMGSetMaxIter(solver, role.max_iterations);
-    role.zero_guess ? HYPRE_StructPFMGSetZeroGuess(solver) : HYPRE_StructPFMGSetRelChange(solver, 0);
+    role.zero_guess ? HYPRE_StructPFMGSetZeroGuess(solver)
+                    : HYPRE_StructPFMGSetRelChange(solver, 0);
     HYPRE_StructPFMGSetRelaxType(solver, parameters.relax_type);
     HYPRE_StructPFMGSetNumPreRelax(solver, parameters.npre);
     HYPRE_StructPFMGSetNumPostRelax(solver, parameters.npost);
@@ -57,7 +58,8 @@ Method sparse_msg(MPI_Comm comm, const Parameters &parameters, const Role &role)
     HYPRE_StructSolver solver = method.handle.get();
     HYPRE_StructSparseMSGSetMaxIter(solver, role.max_iterations);
     HYPRE_StructSparseMSGSetJump(solver, parameters.jump);
-    role.zero_guess ? HYPRE_StructSparseMSGSetZeroGuess(solver) : HYPRE_StructSparseMSGSetRelChange(solver, 0);
+    role.zero_guess ? HYPRE_StructSparseMSGSetZeroGuess(solver)
+                    : HYPRE_StructSparseMSGSetRelChange(solver, 0);
     HYPRE_StructSparseMSGSetRelaxType(solver, parameters.relax_type);
     HYPRE_StructSparseMSGSetNumPreRelax(solver, parameters.npre);
     HYPRE_StructSparseMSGSetNumPostRelax(solver, parameters.npost);
@@ -72,7 +74,8 @@ Method jacobi(MPI_Comm comm, const Role &role) {
     return method;
 }
 
-Method stationary(const std::string &name, MPI_Comm comm, const Parameters &parameters, const Role &role) {
+Method stationary(const std::string &name, MPI_Comm comm, const Parameters &parameters,
+                  const Role &role) {
     if (name == "smg") {
         return smg(comm, parameters, role);
     }
@@ -82,13 +85,15 @@ Method stationary(const std::string &name, MPI_Comm comm, const Parameters &para
     if (name == "sparsemsg") {
         return sparse_msg(comm, parameters, role);
     }
-    return name == "jacobi" ? jacobi(comm, role) : Method{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
+    return name == "jacobi" ? jacobi(comm, role)
+                            : Method{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
 }
 
 Method pcg(MPI_Comm comm, const Role &role, const Method &preconditioner) {
     Method method = CREATE_METHOD(PCG, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructPCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructPCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
+                              preconditioner.handle.get());
     HYPRE_StructPCGSetMaxIter(solver, role.max_iterations);
     HYPRE_StructPCGSetTwoNorm(solver, 1);
     HYPRE_StructPCGSetRelChange(solver, 0);
@@ -99,7 +104,8 @@ Method pcg(MPI_Comm comm, const Role &role, const Method &preconditioner) {
 Method hybrid(MPI_Comm comm, const Role &role, const Method &preconditioner) {
     Method method = CREATE_METHOD(Hybrid, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructHybridSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructHybridSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
+                                 preconditioner.handle.get());
     HYPRE_StructHybridSetDSCGMaxIter(solver, 100);
     HYPRE_StructHybridSetPCGMaxIter(solver, role.max_iterations);
     HYPRE_StructHybridSetConvergenceTol(solver, 0.9);
@@ -112,7 +118,8 @@ Method hybrid(MPI_Comm comm, const Role &role, const Method &preconditioner) {
 Method gmres(MPI_Comm comm, const Role &role, const Method &preconditioner) {
     Method method = CREATE_METHOD(GMRES, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructGMRESSetPrecond(solver, preconditioner.solve, preconditioner.set_up, preconditioner.handle.get());
+    HYPRE_StructGMRESSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
+                                preconditioner.handle.get());
     HYPRE_StructGMRESSetMaxIter(solver, role.max_iterations);
     HYPRE_StructGMRESSetLogging(solver, role.logging);
     return method;
@@ -128,7 +135,9 @@ Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
     }
     const Role inner{parameters.precond_maxiters, parameters.precond_tolerance, 0, true};
     preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
-    const auto create = parameters.solver == "cg" ? pcg : parameters.solver == "hybrid" ? hybrid : gmres;
+    const auto create = parameters.solver == "cg"       ? pcg
+                        : parameters.solver == "hybrid" ? hybrid
+                                                        : gmres;
     method_ = create(comm, outer, preconditioner_);
 }
 

@@ -15,7 +15,7 @@ struct Convergence {
 };
 
 class Solver {
-  public:
+public:
     Solver(MPI_Comm comm, const Parameters &parameters);
 
     void set_up(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) const;
@@ -30,7 +30,7 @@ class Solver {
         HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = nullptr;
     };
 
-  private:
+private:
     Method method_;
     Method preconditioner_; // destroyed first, as in Uintah
 };

@@ -32,7 +32,9 @@ std::array<std::string, 3> three_parts(const std::string &text) {
 std::string trimmed(const std::string &text) {
     const char *blanks = " \t\r\n";
     const size_t first = text.find_first_not_of(blanks);
-    return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+    return first == std::string::npos
+               ? ""
+               : text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
 std::string lowercase(std::string text) {
@@ -54,7 +56,8 @@ double parse_real(const std::string &text) {
     const std::string number = trimmed(text);
     char *end = nullptr;
     const double value = std::strtod(number.c_str(), &end);
-    if (number.empty() || *end != '\0' || !std::isfinite(value) || number.find_first_of("xX") != std::string::npos) {
+    if (number.empty() || *end != '\0' || !std::isfinite(value) ||
+        number.find_first_of("xX") != std::string::npos) {
         throw InputError(quote(text) + " is not a number");
     }
     return value;
@@ -63,7 +66,8 @@ double parse_real(const std::string &text) {
 int parse_integer(const std::string &text, int low, int high) {
     const double value = parse_real(text);
     if (value != std::floor(value) || value < low || value > high) {
-        throw InputError(quote(text) + " is not a whole number from " + std::to_string(low) + " to " + std::to_string(high));
+        throw InputError(quote(text) + " is not a whole number from " + std::to_string(low) +
+                         " to " + std::to_string(high));
     }
     return static_cast<int>(value);
 }
@@ -83,7 +87,8 @@ std::array<double, 3> parse_reals(const std::string &text) {
 
 std::array<int, 3> parse_integers(const std::string &text, int low, int high) {
     const auto parts = three_parts(text);
-    return {parse_integer(parts[0], low, high), parse_integer(parts[1], low, high), parse_integer(parts[2], low, high)};
+    return {parse_integer(parts[0], low, high), parse_integer(parts[1], low, high),
+            parse_integer(parts[2], low, high)};
 }
 
 } // namespace miniapp

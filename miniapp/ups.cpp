@@ -13,8 +13,12 @@ using Node = pugi::xml_node;
 
 constexpr size_t max_boxes = 10'000;
 
-Index parse_counts(const std::string &text) { return parse_integers(text, 1, max_cells_per_axis); }
-Index parse_flags(const std::string &text) { return parse_integers(text, 0, 1); }
+Index parse_counts(const std::string &text) {
+    return parse_integers(text, 1, max_cells_per_axis);
+}
+Index parse_flags(const std::string &text) {
+    return parse_integers(text, 0, 1);
+}
 
 Node find_tag(Node top, const std::string &name) {
     return top.find_node([&](Node node) { return name == node.name(); });
@@ -23,7 +27,8 @@ Node find_tag(Node top, const std::string &name) {
 // Skipping an include that may hold settings would solve another problem than the user's.
 void refuse_include(const XmlFile &file, Node include) {
     if (!include.empty()) {
-        file.fail(include, "includes are not read; paste the grid and the <Parameters> into this file");
+        file.fail(include,
+                  "includes are not read; paste the grid and the <Parameters> into this file");
     }
 }
 
@@ -73,7 +78,8 @@ Index corner_index(const XmlFile &file, Node corner, const Frame &frame) {
     for (int axis = 0; axis < 3; ++axis) {
         const double cells = (point[axis] - frame.origin[axis]) / frame.spacing[axis];
         if (cells > max_cells_per_axis + 0.5) {
-            file.fail(corner, "lies more than " + std::to_string(max_cells_per_axis) + " cells from the grid's start");
+            file.fail(corner, "lies more than " + std::to_string(max_cells_per_axis) +
+                                  " cells from the grid's start");
         }
         index[axis] = static_cast<int>(std::lround(cells));
         // The slack is for a spacing such as 0.0333.
@@ -88,7 +94,8 @@ Block read_block(const XmlFile &file, Node level, Node box, const Frame &frame) 
     refuse_other_case(file, box, {"patches", "resolution"});
     const Point spacing = spacing_of(file, level, box);
     Block block;
-    block.box = {corner_index(file, box.child("lower"), frame), corner_index(file, box.child("upper"), frame)};
+    block.box = {corner_index(file, box.child("lower"), frame),
+                 corner_index(file, box.child("upper"), frame)};
     for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(spacing[axis] / frame.spacing[axis] - 1) > 1e-6) {
             file.fail(box, "its cells differ in size from those of the level's first box");
@@ -135,22 +142,28 @@ Grid read_level(const XmlFile &file, Node level) {
 }
 
 Parameters read_parameters(const XmlFile &file, Node block) {
-    const std::vector<std::string> ignored{"norm", "criteria", "initial_tolerance", "outputEquations"};
+    const std::vector<std::string> ignored{"norm", "criteria", "initial_tolerance",
+                                           "outputEquations"};
     const std::vector<ParameterTag> &tags = parameter_tags();
     refuse_include(file, block.child("include"));
     Parameters parameters;
     for (const Node node : block.children()) {
         const std::string name = node.name();
-        if (node.type() != pugi::node_element || std::count(ignored.begin(), ignored.end(), name) > 0) {
+        if (node.type() != pugi::node_element ||
+            std::count(ignored.begin(), ignored.end(), name) > 0) {
             continue;
         }
-        const auto tag = std::find_if(tags.begin(), tags.end(), [&](const ParameterTag &known) { return known.name == name; });
+        const auto tag = std::find_if(tags.begin(), tags.end(), [&](const ParameterTag &known) {
+            return known.name == name;
+        });
         if (tag == tags.end()) {
             std::vector<std::string> names(tags.size());
-            std::transform(tags.begin(), tags.end(), names.begin(), [](const ParameterTag &known) { return known.name; });
+            std::transform(tags.begin(), tags.end(), names.begin(),
+                           [](const ParameterTag &known) { return known.name; });
             file.fail(node, "is not a solver setting; those are " + joined(names));
         }
-        file.value(file.required(block, node.name()), [&](const std::string &text) { tag->set(parameters, text); });
+        file.value(file.required(block, node.name()),
+                   [&](const std::string &text) { tag->set(parameters, text); });
     }
     return parameters;
 }
@@ -158,7 +171,8 @@ Parameters read_parameters(const XmlFile &file, Node block) {
 // Physics models have tags called <Parameters> too.
 Node last_solver_block(const XmlFile &file) {
     const pugi::xpath_node_set blocks = file.root().select_nodes(
-        ".//Parameters[parent::PressureSolver or parent::PoissonSolver or parent::ImplicitSolver or "
+        ".//Parameters[parent::PressureSolver or parent::PoissonSolver or parent::ImplicitSolver "
+        "or "
         "parent::Pressure or parent::SolverTest or parent::Solver or solver or preconditioner]");
     pugi::xpath_node_set in_order = blocks;
     in_order.sort(true);
@@ -203,7 +217,8 @@ Input read_ups(const std::string &path) {
     input.symmetric = !is_inside(block, "Wasatch");
     if (is_inside(block, "ARCHES") && input.parameters.setup_frequency != 0) {
         input.parameters.setup_frequency = 0;
-        input.notes.emplace_back("Arches sets up only once, so the file's setupFrequency counts as 0");
+        input.notes.emplace_back(
+            "Arches sets up only once, so the file's setupFrequency counts as 0");
     }
     return input;
 }

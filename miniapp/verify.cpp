@@ -20,7 +20,8 @@ enum Sum { residual_squared, rhs_squared, terms_squared, solution, solution_squa
 
 } // namespace
 
-Verdict verify(const Input &input, const Model &model, int matrix_step, const std::vector<Patch> &patches) {
+Verdict verify(const Input &input, const Model &model, int matrix_step,
+               const std::vector<Patch> &patches) {
     std::array<double, sum_count> sums{};
     for (const Patch &patch : patches) {
         const Box stored = patch.box.grown();

@@ -16,6 +16,7 @@ struct Verdict {
 };
 
 // The patches' solutions must hold their neighbours' values. Collective over MPI_COMM_WORLD.
-Verdict verify(const Input &input, const Model &model, int matrix_step, const std::vector<Patch> &patches);
+Verdict verify(const Input &input, const Model &model, int matrix_step,
+               const std::vector<Patch> &patches);
 
 } // namespace miniapp

@@ -26,7 +26,8 @@ std::string read_bytes(const std::string &path) {
         throw InputError(path + ": " + strerror(error));
     }
     if (bytes.size() > max_file_megabytes << 20) {
-        throw InputError(path + ": the file is larger than " + std::to_string(max_file_megabytes) + " MB");
+        throw InputError(path + ": the file is larger than " + std::to_string(max_file_megabytes) +
+                         " MB");
     }
     return bytes;
 }
@@ -43,16 +44,19 @@ XmlFile::XmlFile(std::string path) : path_(std::move(path)), bytes_(read_bytes(p
 
 // pugixml counts offsets in its UTF-8 copy of the file.
 std::string XmlFile::place(ptrdiff_t offset) const {
-    const bool big_endian = encoding_ == pugi::encoding_utf16_be || encoding_ == pugi::encoding_utf32_be;
+    const bool big_endian =
+        encoding_ == pugi::encoding_utf16_be || encoding_ == pugi::encoding_utf32_be;
     size_t width = 1;
     if (encoding_ != pugi::encoding_utf8 && encoding_ != pugi::encoding_latin1) {
-        width = encoding_ == pugi::encoding_utf16_le || encoding_ == pugi::encoding_utf16_be ? 2 : 4;
+        width =
+            encoding_ == pugi::encoding_utf16_le || encoding_ == pugi::encoding_utf16_be ? 2 : 4;
     }
     int line = 1;
     for (size_t at = 0; offset > 0 && at + width <= bytes_.size(); at += width) {
         unsigned letter = 0;
         for (size_t byte = 0; byte < width; ++byte) {
-            letter = letter << 8 | static_cast<unsigned char>(bytes_[at + (big_endian ? byte : width - 1 - byte)]);
+            letter = letter << 8 | static_cast<unsigned char>(
+                                       bytes_[at + (big_endian ? byte : width - 1 - byte)]);
         }
         line += letter == '\n' ? 1 : 0;
         offset -= encoding_ == pugi::encoding_utf8 || letter < 0x80 ? 1 : letter < 0x800 ? 2 : 3;
@@ -60,9 +64,13 @@ std::string XmlFile::place(ptrdiff_t offset) const {
     return path_ + ":" + std::to_string(line);
 }
 
-std::string XmlFile::where(pugi::xml_node node) const { return place(node.offset_debug()) + ": <" + node.name() + ">"; }
+std::string XmlFile::where(pugi::xml_node node) const {
+    return place(node.offset_debug()) + ": <" + node.name() + ">";
+}
 
-void XmlFile::fail(pugi::xml_node node, const std::string &message) const { throw InputError(where(node) + ": " + message); }
+void XmlFile::fail(pugi::xml_node node, const std::string &message) const {
+    throw InputError(where(node) + ": " + message);
+}
 
 pugi::xml_node XmlFile::optional(pugi::xml_node parent, const char *name) const {
     const pugi::xml_node node = parent.child(name);

@@ -9,7 +9,7 @@
 namespace miniapp {
 
 class XmlFile {
-  public:
+public:
     explicit XmlFile(std::string path);
 
     pugi::xml_node root() const { return document_.document_element(); }
@@ -28,7 +28,7 @@ class XmlFile {
         return in_context(where(node), [&] { return parse(text_of(node)); });
     }
 
-  private:
+private:
     static std::string text_of(pugi::xml_node node);
     std::string place(ptrdiff_t offset) const;
 

@@ -7,7 +7,8 @@ namespace {
 double volume(const hypre_Box &box) {
     double cells = 1;
     for (int d = 0; d < box.ndim; ++d) {
-        cells *= std::max(0.0, static_cast<double>(box.imax[d]) - static_cast<double>(box.imin[d]) + 1);
+        cells *=
+            std::max(0.0, static_cast<double>(box.imax[d]) - static_cast<double>(box.imin[d]) + 1);
     }
     return cells;
 }
@@ -55,7 +56,8 @@ bool overlap(const hypre_Box &a, const hypre_Box &b) {
 bool any_overlap(Array<hypre_Box> &boxes) {
     const auto top = boxes[0].ndim - 1;
     std::sort(boxes.begin(), boxes.end(), [top](const hypre_Box &a, const hypre_Box &b) {
-        return a.imin[top] != b.imin[top] ? a.imin[top] < b.imin[top] : compare_cross_sections(a, b, top) < 0;
+        return a.imin[top] != b.imin[top] ? a.imin[top] < b.imin[top]
+                                          : compare_cross_sections(a, b, top) < 0;
     });
     for (size_t a = 0; a < boxes.size(); ++a) {
         for (size_t b = a + 1; b < boxes.size() && boxes[b].imin[top] <= boxes[a].imax[top]; ++b) {

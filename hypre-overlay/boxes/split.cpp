@@ -23,7 +23,8 @@ void for_each_caller_box(hypre_StructGrid *grid, const Visit &visit) {
     for (HYPRE_Int i = 0; i < hypre_BoxArraySize(given); ++i) {
         hypre_Box *box = hypre_BoxArrayBox(given, i);
         for (HYPRE_Int owner = 0; owner < hypre_StructGridNumBoxes(grid); ++owner) {
-            if (hypre_BoxVolume(box) > 0 && hypre_IndexInBox(hypre_BoxIMin(box), hypre_StructGridBox(grid, owner)) != 0) {
+            if (hypre_BoxVolume(box) > 0 &&
+                hypre_IndexInBox(hypre_BoxIMin(box), hypre_StructGridBox(grid, owner)) != 0) {
                 visit(i, box, owner);
                 break;
             }
@@ -32,28 +33,31 @@ void for_each_caller_box(hypre_StructGrid *grid, const Visit &visit) {
 }
 
 void move_values(hypre_StructVector *split, hypre_StructVector *vector, HYPRE_Int action) {
-    for_each_caller_box(hypre_StructVectorGrid(vector), [&](HYPRE_Int i, hypre_Box *box, HYPRE_Int owner) {
-        hypre_StructVectorSetBoxValues(vector, box, hypre_StructVectorBox(split, i),
-                                       hypre_StructVectorBoxData(split, i), action, owner, 0);
-    });
+    for_each_caller_box(
+        hypre_StructVectorGrid(vector), [&](HYPRE_Int i, hypre_Box *box, HYPRE_Int owner) {
+            hypre_StructVectorSetBoxValues(vector, box, hypre_StructVectorBox(split, i),
+                                           hypre_StructVectorBoxData(split, i), action, owner, 0);
+        });
 }
 
 bool varies(hypre_StructMatrix *matrix, HYPRE_Int entry) {
     hypre_IndexRef offset = hypre_StructStencilElement(hypre_StructMatrixStencil(matrix), entry);
     const HYPRE_Int constant = hypre_StructMatrixConstantCoefficient(matrix);
-    return constant == 0 || (constant == 2 && hypre_IndexEqual(offset, 0, hypre_StructMatrixNDim(matrix)) != 0);
+    return constant == 0 ||
+           (constant == 2 && hypre_IndexEqual(offset, 0, hypre_StructMatrixNDim(matrix)) != 0);
 }
 
 // An assembled matrix has its neighbours' values in its ghosts, so reading takes those too.
 void move_values(hypre_StructMatrix *split, hypre_StructMatrix *matrix, HYPRE_Int action) {
     const HYPRE_Int entries = hypre_StructStencilSize(hypre_StructMatrixStencil(matrix));
-    for_each_caller_box(hypre_StructMatrixGrid(matrix), [&](HYPRE_Int i, hypre_Box *box, HYPRE_Int owner) {
+    for_each_caller_box(hypre_StructMatrixGrid(matrix), [&](HYPRE_Int i, hypre_Box *box,
+                                                            HYPRE_Int owner) {
         hypre_Box *data_box = hypre_StructMatrixBox(split, i);
         for (HYPRE_Int entry = 0; entry < entries; ++entry) {
             if (varies(matrix, entry)) {
-                hypre_StructMatrixSetBoxValues(matrix, action == get ? data_box : box, data_box, 1, &entry,
-                                               hypre_StructMatrixBoxData(split, i, entry), action, owner,
-                                               with_ghosts);
+                hypre_StructMatrixSetBoxValues(matrix, action == get ? data_box : box, data_box, 1,
+                                               &entry, hypre_StructMatrixBoxData(split, i, entry),
+                                               action, owner, with_ghosts);
             }
         }
     });
@@ -79,8 +83,8 @@ HYPRE_Int hypre_EPVectorJoin(hypre_StructVector *split, hypre_StructVector *vect
 
 hypre_StructMatrix *hypre_EPMatrixSplit(hypre_StructMatrix *matrix) {
     hypre_StructGrid *grid = grid_of_caller(hypre_StructMatrixGrid(matrix));
-    hypre_StructMatrix *split =
-        hypre_StructMatrixCreate(hypre_StructMatrixComm(matrix), grid, hypre_StructMatrixUserStencil(matrix));
+    hypre_StructMatrix *split = hypre_StructMatrixCreate(hypre_StructMatrixComm(matrix), grid,
+                                                         hypre_StructMatrixUserStencil(matrix));
     hypre_StructMatrixMemoryLocation(split) = hypre_StructMatrixMemoryLocation(matrix);
     hypre_StructMatrixSymmetric(split) = hypre_StructMatrixSymmetric(matrix);
     hypre_StructMatrixConstantCoefficient(split) = hypre_StructMatrixConstantCoefficient(matrix);

@@ -14,11 +14,13 @@ void meet(Endpoint &endpoint, const void *arguments, const Work &work) {
     endpoint.arguments = arguments;
     endpoint.collectives_entered.store(round, std::memory_order_release);
     if (endpoint.index != 0) {
-        endpoint.mailbox.wait_until([&] { return set.collectives_done.load(std::memory_order_acquire) == round; });
+        endpoint.mailbox.wait_until(
+            [&] { return set.collectives_done.load(std::memory_order_acquire) == round; });
         return;
     }
     for (const Endpoint *other : set.endpoints) {
-        endpoint.mailbox.wait_until([&] { return other->collectives_entered.load(std::memory_order_acquire) == round; });
+        endpoint.mailbox.wait_until(
+            [&] { return other->collectives_entered.load(std::memory_order_acquire) == round; });
     }
     work();
     set.collectives_done.store(round, std::memory_order_release);
@@ -41,7 +43,10 @@ const Arguments &arguments_of(const Endpoint *endpoint) {
 }
 
 int bytes_from(const Gather &gather, int rank) {
-    return gather.counts == nullptr ? gather.send_bytes : bytes_of(static_cast<long long>(gather.counts[rank]) * gather.item_bytes, hypre_MPI_BYTE);
+    return gather.counts == nullptr
+               ? gather.send_bytes
+               : bytes_of(static_cast<long long>(gather.counts[rank]) * gather.item_bytes,
+                          hypre_MPI_BYTE);
 }
 
 // Leaves every rank's bytes side by side in the set's buffer, at least in the root's process.
@@ -55,7 +60,8 @@ void collect(Endpoint &first, const Gather &gather) {
     long long total = 0;
     for (int process = 0; process < processes; ++process) {
         starts[process] = static_cast<int>(total);
-        for (int rank = set.network.first_rank(process); rank < set.network.first_rank(process + 1); ++rank) {
+        for (int rank = set.network.first_rank(process); rank < set.network.first_rank(process + 1);
+             ++rank) {
             total += bytes_from(gather, rank);
         }
         counts[process] = bytes_of(total, hypre_MPI_BYTE) - starts[process];
@@ -76,8 +82,10 @@ void collect(Endpoint &first, const Gather &gather) {
 void deliver(const EndpointSet &set, const Gather &gather) {
     const char *position = set.collective_bytes.data();
     for (int rank = 0; rank < set.network.size(); ++rank) {
-        const ptrdiff_t place = gather.places == nullptr ? position - set.collective_bytes.data()
-                                                         : static_cast<ptrdiff_t>(gather.places[rank]) * gather.item_bytes;
+        const ptrdiff_t place =
+            gather.places == nullptr
+                ? position - set.collective_bytes.data()
+                : static_cast<ptrdiff_t>(gather.places[rank]) * gather.item_bytes;
         const int bytes = bytes_from(gather, rank);
         std::copy_n(position, bytes, static_cast<char *>(gather.receive) + place);
         position += bytes;
@@ -86,7 +94,8 @@ void deliver(const EndpointSet &set, const Gather &gather) {
 
 } // namespace
 
-void allreduce(Endpoint &endpoint, const void *send, void *receive, int count, hypre_MPI_Datatype type, hypre_MPI_Op op) {
+void allreduce(Endpoint &endpoint, const void *send, void *receive, int count,
+               hypre_MPI_Datatype type, hypre_MPI_Op op) {
     struct Buffers {
         const void *send;
         void *receive;
@@ -98,13 +107,15 @@ void allreduce(Endpoint &endpoint, const void *send, void *receive, int count, h
         total.resize(bytes_of(count, type));
         std::copy_n(static_cast<const char *>(send), total.size(), total.data());
         for (size_t index = 1; index < set.endpoints.size(); ++index) {
-            combine(total.data(), arguments_of<Buffers>(set.endpoints[index]).send, count, type, op);
+            combine(total.data(), arguments_of<Buffers>(set.endpoints[index]).send, count, type,
+                    op);
         }
         between_processes(endpoint, [&](Network &network, Request &pending) {
             network.start_allreduce(total.data(), count, type, op, pending);
         });
         for (const Endpoint *other : set.endpoints) {
-            std::copy(total.begin(), total.end(), static_cast<char *>(arguments_of<Buffers>(other).receive));
+            std::copy(total.begin(), total.end(),
+                      static_cast<char *>(arguments_of<Buffers>(other).receive));
         }
     });
 }

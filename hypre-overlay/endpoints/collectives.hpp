@@ -7,7 +7,8 @@
 
 namespace hypre_ep {
 
-void allreduce(Endpoint &endpoint, const void *send, void *receive, int count, hypre_MPI_Datatype type, hypre_MPI_Op op);
+void allreduce(Endpoint &endpoint, const void *send, void *receive, int count,
+               hypre_MPI_Datatype type, hypre_MPI_Op op);
 
 void broadcast(Endpoint &endpoint, void *buffer, int bytes, int root);
 

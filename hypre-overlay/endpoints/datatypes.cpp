@@ -46,7 +46,8 @@ void with_type(hypre_MPI_Datatype type, const Use &use) {
     if (type == hypre_MPI_COMPLEX) {
         return use(HYPRE_Complex{});
     }
-    abort_job("endpoints do not support derived MPI datatypes; only the Struct solvers run on them");
+    abort_job(
+        "endpoints do not support derived MPI datatypes; only the Struct solvers run on them");
 }
 
 template <class T>
@@ -76,7 +77,8 @@ int bytes_of(long long count, hypre_MPI_Datatype type) {
     long long bytes = 0;
     with_type(type, [&](auto value) { bytes = count * wide(sizeof value); });
     if (bytes < 0 || bytes > INT_MAX) {
-        abort_job("a message between endpoints must have from 0 to %d bytes, not %lld", INT_MAX, bytes);
+        abort_job("a message between endpoints must have from 0 to %d bytes, not %lld", INT_MAX,
+                  bytes);
     }
     return static_cast<int>(bytes);
 }

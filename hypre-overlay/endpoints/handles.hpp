@@ -25,7 +25,8 @@ inline hypre_MPI_Request handle_of(const Request &request) {
 // Null unless `handle` is one of the calling endpoint's.
 inline Request *request_of(hypre_MPI_Request handle) {
     const auto number = (uintptr_t)handle;
-    if (attached_endpoint == nullptr || number < first_handle || number >= handles_end || number % 2 == 0) {
+    if (attached_endpoint == nullptr || number < first_handle || number >= handles_end ||
+        number % 2 == 0) {
         return nullptr;
     }
     return attached_endpoint->mailbox.request_with_id((number - first_handle) / 2);
@@ -33,10 +34,16 @@ inline Request *request_of(hypre_MPI_Request handle) {
 
 // MPI hides a status's count, so the size goes into the error field, as a negative number.
 #ifdef HYPRE_SEQUENTIAL
-inline HYPRE_Int &size_field(hypre_MPI_Status &status) { return status.hypre_MPI_ERROR; }
-inline bool is_wanted(const hypre_MPI_Status *status) { return status != nullptr; }
+inline HYPRE_Int &size_field(hypre_MPI_Status &status) {
+    return status.hypre_MPI_ERROR;
+}
+inline bool is_wanted(const hypre_MPI_Status *status) {
+    return status != nullptr;
+}
 #else
-inline int &size_field(hypre_MPI_Status &status) { return status.MPI_ERROR; }
+inline int &size_field(hypre_MPI_Status &status) {
+    return status.MPI_ERROR;
+}
 inline bool is_wanted(const hypre_MPI_Status *status) {
     return status != MPI_STATUS_IGNORE && status != MPI_STATUSES_IGNORE;
 }

@@ -22,8 +22,9 @@ bool is_index(HYPRE_Endpoints set, HYPRE_Int index, const char *call) {
     }
     const int count = set->network.local_count();
     if (index < 0 || index >= count) {
-        raise_argument_error(2, "%s: index %lld is out of range; this process has endpoints 0 to %d", call,
-                             wide(index), count - 1);
+        raise_argument_error(2,
+                             "%s: index %lld is out of range; this process has endpoints 0 to %d",
+                             call, wide(index), count - 1);
         return false;
     }
     return true;
@@ -52,8 +53,8 @@ HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endp
     if (!is_given(endpoints, __func__, 3, "endpoints")) {
         num_local = 0;
     } else if (num_local < 1 || num_local > max_local_endpoints) {
-        raise_argument_error(2, "%s: num_local is %lld, but must be from 1 to %lld", __func__, wide(num_local),
-                             wide(max_local_endpoints));
+        raise_argument_error(2, "%s: num_local is %lld, but must be from 1 to %lld", __func__,
+                             wide(num_local), wide(max_local_endpoints));
         num_local = 0;
     }
 
@@ -79,11 +80,13 @@ HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_
         return hypre_error_flag;
     }
     if (attached_endpoint != nullptr) {
-        return raise_error("%s: this thread is already attached, as endpoint %d", __func__, attached_endpoint->index);
+        return raise_error("%s: this thread is already attached, as endpoint %d", __func__,
+                           attached_endpoint->index);
     }
     Endpoint &endpoint = *endpoints->endpoints[index];
     if (endpoint.attached.exchange(true, std::memory_order_acquire)) {
-        return raise_error("%s: endpoint %d is already attached to another thread", __func__, endpoint.index);
+        return raise_error("%s: endpoint %d is already attached to another thread", __func__,
+                           endpoint.index);
     }
     attached_endpoint = &endpoint;
     hypre_ep_globals = &endpoint.context.globals;
@@ -118,10 +121,12 @@ HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints) {
     if (endpoints == nullptr) {
         return hypre_error_flag;
     }
-    const bool attached_here = std::any_of(endpoints->endpoints.begin(), endpoints->endpoints.end(),
-                                           [](const Endpoint *endpoint) { return endpoint->attached.load(); });
+    const bool attached_here =
+        std::any_of(endpoints->endpoints.begin(), endpoints->endpoints.end(),
+                    [](const Endpoint *endpoint) { return endpoint->attached.load(); });
     if (endpoints->network.true_in_any_process(attached_here)) {
-        return raise_error("%s: an endpoint of %s process is still attached", __func__, attached_here ? "this" : "another");
+        return raise_error("%s: an endpoint of %s process is still attached", __func__,
+                           attached_here ? "this" : "another");
     }
     remove_live_set(*endpoints);
     for (Endpoint *endpoint : endpoints->endpoints) {

@@ -20,8 +20,9 @@ void copy_bytes(const void *from, int bytes, void *to) {
 
 void accept(Request &receive, const Envelope &message) {
     if (message.bytes > receive.envelope.bytes) {
-        abort_job("a message of %d bytes from endpoint %d, with tag %d, does not fit a receive of %d", message.bytes,
-                  message.source, message.tag, receive.envelope.bytes);
+        abort_job(
+            "a message of %d bytes from endpoint %d, with tag %d, does not fit a receive of %d",
+            message.bytes, message.source, message.tag, receive.envelope.bytes);
     }
     receive.envelope = message;
     receive.matched.store(true, std::memory_order_relaxed);
@@ -53,9 +54,11 @@ Request &Mailbox::send(const void *buffer, int bytes, int destination, int tag) 
     send.envelope = {rank_, tag, bytes};
     send.buffer = const_cast<void *>(buffer);
     if (network_->is_local(destination)) {
-        std::atomic<Request *> &inbox = neighbours_[destination - network_->first_local_rank()]->inbox_;
+        std::atomic<Request *> &inbox =
+            neighbours_[destination - network_->first_local_rank()]->inbox_;
         send.next = nullptr;
-        while (!inbox.compare_exchange_weak(send.next, &send, std::memory_order_release, std::memory_order_relaxed)) {
+        while (!inbox.compare_exchange_weak(send.next, &send, std::memory_order_release,
+                                            std::memory_order_relaxed)) {
         }
     } else {
         port_.send(send, destination);
@@ -68,7 +71,8 @@ Request &Mailbox::receive(void *buffer, int capacity, int source, int tag) {
     Request &receive = acquire();
     receive.envelope = {source, tag, capacity};
     receive.buffer = buffer;
-    Request *early = unexpected_.take([=](const Envelope &message) { return matches(source, tag, message); });
+    Request *early =
+        unexpected_.take([=](const Envelope &message) { return matches(source, tag, message); });
     if (early == nullptr) {
         posted_.push(receive);
         return receive;
@@ -84,14 +88,16 @@ Request &Mailbox::receive(void *buffer, int capacity, int source, int tag) {
 }
 
 const Envelope *Mailbox::probe(int source, int tag) const {
-    const Request *early = unexpected_.find([=](const Envelope &message) { return matches(source, tag, message); });
+    const Request *early =
+        unexpected_.find([=](const Envelope &message) { return matches(source, tag, message); });
     return early != nullptr ? &early->envelope : nullptr;
 }
 
 void Mailbox::progress() {
     if (inbox_.load(std::memory_order_relaxed) != nullptr) {
         Request *oldest = nullptr;
-        for (Request *send = inbox_.exchange(nullptr, std::memory_order_acquire); send != nullptr;) {
+        for (Request *send = inbox_.exchange(nullptr, std::memory_order_acquire);
+             send != nullptr;) {
             oldest = std::exchange(send, std::exchange(send->next, oldest));
         }
         while (oldest != nullptr) {
@@ -135,7 +141,8 @@ void Mailbox::take_from_network(const Envelope &envelope, const char *payload) {
 }
 
 Request *Mailbox::match_posted(const Envelope &envelope) {
-    Request *receive = posted_.take([&](const Envelope &wanted) { return matches(wanted.source, wanted.tag, envelope); });
+    Request *receive = posted_.take(
+        [&](const Envelope &wanted) { return matches(wanted.source, wanted.tag, envelope); });
     if (receive != nullptr) {
         accept(*receive, envelope);
     }

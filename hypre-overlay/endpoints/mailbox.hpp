@@ -10,7 +10,7 @@
 namespace hypre_ep {
 
 class Mailbox {
-  public:
+public:
     ~Mailbox();
 
     // `neighbours` are the mailboxes of this process, this one included.
@@ -46,7 +46,7 @@ class Mailbox {
     // hypre also spins on Test and Iprobe itself; such a loop has to yield too.
     void note_poll(bool succeeded) { succeeded ? polling_.reset() : polling_.pause(); }
 
-  private:
+private:
     Request &acquire();
     void take_from_neighbour(Request &send);
     void take_from_network(const Envelope &envelope, const char *payload);

@@ -44,7 +44,9 @@ MPI_Comm private_duplicate(MPI_Comm parent) {
     return comm;
 }
 
-MPI_Request *next_transfer(Request &request) { return &request.transfers[request.transfer_count++]; }
+MPI_Request *next_transfer(Request &request) {
+    return &request.transfers[request.transfer_count++];
+}
 
 } // namespace
 
@@ -56,9 +58,11 @@ bool Network::count_endpoints(MPI_Comm parent, HYPRE_Int num_local) {
 
     int local = static_cast<int>(std::max<HYPRE_Int>(num_local, 0));
     if (count > 1 && local > 1 && thread_level() < MPI_THREAD_SERIALIZED) {
-        raise_error("HYPRE_EndpointsCreate: several endpoints in several processes need MPI_THREAD_MULTIPLE or "
+        raise_error("HYPRE_EndpointsCreate: several endpoints in several processes need "
+                    "MPI_THREAD_MULTIPLE or "
                     "MPI_THREAD_SERIALIZED, but MPI was started with %s; use MPI_Init_thread",
-                    thread_level() == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED");
+                    thread_level() == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE"
+                                                        : "MPI_THREAD_FUNNELED");
         local = 0;
     }
     first_ranks_.assign_zeros(count + 1);
@@ -79,7 +83,8 @@ bool Network::count_endpoints(MPI_Comm parent, HYPRE_Int num_local) {
 bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
     if (!mpi_is_running() || parent == MPI_COMM_NULL) {
         raise_argument_error(1, "HYPRE_EndpointsCreate: %s",
-                             mpi_is_running() ? "the parent is MPI_COMM_NULL" : "MPI is not running");
+                             mpi_is_running() ? "the parent is MPI_COMM_NULL"
+                                              : "MPI is not running");
         return false;
     }
     if (!count_endpoints(parent, num_local)) {
@@ -93,7 +98,8 @@ bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
     const int lanes = processes() > 1 ? std::min(most_local, max_lanes) : 0;
     endpoints_per_lane_ = (most_local + max_lanes - 1) / max_lanes;
     if (lanes > 0 && wide(most_local) * endpoints_per_lane_ - 1 > largest_tag()) {
-        raise_error("HYPRE_EndpointsCreate: %d endpoints in a process need more tags than MPI_TAG_UB, which is %d",
+        raise_error("HYPRE_EndpointsCreate: %d endpoints in a process need more tags than "
+                    "MPI_TAG_UB, which is %d",
                     most_local, largest_tag());
         return false;
     }
@@ -125,7 +131,8 @@ bool Network::true_in_any_process(bool value) const {
     return any != 0;
 }
 
-void Network::start_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op, Request &pending) {
+void Network::start_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op,
+                              Request &pending) {
     const Lock lock(mpi_lock_);
     MPI_Iallreduce(MPI_IN_PLACE, values, count, type, op, collectives_, next_transfer(pending));
 }
@@ -135,13 +142,16 @@ void Network::start_broadcast(void *bytes, int count, int root_process, Request 
     MPI_Ibcast(bytes, count, MPI_BYTE, root_process, collectives_, next_transfer(pending));
 }
 
-void Network::start_gather(char *bytes, const int *counts, const int *starts, int root_process, Request &pending) {
+void Network::start_gather(char *bytes, const int *counts, const int *starts, int root_process,
+                           Request &pending) {
     const Lock lock(mpi_lock_);
     if (root_process < 0) {
-        MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_BYTE, bytes, counts, starts, MPI_BYTE, collectives_, next_transfer(pending));
+        MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_BYTE, bytes, counts, starts, MPI_BYTE, collectives_,
+                        next_transfer(pending));
     } else {
-        MPI_Igatherv(root_process == process_ ? MPI_IN_PLACE : bytes + starts[process_], counts[process_], MPI_BYTE,
-                     bytes, counts, starts, MPI_BYTE, root_process, collectives_, next_transfer(pending));
+        MPI_Igatherv(root_process == process_ ? MPI_IN_PLACE : bytes + starts[process_],
+                     counts[process_], MPI_BYTE, bytes, counts, starts, MPI_BYTE, root_process,
+                     collectives_, next_transfer(pending));
     }
 }
 

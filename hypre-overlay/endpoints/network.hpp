@@ -11,7 +11,7 @@ namespace hypre_ep {
 
 // Where each endpoint lives, and the private communicators between the processes.
 class Network {
-  public:
+public:
     // Collective. On failure, every process has raised an error and there is nothing to close.
     bool open(MPI_Comm parent, HYPRE_Int num_local);
     void close();
@@ -25,23 +25,31 @@ class Network {
     int first_rank(int process) const { return first_ranks_[process]; }
     int first_local_rank() const { return first_ranks_[process_]; }
     int local_count() const { return first_ranks_[process_ + 1] - first_local_rank(); }
-    bool is_local(int rank) const { return rank >= first_local_rank() && rank < first_ranks_[process_ + 1]; }
+    bool is_local(int rank) const {
+        return rank >= first_local_rank() && rank < first_ranks_[process_ + 1];
+    }
 
     int process_of(int rank) const {
-        return static_cast<int>(std::upper_bound(first_ranks_.begin(), first_ranks_.end(), rank) - first_ranks_.begin()) - 1;
+        return static_cast<int>(std::upper_bound(first_ranks_.begin(), first_ranks_.end(), rank) -
+                                first_ranks_.begin()) -
+               1;
     }
 
     // Collective and blocking.
     bool true_in_any_process(bool value) const;
 
     // Collectives between the processes, in place. `pending` tracks them, as it does a transfer.
-    void start_allreduce(void *values, int count, hypre_MPI_Datatype type, hypre_MPI_Op op, Request &pending);
+    void start_allreduce(void *values, int count, hypre_MPI_Datatype type, hypre_MPI_Op op,
+                         Request &pending);
     void start_broadcast(void *bytes, int count, int root_process, Request &pending);
     // `root_process` is negative if all gather.
-    void start_gather(char *bytes, const int *counts, const int *starts, int root_process, Request &pending);
-    bool transfers_done(Request &request) { return request.transfer_count == 0 || test_transfers(request); }
+    void start_gather(char *bytes, const int *counts, const int *starts, int root_process,
+                      Request &pending);
+    bool transfers_done(Request &request) {
+        return request.transfer_count == 0 || test_transfers(request);
+    }
 
-  private:
+private:
     friend class Port;
 
     // Traffic is spread by its destination; a communicator is what MPI maps to a network channel.
@@ -71,19 +79,22 @@ class Network {
 // One endpoint's link to other processes. hypre's tag travels in the envelope, so MPI's tags only
 // have to tell endpoints apart. A small payload rides with its envelope; a large one follows it.
 class Port {
-  public:
+public:
     ~Port();
     void open(Network &network, int index);
 
     void send(Request &send, int destination);
 
-    // `payload` is valid until the next poll. If it is null, call fetch_payload before polling again.
-    bool poll(Envelope &envelope, const char *&payload) { return !letter_.empty() && poll_mpi(envelope, payload); }
+    // `payload` is valid until the next poll. If it is null, call fetch_payload before polling
+    // again.
+    bool poll(Envelope &envelope, const char *&payload) {
+        return !letter_.empty() && poll_mpi(envelope, payload);
+    }
     void fetch_payload(Request &target);
 
     bool transfers_done(Request &request) { return network_->transfers_done(request); }
 
-  private:
+private:
     bool poll_mpi(Envelope &envelope, const char *&payload);
 
     Network *network_ = nullptr;

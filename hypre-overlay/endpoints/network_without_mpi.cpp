@@ -11,7 +11,9 @@ namespace {
 
 std::atomic<MPI_Comm> last_comm{hypre_MPI_COMM_SELF};
 
-[[noreturn]] void no_other_process() { abort_job("a build without MPI has no other process to reach"); }
+[[noreturn]] void no_other_process() {
+    abort_job("a build without MPI has no other process to reach");
+}
 
 } // namespace
 
@@ -23,18 +25,36 @@ bool Network::open(MPI_Comm /*parent*/, HYPRE_Int num_local) {
 }
 
 void Network::close() {}
-bool Network::true_in_any_process(bool value) const { return value; }
+bool Network::true_in_any_process(bool value) const {
+    return value;
+}
 
-void Network::start_allreduce(void *, int, hypre_MPI_Datatype, hypre_MPI_Op, Request &) { no_other_process(); }
-void Network::start_broadcast(void *, int, int, Request &) { no_other_process(); }
-void Network::start_gather(char *, const int *, const int *, int, Request &) { no_other_process(); }
-bool Network::test_transfers(Request &) { no_other_process(); }
+void Network::start_allreduce(void *, int, hypre_MPI_Datatype, hypre_MPI_Op, Request &) {
+    no_other_process();
+}
+void Network::start_broadcast(void *, int, int, Request &) {
+    no_other_process();
+}
+void Network::start_gather(char *, const int *, const int *, int, Request &) {
+    no_other_process();
+}
+bool Network::test_transfers(Request &) {
+    no_other_process();
+}
 
 Port::~Port() = default;
-void Port::open(Network &network, int /*index*/) { network_ = &network; }
-void Port::send(Request &, int) { no_other_process(); }
-bool Port::poll_mpi(Envelope &, const char *&) { no_other_process(); }
-void Port::fetch_payload(Request &) { no_other_process(); }
+void Port::open(Network &network, int /*index*/) {
+    network_ = &network;
+}
+void Port::send(Request &, int) {
+    no_other_process();
+}
+bool Port::poll_mpi(Envelope &, const char *&) {
+    no_other_process();
+}
+void Port::fetch_payload(Request &) {
+    no_other_process();
+}
 
 } // namespace hypre_ep
 

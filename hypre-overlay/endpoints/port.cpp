@@ -37,22 +37,23 @@ void Port::send(Request &send, int destination) {
 
     send.staging.resize(sizeof(Envelope) + enclosed);
     memcpy(send.staging.data(), &send.envelope, sizeof(Envelope));
-    std::copy_n(static_cast<const char *>(send.buffer), enclosed, send.staging.data() + sizeof(Envelope));
+    std::copy_n(static_cast<const char *>(send.buffer), enclosed,
+                send.staging.data() + sizeof(Envelope));
 
     const Lock lock(network_->mpi_lock_);
-    MPI_Isend(send.staging.data(), static_cast<int>(send.staging.size()), MPI_BYTE, process, index, lane.envelopes,
-              &send.transfers[send.transfer_count++]);
+    MPI_Isend(send.staging.data(), static_cast<int>(send.staging.size()), MPI_BYTE, process, index,
+              lane.envelopes, &send.transfers[send.transfer_count++]);
     if (bytes > enclosed) {
-        MPI_Isend(send.buffer, bytes, MPI_BYTE, process, network_->payload_tag(index_, index), lane.payloads,
-                  &send.transfers[send.transfer_count++]);
+        MPI_Isend(send.buffer, bytes, MPI_BYTE, process, network_->payload_tag(index_, index),
+                  lane.payloads, &send.transfers[send.transfer_count++]);
     }
 }
 
 bool Port::poll_mpi(Envelope &envelope, const char *&payload) {
     const Lock lock(network_->mpi_lock_);
     if (!listening_) {
-        MPI_Irecv(letter_.data(), static_cast<int>(letter_.size()), MPI_BYTE, MPI_ANY_SOURCE, index_,
-                  network_->lane_of(index_).envelopes, &listener_);
+        MPI_Irecv(letter_.data(), static_cast<int>(letter_.size()), MPI_BYTE, MPI_ANY_SOURCE,
+                  index_, network_->lane_of(index_).envelopes, &listener_);
     }
     int arrived = 0;
     MPI_Test(&listener_, &arrived, MPI_STATUS_IGNORE);
@@ -70,8 +71,9 @@ void Port::fetch_payload(Request &target) {
     const int process = network_->process_of(target.envelope.source);
     const int from_index = target.envelope.source - network_->first_rank(process);
     const Lock lock(network_->mpi_lock_);
-    MPI_Irecv(target.buffer, target.envelope.bytes, MPI_BYTE, process, network_->payload_tag(from_index, index_),
-              network_->lane_of(index_).payloads, &target.transfers[target.transfer_count++]);
+    MPI_Irecv(target.buffer, target.envelope.bytes, MPI_BYTE, process,
+              network_->payload_tag(from_index, index_), network_->lane_of(index_).payloads,
+              &target.transfers[target.transfer_count++]);
 }
 
 } // namespace hypre_ep

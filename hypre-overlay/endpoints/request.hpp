@@ -24,7 +24,8 @@ struct Request {
     std::atomic<bool> matched{false};
     Request *next = nullptr;
 
-    // Where the data is: a neighbour's send, for an unexpected message; that message, for a receive.
+    // Where the data is: a neighbour's send, for an unexpected message; that message, for a
+    // receive.
     Request *origin = nullptr;
     Array<char> staging;
 
@@ -37,7 +38,7 @@ struct Request {
 };
 
 class RequestQueue {
-  public:
+public:
     void push(Request &request) {
         request.next = nullptr;
         (last_ != nullptr ? last_->next : first_) = &request;
@@ -68,7 +69,7 @@ class RequestQueue {
         return nullptr;
     }
 
-  private:
+private:
     Request *first_ = nullptr;
     Request *last_ = nullptr;
 };

@@ -19,7 +19,8 @@ namespace {
 
 int checked_root(const Endpoint &endpoint, HYPRE_Int root) {
     if (root < 0 || root >= endpoint.set->network.size()) {
-        abort_job("a collective names root %lld, but there are %d endpoints", wide(root), endpoint.set->network.size());
+        abort_job("a collective names root %lld, but there are %d endpoints", wide(root),
+                  endpoint.set->network.size());
     }
     return static_cast<int>(root);
 }
@@ -71,17 +72,19 @@ HYPRE_Int hypre_MPI_Barrier(hypre_MPI_Comm comm) {
     return hypre_MPI_SUCCESS;
 }
 
-HYPRE_Int hypre_MPI_Allreduce(void *sendbuf, void *recvbuf, HYPRE_Int count, hypre_MPI_Datatype datatype,
-                              hypre_MPI_Op op, hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Allreduce(void *sendbuf, void *recvbuf, HYPRE_Int count,
+                              hypre_MPI_Datatype datatype, hypre_MPI_Op op, hypre_MPI_Comm comm) {
     const Route way = route(comm);
     if (way.endpoint == nullptr) {
         return hypre_StockMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, way.comm);
     }
-    allreduce(*way.endpoint, is_in_place(sendbuf) ? recvbuf : sendbuf, recvbuf, static_cast<int>(count), datatype, op);
+    allreduce(*way.endpoint, is_in_place(sendbuf) ? recvbuf : sendbuf, recvbuf,
+              static_cast<int>(count), datatype, op);
     return hypre_MPI_SUCCESS;
 }
 
-HYPRE_Int hypre_MPI_Bcast(void *buffer, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int root, hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Bcast(void *buffer, HYPRE_Int count, hypre_MPI_Datatype datatype,
+                          HYPRE_Int root, hypre_MPI_Comm comm) {
     const Route way = route(comm);
     if (way.endpoint == nullptr) {
         return hypre_StockMPI_Bcast(buffer, count, datatype, way.refused ? 0 : root, way.comm);
@@ -90,30 +93,38 @@ HYPRE_Int hypre_MPI_Bcast(void *buffer, HYPRE_Int count, hypre_MPI_Datatype data
     return hypre_MPI_SUCCESS;
 }
 
-HYPRE_Int hypre_MPI_Gather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype, void *recvbuf,
-                           HYPRE_Int recvcount, hypre_MPI_Datatype recvtype, HYPRE_Int root, hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Gather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                           void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
+                           HYPRE_Int root, hypre_MPI_Comm comm) {
     const Route way = route(comm);
     if (way.endpoint == nullptr) {
         return way.refused ? hypre_error_flag
-                           : hypre_StockMPI_Gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root, comm);
+                           : hypre_StockMPI_Gather(sendbuf, sendcount, sendtype, recvbuf, recvcount,
+                                                   recvtype, root, comm);
     }
-    return gather_on(*way.endpoint, {sendbuf, bytes_of(sendcount, sendtype), recvbuf, checked_root(*way.endpoint, root)});
+    return gather_on(*way.endpoint, {sendbuf, bytes_of(sendcount, sendtype), recvbuf,
+                                     checked_root(*way.endpoint, root)});
 }
 
-HYPRE_Int hypre_MPI_Allgather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype, void *recvbuf,
-                              HYPRE_Int recvcount, hypre_MPI_Datatype recvtype, hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Allgather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                              void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
+                              hypre_MPI_Comm comm) {
     const Route way = route(comm);
     if (way.endpoint == nullptr) {
-        return hypre_StockMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, way.comm);
+        return hypre_StockMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype,
+                                        way.comm);
     }
     return gather_on(*way.endpoint, {sendbuf, bytes_of(recvcount, recvtype), recvbuf, every_rank});
 }
 
-HYPRE_Int hypre_MPI_Allgatherv(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype, void *recvbuf,
-                               HYPRE_Int *recvcounts, HYPRE_Int *displs, hypre_MPI_Datatype recvtype, hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Allgatherv(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                               void *recvbuf, HYPRE_Int *recvcounts, HYPRE_Int *displs,
+                               hypre_MPI_Datatype recvtype, hypre_MPI_Comm comm) {
     const Route way = route(comm);
     if (way.endpoint == nullptr) {
-        return hypre_StockMPI_Allgatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs, recvtype, way.comm);
+        return hypre_StockMPI_Allgatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs,
+                                         recvtype, way.comm);
     }
-    return gather_on(*way.endpoint, {sendbuf, 0, recvbuf, every_rank, recvcounts, displs, bytes_of(1, recvtype)});
+    return gather_on(*way.endpoint,
+                     {sendbuf, 0, recvbuf, every_rank, recvcounts, displs, bytes_of(1, recvtype)});
 }

@@ -11,12 +11,14 @@ HYPRE_EP_STOCK_WRAPPER(Waitall);
 
 namespace {
 
-bool is_null(hypre_MPI_Request handle) { return handle == hypre_MPI_REQUEST_NULL; }
+bool is_null(hypre_MPI_Request handle) {
+    return handle == hypre_MPI_REQUEST_NULL;
+}
 
 // Leaves an empty list alone too: MPI may not allow this thread to call it.
 bool is_for_stock(HYPRE_Int count, const hypre_MPI_Request *handles) {
-    return attached_endpoint == nullptr ||
-           (std::none_of(handles, handles + count, request_of) && !std::all_of(handles, handles + count, is_null));
+    return attached_endpoint == nullptr || (std::none_of(handles, handles + count, request_of) &&
+                                            !std::all_of(handles, handles + count, is_null));
 }
 
 // Frees nothing, since Testall must complete all of its requests or none.
@@ -52,9 +54,11 @@ HYPRE_Int retire(HYPRE_Int count, hypre_MPI_Request *handles, hypre_MPI_Status *
 
 } // namespace
 
-HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_requests, hypre_MPI_Status *array_of_statuses) {
+HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_requests,
+                            hypre_MPI_Status *array_of_statuses) {
     if (is_for_stock(count, array_of_requests)) {
-        return hypre_StockMPI_Waitall(count, array_of_requests, for_stock(array_of_statuses, count));
+        return hypre_StockMPI_Waitall(count, array_of_requests,
+                                      for_stock(array_of_statuses, count));
     }
     for (HYPRE_Int i = 0; i < count; ++i) {
         attached_endpoint->mailbox.wait_until([&] { return is_complete(array_of_requests[i]); });
@@ -65,7 +69,8 @@ HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_request
 HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_requests, HYPRE_Int *flag,
                             hypre_MPI_Status *array_of_statuses) {
     if (is_for_stock(count, array_of_requests)) {
-        return hypre_StockMPI_Testall(count, array_of_requests, flag, for_stock(array_of_statuses, count));
+        return hypre_StockMPI_Testall(count, array_of_requests, flag,
+                                      for_stock(array_of_statuses, count));
     }
     Mailbox &mailbox = attached_endpoint->mailbox;
     mailbox.progress();
@@ -76,7 +81,8 @@ HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_request
 }
 
 HYPRE_Int hypre_MPI_Wait(hypre_MPI_Request *request, hypre_MPI_Status *status) {
-    return is_for_stock(1, request) ? hypre_StockMPI_Wait(request, for_stock(status)) : hypre_MPI_Waitall(1, request, status);
+    return is_for_stock(1, request) ? hypre_StockMPI_Wait(request, for_stock(status))
+                                    : hypre_MPI_Waitall(1, request, status);
 }
 
 HYPRE_Int hypre_MPI_Test(hypre_MPI_Request *request, HYPRE_Int *flag, hypre_MPI_Status *status) {

@@ -16,7 +16,9 @@ HYPRE_EP_STOCK_WRAPPER(Send);
 
 namespace {
 
-bool is_plain(const Route &way) { return way.endpoint == nullptr && !way.refused; }
+bool is_plain(const Route &way) {
+    return way.endpoint == nullptr && !way.refused;
+}
 
 int checked_peer(const Endpoint &endpoint, HYPRE_Int rank, bool may_be_any) {
     const int size = endpoint.set->network.size();
@@ -27,35 +29,36 @@ int checked_peer(const Endpoint &endpoint, HYPRE_Int rank, bool may_be_any) {
 }
 
 // A refused call moves nothing, and leaves a request that is complete.
-HYPRE_Int start_send(Endpoint *endpoint, void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
-                     HYPRE_Int tag, hypre_MPI_Request *request) {
+HYPRE_Int start_send(Endpoint *endpoint, void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
+                     HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Request *request) {
     if (endpoint == nullptr) {
         *request = hypre_MPI_REQUEST_NULL;
         return hypre_error_flag;
     }
-    *request = handle_of(endpoint->mailbox.send(buf, bytes_of(count, datatype), checked_peer(*endpoint, dest, false),
+    *request = handle_of(endpoint->mailbox.send(buf, bytes_of(count, datatype),
+                                                checked_peer(*endpoint, dest, false),
                                                 static_cast<int>(tag)));
     return hypre_MPI_SUCCESS;
 }
 
 } // namespace
 
-HYPRE_Int hypre_MPI_Isend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest, HYPRE_Int tag,
-                          hypre_MPI_Comm comm, hypre_MPI_Request *request) {
+HYPRE_Int hypre_MPI_Isend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
+                          HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
     const Route way = route(comm);
     return is_plain(way) ? hypre_StockMPI_Isend(buf, count, datatype, dest, tag, comm, request)
                          : start_send(way.endpoint, buf, count, datatype, dest, tag, request);
 }
 
-HYPRE_Int hypre_MPI_Irsend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest, HYPRE_Int tag,
-                           hypre_MPI_Comm comm, hypre_MPI_Request *request) {
+HYPRE_Int hypre_MPI_Irsend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
+                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
     const Route way = route(comm);
     return is_plain(way) ? hypre_StockMPI_Irsend(buf, count, datatype, dest, tag, comm, request)
                          : start_send(way.endpoint, buf, count, datatype, dest, tag, request);
 }
 
-HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source, HYPRE_Int tag,
-                          hypre_MPI_Comm comm, hypre_MPI_Request *request) {
+HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
+                          HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
     const Route way = route(comm);
     if (is_plain(way)) {
         return hypre_StockMPI_Irecv(buf, count, datatype, source, tag, comm, request);
@@ -65,12 +68,13 @@ HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatyp
         return hypre_error_flag;
     }
     *request = handle_of(way.endpoint->mailbox.receive(buf, bytes_of(count, datatype),
-                                                       checked_peer(*way.endpoint, source, true), static_cast<int>(tag)));
+                                                       checked_peer(*way.endpoint, source, true),
+                                                       static_cast<int>(tag)));
     return hypre_MPI_SUCCESS;
 }
 
-HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest, HYPRE_Int tag,
-                         hypre_MPI_Comm comm) {
+HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
+                         HYPRE_Int tag, hypre_MPI_Comm comm) {
     if (is_plain(route(comm))) {
         return hypre_StockMPI_Send(buf, count, datatype, dest, tag, comm);
     }
@@ -79,8 +83,8 @@ HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype
     return error != 0 ? error : hypre_MPI_Waitall(1, &request, hypre_MPI_STATUSES_IGNORE);
 }
 
-HYPRE_Int hypre_MPI_Recv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source, HYPRE_Int tag,
-                         hypre_MPI_Comm comm, hypre_MPI_Status *status) {
+HYPRE_Int hypre_MPI_Recv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
+                         HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Status *status) {
     if (is_plain(route(comm))) {
         return hypre_StockMPI_Recv(buf, count, datatype, source, tag, comm, for_stock(status));
     }
@@ -89,7 +93,8 @@ HYPRE_Int hypre_MPI_Recv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype
     return error != 0 ? error : hypre_MPI_Wait(&request, status);
 }
 
-HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm, HYPRE_Int *flag, hypre_MPI_Status *status) {
+HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm, HYPRE_Int *flag,
+                           hypre_MPI_Status *status) {
     const Route way = route(comm);
     if (is_plain(way)) {
         return hypre_StockMPI_Iprobe(source, tag, comm, flag, for_stock(status));
@@ -100,7 +105,8 @@ HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm,
     }
     Mailbox &mailbox = way.endpoint->mailbox;
     mailbox.progress();
-    if (const Envelope *envelope = mailbox.probe(checked_peer(*way.endpoint, source, true), static_cast<int>(tag))) {
+    if (const Envelope *envelope =
+            mailbox.probe(checked_peer(*way.endpoint, source, true), static_cast<int>(tag))) {
         fill_status(status, *envelope);
         *flag = 1;
     }
@@ -108,7 +114,8 @@ HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm,
     return hypre_MPI_SUCCESS;
 }
 
-HYPRE_Int hypre_MPI_Probe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Status *status) {
+HYPRE_Int hypre_MPI_Probe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm,
+                          hypre_MPI_Status *status) {
     if (is_plain(route(comm))) {
         return hypre_StockMPI_Probe(source, tag, comm, for_stock(status));
     }
@@ -120,7 +127,8 @@ HYPRE_Int hypre_MPI_Probe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm, 
     return error;
 }
 
-HYPRE_Int hypre_MPI_Get_count(hypre_MPI_Status *status, hypre_MPI_Datatype datatype, HYPRE_Int *count) {
+HYPRE_Int hypre_MPI_Get_count(hypre_MPI_Status *status, hypre_MPI_Datatype datatype,
+                              HYPRE_Int *count) {
     if (attached_endpoint == nullptr || size_field(*status) >= 0) {
         return hypre_StockMPI_Get_count(status, datatype, count);
     }

@@ -58,7 +58,9 @@ bool CopyList::independent(bool in_place) const {
         last = std::max(last, last_offset(copy, copy.to));
     }
     Array<unsigned char> written(last / 8 + 1);
-    const auto is_written = [&](ptrdiff_t at) { return at <= last && (written[at / 8] >> at % 8 & 1) != 0; };
+    const auto is_written = [&](ptrdiff_t at) {
+        return at <= last && (written[at / 8] >> at % 8 & 1) != 0;
+    };
 
     bool clash = false;
     for (const Copy &copy : copies_) {
@@ -68,7 +70,8 @@ bool CopyList::independent(bool in_place) const {
         });
     }
     for (size_t index = 0; in_place && index < copies_.size(); ++index) {
-        for_each_offset(copies_[index], copies_[index].from, [&](ptrdiff_t at) { clash = clash || is_written(at); });
+        for_each_offset(copies_[index], copies_[index].from,
+                        [&](ptrdiff_t at) { clash = clash || is_written(at); });
     }
     return !clash;
 }
@@ -81,7 +84,8 @@ void CopyList::cut_into_chunks() {
     long long filled = chunk_cells;
     for (const Copy &copy : whole) {
         const int axis = copy.size[2] > 1 ? 2 : copy.size[1] > 1 ? 1 : 0;
-        const auto slab = static_cast<HYPRE_Int>(std::max(1LL, chunk_cells * copy.size[axis] / copy.cells()));
+        const auto slab =
+            static_cast<HYPRE_Int>(std::max(1LL, chunk_cells * copy.size[axis] / copy.cells()));
         for (HYPRE_Int first = 0; first < copy.size[axis]; first += slab) {
             Copy piece = copy;
             piece.size[axis] = std::min(slab, copy.size[axis] - first);

@@ -33,21 +33,23 @@ void run_copy(const Copy &copy, const T *from, T *to) {
     const ptrdiff_t to_step = copy.to.step[0];
     for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
         for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
-            const T *source = from + copy.from.start + j * copy.from.step[1] + k * copy.from.step[2];
+            const T *source =
+                from + copy.from.start + j * copy.from.step[1] + k * copy.from.step[2];
             T *target = to + copy.to.start + j * copy.to.step[1] + k * copy.to.step[2];
             if (!Add && from_step == 1 && to_step == 1) {
                 std::copy_n(source, length, target);
                 continue;
             }
             for (HYPRE_Int i = 0; i < length; ++i) {
-                target[i * to_step] = Add ? target[i * to_step] + source[i * from_step] : source[i * from_step];
+                target[i * to_step] =
+                    Add ? target[i * to_step] + source[i * from_step] : source[i * from_step];
             }
         }
     }
 }
 
 class CopyList {
-  public:
+public:
     void add(const Copy &copy);
 
     // Lets threads share the list, unless the order of its copies matters: overlapping boxes
@@ -77,10 +79,12 @@ class CopyList {
             return;
         }
         parallel_for(static_cast<HYPRE_Int>(chunk_starts_.size() - 1),
-                     [&](HYPRE_Int begin, HYPRE_Int end) { run_range(chunk_starts_[begin], chunk_starts_[end]); });
+                     [&](HYPRE_Int begin, HYPRE_Int end) {
+                         run_range(chunk_starts_[begin], chunk_starts_[end]);
+                     });
     }
 
-  private:
+private:
     bool independent(bool in_place) const;
     void cut_into_chunks();
 

@@ -9,7 +9,7 @@ namespace hypre_ep {
 // The values sent to or received from each neighbour lie side by side in one buffer.
 template <class T>
 class Exchange {
-  public:
+public:
     CopyList pack;
     CopyList unpack;
     CopyList local;
@@ -32,13 +32,13 @@ class Exchange {
     void start(const T *from, T *to, bool accumulate, HYPRE_Int tag) {
         hypre_MPI_Request *request = requests_.data();
         for (const Message &message : receives_) {
-            hypre_MPI_Irecv(receive_buffer_.data() + message.start, message.bytes(), hypre_MPI_BYTE, message.rank,
-                            tag, comm_, request++);
+            hypre_MPI_Irecv(receive_buffer_.data() + message.start, message.bytes(), hypre_MPI_BYTE,
+                            message.rank, tag, comm_, request++);
         }
         pack.run(from, send_buffer_.data(), false);
         for (const Message &message : sends_) {
-            hypre_MPI_Isend(send_buffer_.data() + message.start, message.bytes(), hypre_MPI_BYTE, message.rank,
-                            tag, comm_, request++);
+            hypre_MPI_Isend(send_buffer_.data() + message.start, message.bytes(), hypre_MPI_BYTE,
+                            message.rank, tag, comm_, request++);
         }
         counters.messages += static_cast<long long>(sends_.size());
         local.run(from, to, accumulate);
@@ -46,12 +46,13 @@ class Exchange {
 
     void finish(T *to, bool accumulate) {
         if (!requests_.empty()) {
-            hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(), hypre_MPI_STATUSES_IGNORE);
+            hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(),
+                              hypre_MPI_STATUSES_IGNORE);
         }
         unpack.run(receive_buffer_.data(), to, accumulate);
     }
 
-  private:
+private:
     struct Message {
         HYPRE_Int rank;
         ptrdiff_t start;

@@ -12,10 +12,13 @@ struct Plan {
     bool in_flight = false;
 };
 
-Plan *plan_of(hypre_CommPkg *package) { return static_cast<Plan *>(hypre_CommPkgPlan(package)); }
+Plan *plan_of(hypre_CommPkg *package) {
+    return static_cast<Plan *>(hypre_CommPkgPlan(package));
+}
 
 bool data_is_on_host() {
-    return hypre_GetActualMemLocation(hypre_HandleMemoryLocation(hypre_handle())) == hypre_MEMORY_HOST;
+    return hypre_GetActualMemLocation(hypre_HandleMemoryLocation(hypre_handle())) ==
+           hypre_MEMORY_HOST;
 }
 
 // The cells of `entry`, with both sides still to be filled in.
@@ -32,7 +35,8 @@ Strided side_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, ptrdiff_t valu
 }
 
 // A value that the sender does not store travels as zeros, which the buffer holds from the start.
-void plan_send(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package, const hypre_CommType &type) {
+void plan_send(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package,
+               const hypre_CommType &type) {
     ptrdiff_t position = exchange.add_send(type.proc, type.bufsize);
     for (HYPRE_Int e = 0; e < type.num_entries; ++e) {
         const hypre_CommEntryType &entry = type.entries[e];
@@ -47,7 +51,8 @@ void plan_send(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package, 
     }
 }
 
-void plan_receive(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package, const hypre_CommType &type) {
+void plan_receive(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package,
+                  const hypre_CommType &type) {
     ptrdiff_t position = exchange.add_receive(type.proc, type.bufsize);
     for (HYPRE_Int e = 0; e < type.num_entries; ++e) {
         Copy copy = shape_of(type.entries[e], package.ndim);
@@ -105,10 +110,13 @@ void hypre_EPPlanExchange(hypre_CommPkg *package) {
     hypre_CommPkgPlan(package) = plan;
 }
 
-void hypre_EPDestroyExchange(hypre_CommPkg *package) { destroy(plan_of(package)); }
+void hypre_EPDestroyExchange(hypre_CommPkg *package) {
+    destroy(plan_of(package));
+}
 
-HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data, HYPRE_Complex *recv_data,
-                                HYPRE_Int action, HYPRE_Int tag, hypre_CommHandle **handle) {
+HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data,
+                                HYPRE_Complex *recv_data, HYPRE_Int action, HYPRE_Int tag,
+                                hypre_CommHandle **handle) {
     Plan *plan = plan_of(package);
     if (plan == nullptr || plan->in_flight || !data_is_on_host()) {
         return 0;

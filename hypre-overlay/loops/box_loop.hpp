@@ -20,7 +20,8 @@ struct Walk {
         }
     }
 
-    Walk(HYPRE_Int ndim, const hypre_Box *data_box, const HYPRE_Int *first, const HYPRE_Int *stride) {
+    Walk(HYPRE_Int ndim, const hypre_Box *data_box, const HYPRE_Int *first,
+         const HYPRE_Int *stride) {
         HYPRE_Int pitch = 1;
         for (int d = 0; d < 3 && d < ndim; ++d) {
             start += (first[d] - hypre_BoxIMinD(data_box, d)) * pitch;
@@ -33,7 +34,7 @@ struct Walk {
 // A loop over up to three dimensions, seen as a list of rows.
 template <size_t Arrays>
 class Nest {
-  public:
+public:
     template <class... Walks>
     Nest(HYPRE_Int ndim, const HYPRE_Int *loop_size, const Walks &...walks) : walks_{walks...} {
         // Dimensions of one cell are dropped, so that thin boxes still have long rows.
@@ -60,7 +61,8 @@ class Nest {
 
     // Calls `row(length, start of each array)` for the rows in [first, last).
     template <class Row, size_t... A>
-    [[gnu::always_inline]] void for_rows(HYPRE_Int first, HYPRE_Int last, std::index_sequence<A...> /*arrays*/,
+    [[gnu::always_inline]] void for_rows(HYPRE_Int first, HYPRE_Int last,
+                                         std::index_sequence<A...> /*arrays*/,
                                          const Row &row) const {
         HYPRE_Int j = first == 0 ? 0 : first % size_[1];
         HYPRE_Int k = first == 0 ? 0 : first / size_[1];
@@ -73,7 +75,7 @@ class Nest {
         }
     }
 
-  private:
+private:
     static constexpr HYPRE_Int line_piece = 2048;
 
     // A single long line becomes a plane, which threads can share.
@@ -98,8 +100,8 @@ Nest(HYPRE_Int, const HYPRE_Int *, const Walks &...) -> Nest<sizeof...(Walks)>;
 
 // The body comes by value: the compiler then knows that no store changes what it captured.
 template <class Body, size_t... A>
-[[gnu::noinline]] void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first, HYPRE_Int last,
-                                std::index_sequence<A...> arrays) {
+[[gnu::noinline]] void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first,
+                                HYPRE_Int last, std::index_sequence<A...> arrays) {
     if (((nest.step(A) == 1) && ...)) {
         nest.for_rows(first, last, arrays, [&](HYPRE_Int length, auto... start) {
 #pragma omp simd
@@ -136,20 +138,21 @@ HYPRE_Real sum_over_cells(const Nest<2> &nest, const Term &shared_term) {
         const HYPRE_Int step_x = nest.step(0);
         const HYPRE_Int step_y = nest.step(1);
         HYPRE_Real total = 0;
-        nest.for_rows(first, last, std::make_index_sequence<2>(), [&](HYPRE_Int length, HYPRE_Int x, HYPRE_Int y) {
-            HYPRE_Real sum = 0;
-            if (step_x == 1 && step_y == 1) {
+        nest.for_rows(first, last, std::make_index_sequence<2>(),
+                      [&](HYPRE_Int length, HYPRE_Int x, HYPRE_Int y) {
+                          HYPRE_Real sum = 0;
+                          if (step_x == 1 && step_y == 1) {
 #pragma omp simd reduction(+ : sum)
-                for (HYPRE_Int i = 0; i < length; ++i) {
-                    sum += term(x + i, y + i);
-                }
-            } else {
-                for (HYPRE_Int i = 0; i < length; ++i) {
-                    sum += term(x + i * step_x, y + i * step_y);
-                }
-            }
-            total += sum;
-        });
+                              for (HYPRE_Int i = 0; i < length; ++i) {
+                                  sum += term(x + i, y + i);
+                              }
+                          } else {
+                              for (HYPRE_Int i = 0; i < length; ++i) {
+                                  sum += term(x + i * step_x, y + i * step_y);
+                              }
+                          }
+                          total += sum;
+                      });
         return total;
     });
 }

@@ -39,8 +39,11 @@ void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
         body(0, count, data);
         return;
     }
-    const long long members = std::min<long long>(count, static_cast<long long>(workers_.size()) + 1);
-    const auto first_of = [=](long long member) { return static_cast<HYPRE_Int>(count * member / members); };
+    const long long members =
+        std::min<long long>(count, static_cast<long long>(workers_.size()) + 1);
+    const auto first_of = [=](long long member) {
+        return static_cast<HYPRE_Int>(count * member / members);
+    };
 
     for (long long member = 1; member < members; ++member) {
         Worker &worker = *workers_[member - 1];

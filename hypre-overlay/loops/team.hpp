@@ -9,7 +9,7 @@
 namespace hypre_ep {
 
 class Team {
-  public:
+public:
     ~Team() { stop_workers(); }
 
     // `size` counts the caller. Returns the size reached, which is less if threads cannot start.
@@ -20,7 +20,7 @@ class Team {
     // While another thread has the team, the caller works alone.
     void run(HYPRE_Int count, HYPRE_LoopBody body, void *data);
 
-  private:
+private:
     enum class Share { done, offered, taken };
 
     struct Worker {

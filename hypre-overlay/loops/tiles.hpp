@@ -11,12 +11,13 @@
 namespace hypre_ep {
 
 class Tiles {
-  public:
+public:
     static constexpr HYPRE_Int max_count = 1024;
 
     Tiles(HYPRE_Int rows, long long cells) : rows_(rows) {
         if (cells >= min_threaded_cells) {
-            count_ = static_cast<HYPRE_Int>(std::min<long long>({cells / min_tile_cells, rows, max_count}));
+            count_ = static_cast<HYPRE_Int>(
+                std::min<long long>({cells / min_tile_cells, rows, max_count}));
         }
         ++counters.loops;
     }
@@ -28,7 +29,9 @@ class Tiles {
             rows(0, rows_);
             return;
         }
-        parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) { rows(first_row(begin), first_row(end)); });
+        parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
+            rows(first_row(begin), first_row(end));
+        });
     }
 
     // Adds up `rows(first, last)` over the tiles, in their order.
@@ -49,10 +52,12 @@ class Tiles {
         return total;
     }
 
-  private:
+private:
     static constexpr long long min_tile_cells = 1024;
 
-    HYPRE_Int first_row(long long tile) const { return static_cast<HYPRE_Int>(tile * rows_ / count_); }
+    HYPRE_Int first_row(long long tile) const {
+        return static_cast<HYPRE_Int>(tile * rows_ / count_);
+    }
 
     HYPRE_Int rows_;
     HYPRE_Int count_ = 1;

@@ -53,4 +53,6 @@ void release_context(Context &context) {
 
 } // namespace hypre_ep
 
-void hypre_EPFinalize() { hypre_ep::stop_team(hypre_ep::process_context()); }
+void hypre_EPFinalize() {
+    hypre_ep::stop_team(hypre_ep::process_context());
+}

@@ -30,14 +30,18 @@ struct Context {
 
 Context &process_context();
 
-inline Context *attached_context() { return reinterpret_cast<Context *>(hypre_ep_globals); }
+inline Context *attached_context() {
+    return reinterpret_cast<Context *>(hypre_ep_globals);
+}
 
 inline Context &current_context() {
     Context *attached = attached_context();
     return attached != nullptr ? *attached : process_context();
 }
 
-inline const Settings &settings() { return current_context().settings; }
+inline const Settings &settings() {
+    return current_context().settings;
+}
 
 // Gives a new endpoint the process's settings and its own globals.
 void inherit_from_process(Context &context);

@@ -32,7 +32,7 @@ template <class T>
 class Array {
     static_assert(std::is_trivially_copyable_v<T>);
 
-  public:
+public:
     Array() = default;
     explicit Array(size_t size) { assign_zeros(size); }
     Array(const Array &) = delete;
@@ -50,8 +50,8 @@ class Array {
     void resize(size_t size) {
         if (size > capacity_) {
             capacity_ = std::max(size, 2 * capacity_);
-            items_ = static_cast<T *>(
-                hypre_ReAlloc_v2(items_, size_ * item_size, capacity_ * item_size, HYPRE_MEMORY_HOST));
+            items_ = static_cast<T *>(hypre_ReAlloc_v2(items_, size_ * item_size,
+                                                       capacity_ * item_size, HYPRE_MEMORY_HOST));
         }
         size_ = size;
     }
@@ -69,7 +69,7 @@ class Array {
     T &back() const { return items_[size_ - 1]; }
     T &operator[](size_t index) const { return items_[index]; }
 
-  private:
+private:
     static constexpr size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)
 
     T *items_ = nullptr;

@@ -25,7 +25,8 @@ void read_number(const char *name, long low, long high, T &value) {
     const long number = strtol(text, &end, 10);
     if (*end != '\0' || number < low || number > high) {
         environment_is_bad = true;
-        raise_error("%s is '%s', but must be a whole number from %ld to %ld", name, text, low, high);
+        raise_error("%s is '%s', but must be a whole number from %ld to %ld", name, text, low,
+                    high);
         return;
     }
     value = static_cast<T>(number);
@@ -67,4 +68,6 @@ HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge) {
     return set_flag(__func__, merge, &Settings::merge_boxes);
 }
 
-HYPRE_Int HYPRE_SetReport(HYPRE_Int report) { return set_flag(__func__, report, &Settings::report); }
+HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {
+    return set_flag(__func__, report, &Settings::report);
+}

@@ -26,7 +26,7 @@ inline bool start_thread(pthread_t &thread, void *(*run)(void *), void *argument
 
 // Holds a mutex for a scope. A null mutex is no lock.
 class Lock {
-  public:
+public:
     explicit Lock(pthread_mutex_t *mutex) : mutex_(mutex) {
         if (mutex_ != nullptr) {
             pthread_mutex_lock(mutex_);
@@ -40,12 +40,12 @@ class Lock {
         }
     }
 
-  private:
+private:
     pthread_mutex_t *mutex_;
 };
 
 class Once {
-  public:
+public:
     void run(void (*action)()) {
         if (!done_.load(std::memory_order_acquire)) {
             const Lock lock(&mutex_);
@@ -56,14 +56,14 @@ class Once {
         }
     }
 
-  private:
+private:
     std::atomic<bool> done_{false};
     pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
 };
 
 // Spins briefly, then yields, so that more threads than cores still make progress.
 class Backoff {
-  public:
+public:
     void pause() {
         if (yielding()) {
             sched_yield();
@@ -77,10 +77,14 @@ class Backoff {
 #endif
     }
 
-    bool yielding() const { return spins_ >= spin_limit; }
-    void reset() { spins_ = 0; }
+    bool yielding() const {
+        return spins_ >= spin_limit;
+    }
+    void reset() {
+        spins_ = 0;
+    }
 
-  private:
+private:
     static constexpr int spin_limit = 200;
     int spins_ = 0;
 };

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The patched tree under hypre's own builds. They are unoptimised, to be quick."""
+
+import pytest
+from helpers import JOBS, PROGRAMS, SCRIPTS, run, unpack
+
+
+@pytest.fixture
+def source(tmp_path):
+    run(SCRIPTS / "apply-patches", unpack(tmp_path / "hypre"))
+    return tmp_path / "hypre/src"
+
+
+def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
+    library = next(prefix.glob("lib*"))
+    link = [
+        f"-I{prefix}/include",
+        f"-L{library}",
+        f"-Wl,-rpath,{library}",
+        "-lHYPRE",
+        "-lm",
+        *flags,
+    ]
+    launcher = ["mpirun", "-np", 2] if compiler == "mpicc" else []
+    run(compiler, "-std=c99", PROGRAMS / "poisson.c", "-o", prefix / "c", *link)
+    assert "libstdc++" not in run("ldd", prefix / "c").stdout
+    run(*launcher, prefix / "c", env={"OMP_NUM_THREADS": "2"})
+    run(*launcher, prefix / "c", "endpoints", env={"HYPRE_EP_TEAM_SIZE": "2"})
+    run(prefix / "c", env={"OMP_NUM_THREADS": "2"})
+    if fortran:
+        run("mpifort", PROGRAMS / "poisson.f90", "-o", prefix / "fortran", *link)
+        run(prefix / "fortran")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "callers"),
+    [
+        pytest.param(
+            [
+                "--enable-shared",
+                "--enable-mixedint",
+                "--with-openmp",
+                "CFLAGS=-O0 -fopenmp",
+                "LDFLAGS=-fopenmp",
+            ],
+            {"flags": ["-fopenmp"], "fortran": True},
+            id="shared-mixedint-openmp",
+        ),
+        pytest.param(
+            ["--enable-complex", "--without-MPI", "CFLAGS=-O0"],
+            {"compiler": "cc"},
+            id="complex-serial",
+        ),
+    ],
+)
+def test_autotools(source, tmp_path, arguments, callers):
+    run("./configure", f"--prefix={tmp_path}/prefix", *arguments, cwd=source)
+    run("make", JOBS, "install", cwd=source)
+    check_callers(tmp_path / "prefix", **callers)
+
+
+@pytest.mark.parametrize(
+    "options", [["SINGLE"], ["SHARED", "BIGINT"]], ids=["static-single", "shared-bigint"]
+)
+def test_cmake(source, tmp_path, options):
+    switches = [f"-DHYPRE_ENABLE_{option}=ON" for option in options]
+    run(
+        "cmake",
+        "-S",
+        source,
+        "-B",
+        tmp_path / "build",
+        f"-DCMAKE_INSTALL_PREFIX={tmp_path}/prefix",
+        "-DCMAKE_BUILD_TYPE=None",
+        *switches,
+    )
+    run("cmake", "--build", tmp_path / "build", JOBS, "--target", "install")
+    check_callers(tmp_path / "prefix")
+
+    client = tmp_path / "client"
+    client.mkdir()
+    (client / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.13)\nproject(client C)\nfind_package(HYPRE REQUIRED)\n"
+        f"add_executable(c {PROGRAMS}/poisson.c)\ntarget_link_libraries(c HYPRE::HYPRE m)\n"
+    )
+    run("cmake", "-S", client, "-B", client, f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
+    run("cmake", "--build", client)
+    run(client / "c")

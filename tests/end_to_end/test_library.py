@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The built library, as a C or Fortran program meets it."""
+
+import platform
+import re
+
+import pytest
+from helpers import BUILD, PATCHED, PROGRAMS, fails, run
+
+LINK = [f"-I{PATCHED}/include", f"-L{PATCHED}/lib", "-lHYPRE", "-lm"]
+
+
+@pytest.fixture(scope="module")
+def poisson(tmp_path_factory):
+    program = tmp_path_factory.mktemp("c") / "poisson"
+    run("mpicc", "-std=c99", "-pedantic-errors", PROGRAMS / "poisson.c", "-o", program, *LINK)
+    return program
+
+
+def symbols(library, *options):
+    return {
+        line.split()[-1]
+        for line in run("nm", "-g", *options, library).stdout.splitlines()
+        if " " in line
+    }
+
+
+def test_every_symbol_of_stock_is_still_there_and_no_cxx_runtime_is_needed():
+    defined = symbols(PATCHED / "lib/libHYPRE.a", "--defined-only")
+    assert symbols(BUILD / "hypre/stock/lib/libHYPRE.a", "--defined-only") <= defined
+    needed = symbols(PATCHED / "lib/libHYPRE.a", "--undefined-only") - defined
+    assert [name for name in needed if name.startswith(("_Z", "__cxa", "__gxx"))] == []
+
+
+def test_fortran_links_with_stocks_line(tmp_path):
+    run("mpifort", PROGRAMS / "poisson.f90", "-o", tmp_path / "poisson", *LINK)
+    run(tmp_path / "poisson")
+
+
+def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson):
+    switches = {"HYPRE_EP_REPORT": "1", "HYPRE_EP_TEAM_SIZE": "2"}
+    assert "merged 12 boxes into 1" in run(poisson, env=switches).stderr
+    assert (
+        "HYPRE_EP_MERGE_BOXES is 0"
+        in run(poisson, env=switches | {"HYPRE_EP_MERGE_BOXES": "0"}).stderr
+    )
+    assert run(poisson).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("TEAM_SIZE", "0"), ("TEAM_SIZE", "2x"), ("MERGE_BOXES", "yes"), ("REPORT", "%n")],
+)
+def test_a_bad_variable_is_named(poisson, name, value):
+    assert f"HYPRE_EP_{name} is '{value}'" in fails(
+        poisson, "endpoints", env={f"HYPRE_EP_{name}": value}
+    )
+
+
+def test_endpoints_work_at_the_serialized_level(poisson):
+    run("mpirun", "-np", 3, poisson, "endpoints")
+
+
+def test_too_low_a_thread_level_is_named_unless_there_is_one_process(poisson):
+    assert "MPI_THREAD_FUNNELED" in fails("mpirun", "-np", 2, poisson, "funneled")
+    run(poisson, "funneled")
+
+
+def test_a_wrapper_that_endpoints_lack_stops_the_job(poisson):
+    assert "hypre_MPI_Scan is not supported on endpoints" in fails(
+        "mpirun", "-np", 2, poisson, "unsupported"
+    )
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")
+@pytest.mark.parametrize("level", ["-O2", "-O3"])
+@pytest.mark.parametrize(
+    ("file", "loops"),
+    [
+        ("struct_mv/struct_axpy.c", 1),
+        ("struct_mv/struct_innerprod.c", 1),
+        ("struct_mv/struct_matvec.c", 21),
+        ("struct_ls/point_relax.c", 14),
+        ("struct_ls/red_black_gs.c", 4),
+    ],
+)
+def test_loops_vectorise(tmp_path, level, file, loops):
+    source = PATCHED / "tree/src" / file
+    recipe = run(
+        "make", "-n", "-W", source.name, source.with_suffix(".obj").name, cwd=source.parent
+    ).stdout
+    compile_line = next(
+        line for line in recipe.splitlines() if "-DHYPRE_EP_LOOPS" in line
+    ).partition(" -MF ")[0]
+    compile_line = re.sub(r" -(O\S*|march=\S+|MMD|MP)", "", compile_line)
+    assembly = run(
+        "sh", "-c", f"{compile_line} {level} -S {source.name} -o -", cwd=source.parent
+    ).stdout
+    functions = re.split(r"\n\s*\.cfi_startproc", assembly)
+    assert sum(bool(re.search(r"\b(mul|div)pd\b", function)) for function in functions) >= loops

@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+import json
+import os
+
+import pytest
+from helpers import BUILD, ELBOW, fails, miniapp, miniapp_command, run
+
+GRID = ["--cells", "20,16,12", "--patches", "3,2,2", "--problem", "plume"]
+PCG = ["--solver", "cg", "--preconditioner", "pfmg"]
+KRYLOV = [
+    f"--solver {solver} --preconditioner {inner}"
+    for solver in ("cg", "hybrid", "gmres")
+    for inner in ("smg", "pfmg", "sparsemsg", "jacobi", "diagonal")
+]
+
+
+def per_step(result, key):
+    return [step[key] for step in result["steps"]]
+
+
+def assert_same_answers(result, stock):
+    assert per_step(result, "iterations") == pytest.approx(per_step(stock, "iterations"), rel=0.02)
+    assert per_step(result, "solution_norm") == pytest.approx(
+        per_step(stock, "solution_norm"), rel=1e-6
+    )
+    assert 0 < result["true_residual"] < 1.5 * result["tolerance"]
+
+
+@pytest.mark.parametrize(
+    "method", ["--solver smg", "--solver pfmg", "--solver sparsemsg --jump 1", *KRYLOV]
+)
+def test_every_solver_gives_stocks_answers_on_endpoints(method):
+    arguments = [
+        *GRID,
+        *method.split(),
+        "--maxiterations",
+        9000,
+        "--tolerance",
+        1e-8,
+        "--timesteps",
+        2,
+    ]
+    assert_same_answers(
+        miniapp(*arguments, "--endpoints", 2), miniapp(*arguments, processes=2, stock=True)
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        f"{ELBOW} --problem bubble",
+        f"{ELBOW} --problem laplace --stencil full --relax_type 2",
+        "--cells 16,16,16 --patches 2,2,2 --periodic 1,1,1 --problem plume --tolerance 1e-12",
+        "--cells 32,1,24 --patches 3,1,2 --periodic 1,1,1 --problem plume",
+        "--cells 24,32,1 --patches 2,2,1 --periodic 1,1,0 --problem plume",
+        "--cells 40,1,1 --patches 2,1,1 --problem plume",
+        "--cells 9,9,9 --problem plume",
+    ],
+)
+def test_problems_and_shapes_on_processes_x_endpoints_x_team(arguments):
+    arguments = [*arguments.split(), *PCG]
+    result = miniapp(*arguments, "--endpoints", 3, "--team-size", 2, processes=2)
+    assert_same_answers(result, miniapp(*arguments, stock=True))
+
+
+@pytest.mark.parametrize(
+    ("frequencies", "solved", "rebuilt", "written"),
+    [
+        ((1, 1, 1), [1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6]),
+        ((3, 2, 1), [1, 2, 3, 4, 5, 6], [1, 3, 6], [1, 2, 3, 4, 6]),
+        ((0, 0, 1), [1, 2, 3, 4, 5, 6], [1], [1, 2, 3, 4, 5, 6]),
+        ((0, 3, 2), [2, 4, 6], [2], [2, 6]),
+        ((1, 1, 0), [], [], []),
+    ],
+)
+def test_frequencies_and_that_every_solve_does_real_work(frequencies, solved, rebuilt, written):
+    names = ("--setupFrequency", "--updateCoefFrequency", "--solveFrequency")
+    result = miniapp(
+        *GRID,
+        *PCG,
+        "--timesteps",
+        6,
+        *(f"{name}={value}" for name, value in zip(names, frequencies)),
+    )
+    assert per_step(result, "step") == solved
+    assert [step["step"] for step in result["steps"] if step["rebuilt"]] == rebuilt
+    assert [step["step"] for step in result["steps"] if step["matrix_written"]] == written
+    assert all(iterations >= 10 for iterations in per_step(result, "iterations"))
+
+
+def test_a_solve_that_stops_short_fails():
+    assert "did not converge" in fails(
+        *miniapp_command(*GRID, *PCG, "--maxiterations", 2, processes=2)
+    )
+
+
+def test_the_true_residual_catches_a_wrong_answer_that_hypre_calls_converged():
+    command = miniapp_command(
+        *GRID, *PCG, "--setupFrequency", 0, "--reassemble", 0, "--json", "-", stock=True
+    )
+    done = run(*command, check=False)
+    last = json.loads(done.stdout)["steps"][-1]
+    assert done.returncode == 1
+    assert "wrong answer at step 2" in done.stderr
+    assert last["reported_residual"] < 1e-10 < 1e-4 < last["true_residual"]
+
+
+def test_threads_stay_inside_the_cores_given_and_too_few_bring_a_warning():
+    cpu = max(os.sched_getaffinity(0))
+    command = ["taskset", "-c", cpu, BUILD / "hypre-miniapp", ELBOW, "--json", "-"]
+    done = run(*command)
+    assert (json.loads(done.stdout)["thread_cpus"], done.stderr) == ([cpu], "")
+    assert "too few cores: 2 threads share 1" in run(*command, "--endpoints", 2).stderr
+
+
+def test_a_bad_switch_stops_the_run():
+    assert "HYPRE_EP_MERGE_BOXES" in fails(
+        *miniapp_command(ELBOW, processes=2), env={"HYPRE_EP_MERGE_BOXES": "2"}
+    )

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+from helpers import ROOT, copy_project, fails, replace, run, unpack
+
+SERIES = (ROOT / "patches/series").read_text().split()
+
+
+def patches_of(project):
+    return {path.name: path.read_text() for path in (project / "patches").iterdir()}
+
+
+def test_the_series_lists_every_patch_once_in_order():
+    assert sorted(path.name for path in (ROOT / "patches").glob("*.patch")) == SERIES
+
+
+def test_each_patch_has_a_header_and_applies_exactly(tmp_path):
+    tree = unpack(tmp_path / "hypre")
+    for name in SERIES:
+        header = (ROOT / "patches" / name).read_text().partition("\n---\n")[0]
+        assert header.startswith("Description: ")
+        assert "\nAuthor: " in header
+        assert (
+            "Hunk"
+            not in run("patch", "-p1", "--fuzz=0", "-i", ROOT / "patches" / name, cwd=tree).stdout
+        )
+
+
+def test_editing_the_series_writes_back_only_what_changed(tmp_path):
+    project = copy_project(tmp_path / "project")
+    script, work = project / "scripts/edit-series", project / "series-work"
+    commit = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-qa"]
+    run(script, "open")
+    run(script, "save")
+    assert patches_of(project) == patches_of(ROOT)
+
+    replace(work / "src/struct_mv/box.h", "#endif", "#endif /* edited */")
+    assert "not committed" in fails(script, "save")
+    run(*commit, "-m", "Edit a header\n\nTo try the script.", cwd=work)
+    assert "./headers in src/struct_mv" in fails(script, "save")
+    assert patches_of(project) == patches_of(ROOT)
+
+    run("./headers", cwd=work / "src/struct_mv")
+    run(*commit, "--amend", "--no-edit", cwd=work)
+    run(script, "save")
+    assert (project / "patches/series").read_text().split() == [
+        *SERIES,
+        f"{len(SERIES) + 1:04}-edit-a-header.patch",
+    ]

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/catch.hpp"
+#include "tests/support/layouts.hpp"
+
+#include <HYPRE_endpoints.h>
+#include <_hypre_utilities.h>
+#include <thread>
+
+namespace {
+
+bool failed(HYPRE_Int flag) {
+    return HYPRE_ClearAllErrors() == 0 && flag != 0;
+}
+
+} // namespace
+
+TEST_CASE("endpoints are numbered process by process") {
+    const int process = world_rank();
+    HYPRE_Endpoints endpoints = nullptr;
+    REQUIRE(HYPRE_EndpointsCreate(MPI_COMM_WORLD, process + 1, &endpoints) == 0);
+    HYPRE_Int size = 0;
+    HYPRE_Int rank = 0;
+    HYPRE_EndpointsGetSize(endpoints, &size);
+    HYPRE_EndpointsGetRank(endpoints, process, &rank);
+    CHECK(size == 10);
+    CHECK(rank == std::array{0, 2, 5, 9}[process]);
+
+    MPI_Comm comm = MPI_COMM_NULL;
+    HYPRE_EndpointsAttach(endpoints, process, &comm);
+    HYPRE_Int seen = -1;
+    hypre_MPI_Comm_rank(comm, &seen);
+    CHECK(seen == rank);
+    hypre_MPI_Comm_rank(MPI_COMM_WORLD, &seen);
+    CHECK(seen == process);
+    int relation = 0;
+    MPI_Comm_compare(comm, MPI_COMM_WORLD, &relation);
+    CHECK(relation == MPI_CONGRUENT);
+    HYPRE_EndpointsDetach(endpoints);
+    CHECK(HYPRE_EndpointsDestroy(endpoints) == 0);
+}
+
+TEST_CASE("a bad count in one process fails Create in all") {
+    HYPRE_Endpoints endpoints = nullptr;
+    CHECK(failed(HYPRE_EndpointsCreate(MPI_COMM_WORLD, world_rank() == 2 ? 0 : 2, &endpoints)));
+    CHECK(endpoints == nullptr);
+}
+
+TEST_CASE("misuse of Attach, Detach and Destroy is an error that changes nothing") {
+    HYPRE_Endpoints endpoints = nullptr;
+    MPI_Comm comm = MPI_COMM_NULL;
+    HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &endpoints);
+    CHECK(failed(HYPRE_EndpointsAttach(endpoints, 2, &comm)));
+    CHECK(failed(HYPRE_EndpointsAttach(endpoints, -1, &comm)));
+    CHECK(failed(HYPRE_EndpointsAttach(nullptr, 0, &comm)));
+    CHECK(failed(HYPRE_EndpointsDetach(endpoints)));
+
+    REQUIRE(HYPRE_EndpointsAttach(endpoints, 0, &comm) == 0);
+    CHECK(failed(HYPRE_EndpointsAttach(endpoints, 1, &comm)));
+    bool other_thread_failed = false;
+    std::thread([&] {
+        other_thread_failed = failed(HYPRE_EndpointsAttach(endpoints, 0, &comm));
+    }).join();
+    CHECK(other_thread_failed);
+
+    if (world_rank() != 1) {
+        HYPRE_EndpointsDetach(endpoints);
+    }
+    CHECK(failed(HYPRE_EndpointsDestroy(endpoints)));
+    if (world_rank() == 1) {
+        HYPRE_EndpointsDetach(endpoints);
+    }
+    CHECK(HYPRE_EndpointsDestroy(endpoints) == 0);
+}
+
+TEST_CASE("a solve on an endpoint communicator without Attach returns an error") {
+    HYPRE_Endpoints endpoints = nullptr;
+    MPI_Comm comm = MPI_COMM_NULL;
+    HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &endpoints);
+    HYPRE_EndpointsAttach(endpoints, 0, &comm);
+    HYPRE_EndpointsDetach(endpoints);
+    CHECK((patched::solve(cube_problem(8), comm).error & HYPRE_ERROR_GENERIC) != 0);
+    HYPRE_EndpointsDestroy(endpoints);
+}
+
+TEST_CASE(
+    "the application's wildcard receive on the endpoint communicator meets no message of hypre's") {
+    const Problem problem = cube_problem(16);
+    const Outcome outcome = on_endpoints({2, 2}, [&](MPI_Comm comm) {
+        std::vector<char> bait(1 << 16);
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Irecv(bait.data(), 1 << 16, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &request);
+        Outcome result = patched::solve(problem, comm);
+        MPI_Status status;
+        MPI_Cancel(&request);
+        MPI_Wait(&request, &status);
+        int cancelled = 0;
+        MPI_Test_cancelled(&status, &cancelled);
+        result.error = 1 - cancelled;
+        return result;
+    });
+    CHECK(outcome.error == 0);
+    CHECK(outcome.iterations == problem.max_iterations);
+}

@@ -1,0 +1,42 @@
+! SPDX-License-Identifier: Apache-2.0 OR MIT
+! A Fortran caller. It solves 2x - (left + right) = 1 on two boxes, and fails if the answer is wrong.
+program poisson
+  use mpi
+  implicit none
+  integer, parameter :: n = 16
+  integer(8) :: grid, stencil, a, b, x, solver
+  integer :: error, i
+  double precision :: rows(2, n), values(n)
+
+  call MPI_Init(error)
+  call HYPRE_StructGridCreate(MPI_COMM_SELF, 1, grid, error)
+  call HYPRE_StructGridSetExtents(grid, [1], [n / 2], error)
+  call HYPRE_StructGridSetExtents(grid, [n / 2 + 1], [n], error)
+  call HYPRE_StructGridAssemble(grid, error)
+  call HYPRE_StructStencilCreate(1, 2, stencil, error)
+  call HYPRE_StructStencilSetElement(stencil, 0, [0], error)
+  call HYPRE_StructStencilSetElement(stencil, 1, [-1], error)
+
+  rows(1, :) = 2
+  rows(2, :) = -1
+  rows(2, 1) = 0
+  call HYPRE_StructMatrixCreate(MPI_COMM_SELF, grid, stencil, a, error)
+  call HYPRE_StructMatrixSetSymmetric(a, 1, error)
+  call HYPRE_StructMatrixInitialize(a, error)
+  call HYPRE_StructMatrixSetBoxValues(a, [1], [n], 2, [0, 1], rows, error)
+  call HYPRE_StructMatrixAssemble(a, error)
+
+  values = 1
+  call HYPRE_StructVectorCreate(MPI_COMM_SELF, grid, b, error)
+  call HYPRE_StructVectorCreate(MPI_COMM_SELF, grid, x, error)
+  call HYPRE_StructVectorInitialize(b, error)
+  call HYPRE_StructVectorInitialize(x, error)
+  call HYPRE_StructVectorSetBoxValues(b, [1], [n], values, error)
+
+  call HYPRE_StructPCGCreate(MPI_COMM_SELF, solver, error)
+  call HYPRE_StructPCGSetup(solver, a, b, x, error)
+  call HYPRE_StructPCGSolve(solver, a, b, x, error)
+  call HYPRE_StructVectorGetBoxValues(x, [1], [n], values, error)
+  call MPI_Finalize(error)
+  if (.not. all(abs(values - [(i * (n + 1 - i) / 2d0, i = 1, n)]) < 1d-4)) error stop 'wrong answer'
+end program poisson

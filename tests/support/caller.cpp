@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/caller.hpp"
+
+#include <_hypre_struct_ls.h>
+#include <numeric>
+
+namespace CALLER {
+namespace {
+
+template <class Value>
+HYPRE_StructVector make_vector(const System &system, MPI_Comm comm, const Value &value) {
+    HYPRE_StructVector vector = nullptr;
+    HYPRE_StructVectorCreate(comm, system.grid, &vector);
+    HYPRE_StructVectorInitialize(vector);
+    for (Box box : system.own) {
+        std::vector<double> values;
+        box.for_each([&](const Index &cell) { values.push_back(value(cell)); });
+        HYPRE_StructVectorSetBoxValues(vector, box.lower.data(), box.upper.data(), values.data());
+    }
+    HYPRE_StructVectorAssemble(vector);
+    return vector;
+}
+
+struct Solver {
+    HYPRE_StructSolver handle = nullptr;
+    HYPRE_PtrToStructSolverFcn set_up = HYPRE_StructDiagScaleSetup;
+    HYPRE_PtrToStructSolverFcn solve = HYPRE_StructDiagScale;
+    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = nullptr;
+    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = nullptr;
+    HYPRE_Int (*destroy)(HYPRE_StructSolver) = [](HYPRE_StructSolver) { return 0; };
+};
+
+#define CREATE(Name)                                                                               \
+    solver = {nullptr,                                                                             \
+              HYPRE_Struct##Name##Setup,                                                           \
+              HYPRE_Struct##Name##Solve,                                                           \
+              HYPRE_Struct##Name##GetNumIterations,                                                \
+              HYPRE_Struct##Name##GetFinalRelativeResidualNorm,                                    \
+              HYPRE_Struct##Name##Destroy};                                                        \
+    HYPRE_Struct##Name##Create(comm, &solver.handle);                                              \
+    HYPRE_Struct##Name##SetTol(solver.handle, inner == nullptr ? 0 : problem.tolerance)
+
+#define CREATE_STATIONARY(Name)                                                                    \
+    CREATE(Name);                                                                                  \
+    HYPRE_Struct##Name##SetMaxIter(solver.handle, inner == nullptr ? 1 : problem.max_iterations);  \
+    if (inner == nullptr || problem.zero_guess)                                                    \
+    HYPRE_Struct##Name##SetZeroGuess(solver.handle)
+
+#define CREATE_KRYLOV(Name, SetMaxIter)                                                            \
+    CREATE(Name);                                                                                  \
+    HYPRE_Struct##Name##SetMaxIter(solver.handle, problem.max_iterations);                         \
+    HYPRE_Struct##Name##SetPrecond(solver.handle, inner->solve, inner->set_up, inner->handle)
+
+// `inner` is null for a preconditioner.
+Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver *inner) {
+    Solver solver;
+    if (method == Method::jacobi) {
+        CREATE_STATIONARY(Jacobi);
+    } else if (method == Method::smg) {
+        CREATE_STATIONARY(SMG);
+        HYPRE_StructSMGSetLogging(solver.handle, 1);
+    } else if (method == Method::sparse_msg) {
+        CREATE_STATIONARY(SparseMSG);
+        HYPRE_StructSparseMSGSetLogging(solver.handle, 1);
+    } else if (method == Method::pfmg) {
+        CREATE_STATIONARY(PFMG);
+        HYPRE_StructPFMGSetRelaxType(solver.handle, problem.relax_type);
+        HYPRE_StructPFMGSetRAPType(solver.handle, problem.rap_type);
+        HYPRE_StructPFMGSetSkipRelax(solver.handle, problem.skip);
+        HYPRE_StructPFMGSetNumPreRelax(solver.handle, problem.npre);
+        HYPRE_StructPFMGSetNumPostRelax(solver.handle, problem.npost);
+        HYPRE_StructPFMGSetLogging(solver.handle, 1);
+    } else if (inner == nullptr) {
+        return solver;
+    } else if (method == Method::pcg) {
+        CREATE_KRYLOV(PCG, SetMaxIter);
+        HYPRE_StructPCGSetTwoNorm(solver.handle, 1);
+    } else if (method == Method::gmres) {
+        CREATE_KRYLOV(GMRES, SetMaxIter);
+    } else if (method == Method::bicgstab) {
+        CREATE_KRYLOV(BiCGSTAB, SetMaxIter);
+    } else {
+        CREATE_KRYLOV(Hybrid, SetPCGMaxIter);
+        HYPRE_StructHybridSetDSCGMaxIter(solver.handle, 2);
+    }
+    return solver;
+}
+
+} // namespace
+
+System::System(const Problem &problem, MPI_Comm comm) : problem(problem) {
+    HYPRE_Initialize();
+    HYPRE_Int rank = 0;
+    HYPRE_Int size = 0;
+    hypre_MPI_Comm_rank(comm, &rank);
+    hypre_MPI_Comm_size(comm, &size);
+    HYPRE_StructGridCreate(comm, problem.ndim, &grid);
+    for (size_t i = 0; i < problem.boxes.size(); ++i) {
+        if (problem.owners[i] % size == rank) {
+            own.push_back(problem.boxes[i]);
+            HYPRE_StructGridSetExtents(grid, own.back().lower.data(), own.back().upper.data());
+        }
+    }
+    HYPRE_StructGridSetPeriodic(grid, Index(problem.period).data());
+    HYPRE_StructGridAssemble(grid);
+
+    std::vector<Index> offsets = problem.offsets();
+    HYPRE_StructStencil stencil = nullptr;
+    HYPRE_StructStencilCreate(problem.ndim, static_cast<int>(offsets.size()), &stencil);
+    for (size_t entry = 0; entry < offsets.size(); ++entry) {
+        HYPRE_StructStencilSetElement(stencil, static_cast<int>(entry), offsets[entry].data());
+    }
+    HYPRE_StructMatrixCreate(comm, grid, stencil, &a);
+    HYPRE_StructStencilDestroy(stencil);
+    HYPRE_StructMatrixSetSymmetric(a, problem.symmetric ? 1 : 0);
+    HYPRE_StructMatrixInitialize(a);
+    write_matrix(problem);
+    HYPRE_StructMatrixAssemble(a);
+
+    b = make_vector(*this, comm, [&](const Index &cell) { return problem.rhs(cell); });
+    x = make_vector(*this, comm, [&](const Index &cell) { return problem.guess(cell); });
+}
+
+System::~System() {
+    HYPRE_StructVectorDestroy(x);
+    HYPRE_StructVectorDestroy(b);
+    HYPRE_StructMatrixDestroy(a);
+    HYPRE_StructGridDestroy(grid);
+}
+
+void System::write_matrix(const Problem &source) const {
+    const std::vector<Index> offsets = source.offsets();
+    std::vector<int> entries(offsets.size());
+    std::iota(entries.begin(), entries.end(), 0);
+    for (Box box : own) {
+        std::vector<double> values;
+        box.for_each([&](const Index &cell) {
+            for (const Index &offset : offsets) {
+                values.push_back(source.coefficient(cell, offset));
+            }
+        });
+        HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(),
+                                       static_cast<int>(entries.size()), entries.data(),
+                                       values.data());
+    }
+}
+
+std::vector<double> System::values_of(HYPRE_StructVector vector) const {
+    std::vector<double> all(problem.bounds.cells());
+    for (Box box : own) {
+        std::vector<double> values(box.cells());
+        HYPRE_StructVectorGetBoxValues(vector, box.lower.data(), box.upper.data(), values.data());
+        box.for_each([&](const Index &cell) {
+            all[problem.bounds.offset(cell)] = values[box.offset(cell)];
+        });
+    }
+    return all;
+}
+
+Outcome solve(const Problem &problem, MPI_Comm comm) {
+    const System system(problem, comm);
+    const Solver inner = create(problem.preconditioner, problem, comm, nullptr);
+    const Solver outer = create(problem.solver, problem, comm, &inner);
+    outer.set_up(outer.handle, system.a, system.b, system.x);
+    Outcome outcome;
+    outcome.error = outer.solve(outer.handle, system.a, system.b, system.x);
+    outer.iterations(outer.handle, &outcome.iterations);
+    outer.residual(outer.handle, &outcome.residual);
+    outcome.values = system.values_of(system.x);
+    outer.destroy(outer.handle);
+    inner.destroy(inner.handle);
+    HYPRE_ClearAllErrors();
+    return outcome;
+}
+
+Outcome fill_at_random(const Problem &problem, MPI_Comm comm) {
+    const System system(problem, comm);
+    return {0, hypre_StructVectorSetRandomValues(system.x, 42), 0, system.values_of(system.x)};
+}
+
+void print(const Problem &problem, MPI_Comm comm, const std::string &prefix, int ghosts) {
+    const System system(problem, comm);
+    HYPRE_StructMatrixPrint((prefix + ".a").c_str(), system.a, ghosts);
+    HYPRE_StructVectorPrint((prefix + ".b").c_str(), system.b, ghosts);
+}
+
+Outcome read_and_multiply(const Problem &problem, MPI_Comm comm, const std::string &prefix) {
+    const System system(problem, comm);
+    std::array<int, 6> ghosts{1, 1, 1, 1, 1, 1};
+    HYPRE_StructMatrix a = nullptr;
+    HYPRE_StructVector b = nullptr;
+    HYPRE_StructMatrixRead(comm, (prefix + ".a").c_str(), ghosts.data(), &a);
+    HYPRE_StructVectorRead(comm, (prefix + ".b").c_str(), ghosts.data(), &b);
+    Outcome outcome{0, HYPRE_StructMatrixMatvec(1, a, b, 0, system.x), 0,
+                    system.values_of(system.x)};
+    HYPRE_StructVectorDestroy(b);
+    HYPRE_StructMatrixDestroy(a);
+    return outcome;
+}
+
+} // namespace CALLER

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/problem.hpp"
+
+#include <cstdint>
+#include <sstream>
+
+namespace {
+
+// In [0, 1).
+double scramble(uint64_t a, uint64_t b) {
+    uint64_t bits = (a * 0x9E3779B97F4A7C15ULL + b + 1) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 31) * 0x94D049BB133111EBULL;
+    return static_cast<double>(bits >> 11) * 0x1p-53;
+}
+
+int axes_moved(const Index &offset) {
+    return std::abs(offset[0]) + std::abs(offset[1]) + std::abs(offset[2]);
+}
+
+Box neighbourhood(int ndim) {
+    return {{-1, ndim > 1 ? -1 : 0, ndim > 2 ? -1 : 0}, {1, ndim > 1 ? 1 : 0, ndim > 2 ? 1 : 0}};
+}
+
+// Cuts at random, so that the boxes do not line up.
+void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &boxes) {
+    const int axis = random.between(0, ndim - 1);
+    if (depth == 0 || box.size(axis) == 1) {
+        boxes.push_back(box);
+        return;
+    }
+    Box low = box;
+    Box high = box;
+    low.upper[axis] = random.between(box.lower[axis], box.upper[axis] - 1);
+    high.lower[axis] = low.upper[axis] + 1;
+    cut(random, low, depth - 1, ndim, boxes);
+    cut(random, high, depth - 1, ndim, boxes);
+}
+
+} // namespace
+
+std::vector<Index> Problem::offsets() const {
+    const Box all = neighbourhood(ndim);
+    std::vector<Index> stored;
+    all.for_each([&](const Index &offset) {
+        if (axes_moved(offset) <= reach &&
+            (!symmetric || all.offset(offset) <= all.offset({0, 0, 0}))) {
+            stored.push_back(offset);
+        }
+    });
+    return stored;
+}
+
+void Problem::mark_cells() {
+    in_grid_.assign(bounds.cells(), false);
+    for (const Box &box : boxes) {
+        box.for_each([&](const Index &cell) { in_grid_[bounds.offset(cell)] = true; });
+    }
+}
+
+// The same seen from either end, and 0 towards a cell outside the grid.
+double Problem::coupling(const Index &cell, const Index &offset) const {
+    Index other{};
+    double weight = axes_moved(offset) == 1 ? 1 : 0.1;
+    for (int axis = 0; axis < 3; ++axis) {
+        other[axis] = cell[axis] + offset[axis];
+        if (period[axis] > 0) {
+            other[axis] = bounds.lower[axis] +
+                          (other[axis] - bounds.lower[axis] + period[axis]) % period[axis];
+        }
+        weight *= offset[axis] != 0 ? strength[axis] : 1;
+    }
+    if (axes_moved(offset) > reach || other == cell || !bounds.contains(other) ||
+        !in_grid_[bounds.offset(other)]) {
+        return 0;
+    }
+    return weight * (0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
+}
+
+double Problem::coefficient(const Index &cell, const Index &offset) const {
+    if (axes_moved(offset) > 0) {
+        return -coupling(cell, offset);
+    }
+    double centre = 0.02;
+    neighbourhood(ndim).for_each([&](const Index &towards) { centre += coupling(cell, towards); });
+    return centre;
+}
+
+double Problem::rhs(const Index &cell) const {
+    return scramble(seed + 1, bounds.offset(cell)) - 0.4;
+}
+double Problem::guess(const Index &cell) const {
+    return zero_guess ? 0 : scramble(seed + 2, bounds.offset(cell));
+}
+
+std::string Problem::describe() const {
+    std::ostringstream text;
+    text << "seed " << seed << ": " << ndim << "D, " << bounds.size(0) << "x" << bounds.size(1)
+         << "x" << bounds.size(2) << " in " << boxes.size() << " boxes, period " << period[0] << ","
+         << period[1] << "," << period[2] << ", reach " << reach << ", symmetric " << symmetric
+         << ", solver " << static_cast<int>(solver) << " with " << static_cast<int>(preconditioner)
+         << ", relax " << relax_type << ", rap " << rap_type << ", skip " << skip << ", V(" << npre
+         << "," << npost << "), zero guess " << zero_guess;
+    return text.str();
+}
+
+Problem random_grid(unsigned seed, int ndim, int longest_side) {
+    Random random(seed);
+    Problem problem;
+    problem.seed = seed;
+    problem.ndim = ndim;
+    for (int axis = 0; axis < ndim; ++axis) {
+        const bool periodic = random.one_in(4);
+        const int side = random.one_in(8) && axis > 0   ? 1
+                         : periodic && random.one_in(2) ? random.pick({4, 8, 16})
+                                                        : random.between(3, longest_side);
+        problem.bounds.lower[axis] = random.between(-12, 6);
+        problem.bounds.upper[axis] = problem.bounds.lower[axis] + side - 1;
+        problem.period[axis] = periodic ? side : 0;
+        // Axes that tie would let rounding pick PFMG's hierarchy.
+        problem.strength[axis] = 0.3 + scramble(seed, axis);
+    }
+
+    std::vector<Box> pieces;
+    cut(random, problem.bounds, random.between(0, 5), ndim, pieces);
+    const bool holes = random.one_in(3);
+    const bool scattered = random.one_in(3);
+    const int busy_ranks = random.between(1, test_ranks);
+    const int first_rank = random.between(0, test_ranks - 1);
+    for (size_t i = 0; i < pieces.size(); ++i) {
+        if (i == 0 || !holes || !random.one_in(4)) {
+            const int share = scattered ? random.between(0, busy_ranks - 1)
+                                        : static_cast<int>(i * busy_ranks / pieces.size());
+            problem.boxes.push_back(pieces[i]);
+            problem.owners.push_back((first_rank + share) % test_ranks);
+        }
+    }
+    problem.symmetric = random.one_in(2);
+    problem.mark_cells();
+    return problem;
+}
+
+Problem random_problem(unsigned seed) {
+    Random random(~seed);
+    const int ndim = random.pick({1, 2, 2, 3, 3, 3});
+    Problem problem = random_grid(seed, ndim, ndim == 3 ? 18 : 60);
+    problem.zero_guess = random.one_in(2);
+
+    // PFMG and SparseMSG need two dimensions, and SMG needs periods that are powers of two.
+    Method inner = random.pick({Method::pfmg, Method::pfmg, Method::pfmg, Method::smg,
+                                Method::sparse_msg, Method::jacobi});
+    const bool periodic = problem.period != Index{};
+    if ((ndim == 1 && inner != Method::smg) || (periodic && inner != Method::pfmg)) {
+        inner = Method::jacobi;
+    }
+    problem.solver = random.pick(
+        {inner, inner, Method::pcg, Method::pcg, Method::gmres, Method::bicgstab, Method::hybrid});
+    problem.preconditioner = problem.solver == inner ? Method::none
+                             : random.one_in(8)      ? Method::diagonal
+                                                     : inner;
+
+    if (inner == Method::pfmg) {
+        problem.reach = random.between(1, ndim);
+        problem.relax_type = random.between(0, problem.reach == 1 ? 3 : 1);
+        problem.rap_type = problem.reach == 1 ? random.between(0, 1) : 0;
+        problem.skip = random.between(0, 1);
+        problem.npre = problem.npost = random.between(1, 2);
+    }
+    return problem;
+}
+
+Problem cube_problem(int side) {
+    Problem problem;
+    problem.bounds = {{0, 0, 0}, {side - 1, side - 1, side - 1}};
+    problem.strength = {1, 0.8, 0.6};
+    Box{{0, 0, 0}, {3, 3, 3}}.for_each([&](const Index &place) {
+        Box box;
+        for (int axis = 0; axis < 3; ++axis) {
+            box.lower[axis] = side * place[axis] / 4;
+            box.upper[axis] = side * (place[axis] + 1) / 4 - 1;
+        }
+        problem.boxes.push_back(box);
+        problem.owners.push_back(place[2]);
+    });
+    problem.mark_cells();
+    return problem;
+}

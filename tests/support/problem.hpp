@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Seeded random Struct problems, described without hypre.
+#pragma once
+
+#include "miniapp/box.hpp"
+
+#include <random>
+#include <string>
+#include <vector>
+
+using miniapp::Box;
+using miniapp::Index;
+
+constexpr int test_ranks = 4;
+
+class Random {
+public:
+    explicit Random(unsigned seed) : engine_(seed) {}
+    int between(int low, int high) { return low + static_cast<int>(engine_() % (high - low + 1)); }
+    bool one_in(int count) { return between(1, count) == 1; }
+
+    template <class T>
+    T pick(std::initializer_list<T> choices) {
+        return choices.begin()[between(0, static_cast<int>(choices.size()) - 1)];
+    }
+
+private:
+    std::mt19937 engine_;
+};
+
+enum class Method { none, diagonal, jacobi, pfmg, smg, sparse_msg, pcg, gmres, bicgstab, hybrid };
+
+struct Problem {
+    unsigned seed = 0;
+    int ndim = 3;
+    Box bounds;
+    Index period{};
+    std::vector<Box> boxes;
+    std::vector<int> owners;
+
+    int reach = 1; // how many axes a stencil entry may move along at once
+    bool symmetric = true;
+    std::array<double, 3> strength{1, 1, 1};
+
+    Method solver = Method::pcg;
+    Method preconditioner = Method::pfmg;
+    int max_iterations = 5;
+    double tolerance = 1e-7;
+    bool zero_guess = true;
+    int relax_type = 1;
+    int rap_type = 0;
+    int skip = 0;
+    int npre = 1;
+    int npost = 1;
+
+    // Those that are stored.
+    std::vector<Index> offsets() const;
+    double coefficient(const Index &cell, const Index &offset) const;
+    double rhs(const Index &cell) const;
+    double guess(const Index &cell) const;
+
+    // Call after changing `boxes`.
+    void mark_cells();
+    std::string describe() const;
+
+private:
+    double coupling(const Index &cell, const Index &offset) const;
+
+    std::vector<bool> in_grid_;
+};
+
+// Uneven boxes, some one cell thick, with holes, a negative origin, idle ranks and periodic axes.
+Problem random_grid(unsigned seed, int ndim, int longest_side);
+
+// Such a grid, with any solver that stock hypre can run on it.
+Problem random_problem(unsigned seed);
+
+// Big enough for threads: `side` cubed cells in 4 x 4 x 4 patches, solved by PCG with PFMG.
+Problem cube_problem(int side);

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/catch.hpp"
+#include "tests/support/layouts.hpp"
+
+#include <HYPRE_parallel_for.h>
+#include <HYPRE_switches.h>
+
+namespace {
+
+void check_same_answer(const Outcome &expected, const Outcome &actual) {
+    CHECK(actual.iterations == expected.iterations);
+    CHECK(actual.error == expected.error);
+    CHECK(std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11);
+    CHECK(difference(expected, actual) < 1e-8);
+}
+
+Outcome by_stock(const Problem &problem) {
+    return on_processes([&](MPI_Comm comm) { return stock::solve(problem, comm); });
+}
+
+} // namespace
+
+TEST_CASE("random problems give stock's answers on processes") {
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        const Problem problem = random_problem(seed);
+        INFO(problem.describe());
+        HYPRE_SetMergeBoxes(seed % 4 == 0 ? 0 : 1);
+        check_same_answer(by_stock(problem), on_processes([&](MPI_Comm comm) {
+                              return patched::solve(problem, comm);
+                          }));
+    }
+}
+
+TEST_CASE("random problems give stock's answers on endpoints") {
+    for (unsigned seed = 1000; seed < 1160; ++seed) {
+        const Problem problem = random_problem(seed);
+        const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
+        INFO(problem.describe());
+        check_same_answer(by_stock(problem), on_endpoints(layout, [&](MPI_Comm comm) {
+                              return patched::solve(problem, comm);
+                          }));
+    }
+}
+
+TEST_CASE("a large problem gives stock's answer with teams inside endpoints") {
+    for (const int relax_type : {1, 2}) {
+        Problem problem = cube_problem(48);
+        problem.relax_type = relax_type;
+        problem.period = {48, 0, 48};
+        problem.max_iterations = 50;
+        const Outcome expected = by_stock(problem);
+        REQUIRE(expected.residual < problem.tolerance);
+        check_same_answer(expected, on_endpoints({2, 2}, [&](MPI_Comm comm) {
+                              HYPRE_SetTeamSize(2);
+                              return patched::solve(problem, comm);
+                          }));
+    }
+}
+
+TEST_CASE("ranks that disagree on merging still give stock's answer") {
+    const Problem problem = cube_problem(16);
+    HYPRE_SetMergeBoxes(world_rank() % 2);
+    check_same_answer(by_stock(problem),
+                      on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
+}
