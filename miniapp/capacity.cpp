@@ -17,8 +17,12 @@ constexpr long long min_bytes_per_cell = 80;
 
 } // namespace
 
-void check_capacity(const Input &input, int processes) {
+void check_capacity(const Input &input, const Library &library, int processes) {
     const Grid &grid = input.grid;
+    if (!library.patched && input.parameters.uses("sparsemsg") &&
+        (processes > 1 || grid.patch_count() > 1)) {
+        throw InputError("stock hypre's sparsemsg crashes on more than one patch or process");
+    }
     if (grid.cells() == static_cast<long long>(grid.blocks.size()) && Model(input).singular()) {
         throw InputError(
             "with one cell in each box and no open boundary there is nothing to solve");

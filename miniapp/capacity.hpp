@@ -7,6 +7,6 @@
 namespace miniapp {
 
 // Throws an InputError.
-void check_capacity(const Input &input, int processes);
+void check_capacity(const Input &input, const Library &library, int processes);
 
 } // namespace miniapp

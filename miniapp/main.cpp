@@ -92,7 +92,7 @@ ExitStatus run(const World &world, const Command &command, std::string error) {
     if (error.empty()) {
         error = error_of([&] {
             if (!input.dry_run) {
-                check_capacity(input, world.size);
+                check_capacity(input, linked_library(), world.size);
             }
             if (world.rank == 0 && wants_json_file(input)) {
                 check_writable(input.json);

@@ -63,3 +63,27 @@ TEST_CASE("ranks that disagree on merging still give stock's answer") {
     check_same_answer(by_stock(problem),
                       on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
 }
+
+// Stock's SparseMSG crashes on all but one box, so that is the reference.
+TEST_CASE("SparseMSG on any boxes gives stock's answer on one") {
+    for (unsigned seed = 0; seed < 120; ++seed) {
+        Problem problem = random_grid(seed, 2 + static_cast<int>(seed % 2), 14);
+        long long cells = 0;
+        for (const Box &box : problem.boxes) {
+            cells += box.cells();
+        }
+        if (cells < problem.bounds.cells()) {
+            continue;
+        }
+        problem.period = {};
+        problem.solver = Method::sparse_msg;
+        problem.preconditioner = Method::none;
+        Problem whole = problem;
+        whole.boxes = {problem.bounds};
+        INFO(problem.describe());
+        HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
+        const Outcome expected = stock::solve(whole, MPI_COMM_SELF);
+        check_same_answer(
+            expected, on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
+    }
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "_hypre_struct_mv.h"
+#include "ep/loops/lane_sum.hpp"
 #include "ep/loops/tiles.hpp"
 
 #include <utility>
@@ -100,8 +101,8 @@ Nest(HYPRE_Int, const HYPRE_Int *, const Walks &...) -> Nest<sizeof...(Walks)>;
 
 // The body comes by value: the compiler then knows that no store changes what it captured.
 template <class Body, size_t... A>
-[[gnu::noinline]] void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first,
-                                HYPRE_Int last, std::index_sequence<A...> arrays) {
+void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first, HYPRE_Int last,
+              std::index_sequence<A...> arrays) {
     if (((nest.step(A) == 1) && ...)) {
         nest.for_rows(first, last, arrays, [&](HYPRE_Int length, auto... start) {
 #pragma omp simd
@@ -129,32 +130,29 @@ void for_each_cell(const Nest<Arrays> &nest, const Body &body) {
 }
 
 template <class Term>
-HYPRE_Real sum_over_cells(const Nest<2> &nest, const Term &shared_term) {
+HYPRE_Real sum_rows(const Nest<2> &nest, const Term term, HYPRE_Int first, HYPRE_Int last) {
+    const HYPRE_Int step_x = nest.step(0);
+    const HYPRE_Int step_y = nest.step(1);
+    LaneSum<HYPRE_Real> sum;
+    nest.for_rows(
+        first, last, std::make_index_sequence<2>(),
+        [&](HYPRE_Int length, HYPRE_Int x, HYPRE_Int y) {
+            if (step_x == 1 && step_y == 1) {
+                sum.add(length, [&](HYPRE_Int i) { return term(x + i, y + i); });
+            } else {
+                sum.add(length, [&](HYPRE_Int i) { return term(x + i * step_x, y + i * step_y); });
+            }
+        });
+    return sum.total();
+}
+
+template <class Term>
+HYPRE_Real sum_over_cells(const Nest<2> &nest, const Term &term) {
     if (nest.empty()) {
         return 0;
     }
-    return nest.tiles().sum([&](HYPRE_Int first, HYPRE_Int last) {
-        const Term term = shared_term;
-        const HYPRE_Int step_x = nest.step(0);
-        const HYPRE_Int step_y = nest.step(1);
-        HYPRE_Real total = 0;
-        nest.for_rows(first, last, std::make_index_sequence<2>(),
-                      [&](HYPRE_Int length, HYPRE_Int x, HYPRE_Int y) {
-                          HYPRE_Real sum = 0;
-                          if (step_x == 1 && step_y == 1) {
-#pragma omp simd reduction(+ : sum)
-                              for (HYPRE_Int i = 0; i < length; ++i) {
-                                  sum += term(x + i, y + i);
-                              }
-                          } else {
-                              for (HYPRE_Int i = 0; i < length; ++i) {
-                                  sum += term(x + i * step_x, y + i * step_y);
-                              }
-                          }
-                          total += sum;
-                      });
-        return total;
-    });
+    return nest.tiles().sum(
+        [&](HYPRE_Int first, HYPRE_Int last) { return sum_rows(nest, term, first, last); });
 }
 
 } // namespace hypre_ep

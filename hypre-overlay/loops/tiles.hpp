@@ -22,15 +22,17 @@ public:
         ++counters.loops;
     }
 
-    // Calls `rows(first, last)` on disjoint ranges that cover the loop.
+    // Calls `rows(first, last)` for each tile.
     template <class Rows>
     void run(const Rows &rows) const {
         if (count_ == 1) {
-            rows(0, rows_);
+            call(rows, 0, rows_);
             return;
         }
         parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
-            rows(first_row(begin), first_row(end));
+            for (HYPRE_Int tile = begin; tile < end; ++tile) {
+                call(rows, first_row(tile), first_row(tile + 1));
+            }
         });
     }
 
@@ -38,12 +40,12 @@ public:
     template <class Rows>
     auto sum(const Rows &rows) const {
         if (count_ == 1) {
-            return rows(0, rows_);
+            return call(rows, 0, rows_);
         }
         decltype(rows(0, 0)) sums[max_count], total = 0;
         parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
             for (HYPRE_Int tile = begin; tile < end; ++tile) {
-                sums[tile] = rows(first_row(tile), first_row(tile + 1));
+                sums[tile] = call(rows, first_row(tile), first_row(tile + 1));
             }
         });
         for (HYPRE_Int tile = 0; tile < count_; ++tile) {
@@ -53,7 +55,13 @@ public:
     }
 
 private:
-    static constexpr long long min_tile_cells = 1024;
+    static constexpr long long min_tile_cells = 2048;
+
+    // One copy of the code serves every tile: two copies may fuse multiplies and adds differently.
+    template <class Rows>
+    [[gnu::noinline]] static auto call(const Rows &rows, HYPRE_Int first, HYPRE_Int last) {
+        return rows(first, last);
+    }
 
     HYPRE_Int first_row(long long tile) const {
         return static_cast<HYPRE_Int>(tile * rows_ / count_);

@@ -106,7 +106,8 @@ def test_a_run_that_stops_half_way_is_undone(tree, tmp_path, trouble):
     failing_mv = tmp_path / "bin/mv"
     failing_mv.parent.mkdir()
     failing_mv.write_text(
-        f'#!/bin/sh\ncase "$*" in *struct_matrix.c) {trouble};; esac\nexec {shutil.which("mv")} "$@"\n'
+        f'#!/bin/sh\ncase "$*" in *struct_matrix.c) {trouble};; esac\n'
+        f'exec {shutil.which("mv")} "$@"\n'
     )
     failing_mv.chmod(0o755)
     pristine = snapshot(tree)

@@ -7,7 +7,10 @@ import pytest
 from helpers import SCRIPTS, TARBALL, fails, run
 
 FETCH = SCRIPTS / "fetch-hypre"
-APT_GOOD = f'case "$*" in index*) echo file:/mirror/;; *source*--download-only*) cp "{TARBALL}" hypre_2.32.0.orig.tar.gz;; esac'
+APT_GOOD = f"""case "$*" in
+    index*) echo file:/mirror/;;
+    *source*--download-only*) cp "{TARBALL}" hypre_2.32.0.orig.tar.gz;;
+esac"""
 APT_CORRUPT = APT_GOOD.replace(str(TARBALL), "/dev/null")
 CURL_GOOD = f'while [ "$1" != -o ]; do shift; done; cp "{TARBALL}" "$2"'
 

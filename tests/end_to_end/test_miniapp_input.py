@@ -81,7 +81,8 @@ def test_components_bring_their_habits(tmp_path):
 
 
 def test_the_last_solver_block_wins_and_a_models_parameters_do_not_count(tmp_path):
-    more = "<Solver><Parameters><skip>1</skip></Parameters></Solver><Model><Parameters><k>2</k></Parameters></Model></CFD>"
+    more = "<Solver><Parameters><skip>1</skip></Parameters></Solver>"
+    more += "<Model><Parameters><k>2</k></Parameters></Model></CFD>"
     assert pick(resolve(tmp_path, TEXT.replace("</CFD>", more)), "solver", "skip") == ("smg", 1)
 
 

@@ -41,7 +41,7 @@ def test_every_solver_gives_stocks_answers_on_endpoints(method):
         2,
     ]
     assert_same_answers(
-        miniapp(*arguments, "--endpoints", 2), miniapp(*arguments, processes=2, stock=True)
+        miniapp(*arguments, "--endpoints", 2), miniapp(*arguments, "--patches", "1,1,1", stock=True)
     )
 
 

@@ -64,14 +64,14 @@ TEST_CASE("a solve repeats bit for bit with any team or hook") {
     for (const int size : {2, 4, 3}) {
         HYPRE_SetTeamSize(size);
         const long long before = hypre_ep::counters.threaded_loops;
-        CHECK(solve_alone(problem).values == alone.values);
+        CHECK(difference(alone, solve_alone(problem)) == 0);
         CHECK(hypre_ep::counters.threaded_loops > before);
     }
 
     // The hook comes before the team, until it is removed.
     std::atomic<int> calls{0};
     HYPRE_SetParallelFor(awkward_parallel_for, 2, &calls);
-    CHECK(solve_alone(problem).values == alone.values);
+    CHECK(difference(alone, solve_alone(problem)) == 0);
     CHECK(calls.exchange(0) > 0);
     HYPRE_SetParallelFor(nullptr, 0, nullptr);
     solve_alone(problem);

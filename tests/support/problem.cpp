@@ -145,11 +145,11 @@ Problem random_problem(unsigned seed) {
     Problem problem = random_grid(seed, ndim, ndim == 3 ? 18 : 60);
     problem.zero_guess = random.one_in(2);
 
-    // PFMG and SparseMSG need two dimensions, and SMG needs periods that are powers of two.
-    Method inner = random.pick({Method::pfmg, Method::pfmg, Method::pfmg, Method::smg,
-                                Method::sparse_msg, Method::jacobi});
+    // Multigrid needs two dimensions, and SMG needs periods that are powers of two.
+    Method inner =
+        random.pick({Method::pfmg, Method::pfmg, Method::pfmg, Method::smg, Method::jacobi});
     const bool periodic = problem.period != Index{};
-    if ((ndim == 1 && inner != Method::smg) || (periodic && inner != Method::pfmg)) {
+    if (ndim == 1 || (periodic && inner != Method::pfmg)) {
         inner = Method::jacobi;
     }
     problem.solver = random.pick(
