@@ -60,6 +60,8 @@ Method sparse_msg(MPI_Comm comm, const Parameters &parameters, const Role &role)
     HYPRE_StructSparseMSGSetJump(solver, parameters.jump);
     role.zero_guess ? HYPRE_StructSparseMSGSetZeroGuess(solver)
                     : HYPRE_StructSparseMSGSetRelChange(solver, 0);
+    // Uintah leaves this out, and stock's default of 0 then smooths nothing.
+    HYPRE_StructSparseMSGSetJacobiWeight(solver, 2.0 / 3.0);
     HYPRE_StructSparseMSGSetRelaxType(solver, parameters.relax_type);
     HYPRE_StructSparseMSGSetNumPreRelax(solver, parameters.npre);
     HYPRE_StructSparseMSGSetNumPostRelax(solver, parameters.npost);

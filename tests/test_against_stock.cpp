@@ -64,7 +64,7 @@ TEST_CASE("ranks that disagree on merging still give stock's answer") {
                       on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
 }
 
-// Stock's SparseMSG crashes on all but one box, so that is the reference.
+// Stock's SparseMSG crashes on all but one box, so that is the reference. It also needs a weight.
 TEST_CASE("SparseMSG on any boxes gives stock's answer on one") {
     for (unsigned seed = 0; seed < 120; ++seed) {
         Problem problem = random_grid(seed, 2 + static_cast<int>(seed % 2), 14);
@@ -80,6 +80,7 @@ TEST_CASE("SparseMSG on any boxes gives stock's answer on one") {
         problem.preconditioner = Method::none;
         Problem whole = problem;
         whole.boxes = {problem.bounds};
+        whole.jacobi_weight = 2.0 / 3.0;
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
         const Outcome expected = stock::solve(whole, MPI_COMM_SELF);

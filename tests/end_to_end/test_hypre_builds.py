@@ -22,7 +22,7 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
         *flags,
     ]
     launcher = ["mpirun", "-np", 2] if compiler == "mpicc" else []
-    run(compiler, "-std=c99", PROGRAMS / "poisson.c", "-o", prefix / "c", *link)
+    run(compiler, "-std=gnu99", PROGRAMS / "poisson.c", "-o", prefix / "c", *link)
     assert "libstdc++" not in run("ldd", prefix / "c").stdout
     run(*launcher, prefix / "c", env={"OMP_NUM_THREADS": "2"})
     run(*launcher, prefix / "c", "endpoints", env={"HYPRE_EP_TEAM_SIZE": "2"})

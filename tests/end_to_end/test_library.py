@@ -13,7 +13,7 @@ LINK = [f"-I{PATCHED}/include", f"-L{PATCHED}/lib", "-lHYPRE", "-lm"]
 @pytest.fixture(scope="module")
 def poisson(tmp_path_factory):
     program = tmp_path_factory.mktemp("c") / "poisson"
-    run("mpicc", "-std=c99", "-pedantic-errors", PROGRAMS / "poisson.c", "-o", program, *LINK)
+    run("mpicc", "-std=gnu99", "-pedantic-errors", PROGRAMS / "poisson.c", "-o", program, *LINK)
     return program
 
 

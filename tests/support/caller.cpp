@@ -62,6 +62,9 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
     } else if (method == Method::sparse_msg) {
         CREATE_STATIONARY(SparseMSG);
         HYPRE_StructSparseMSGSetLogging(solver.handle, 1);
+        if (problem.jacobi_weight > 0) {
+            HYPRE_StructSparseMSGSetJacobiWeight(solver.handle, problem.jacobi_weight);
+        }
     } else if (method == Method::pfmg) {
         CREATE_STATIONARY(PFMG);
         HYPRE_StructPFMGSetRelaxType(solver.handle, problem.relax_type);

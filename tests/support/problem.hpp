@@ -48,6 +48,7 @@ struct Problem {
     double tolerance = 1e-7;
     bool zero_guess = true;
     int relax_type = 1;
+    double jacobi_weight = 0; // 0 leaves hypre's default
     int rap_type = 0;
     int skip = 0;
     int npre = 1;
