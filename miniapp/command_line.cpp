@@ -94,7 +94,7 @@ void add_problem_options(Overrides &options) {
         input.timesteps = parse_integer(text, 1, max_timesteps);
     });
     options.add("--reassemble", "0|1",
-                "Call Assemble on a rewritten symmetric matrix, which Uintah does not (1)",
+                "Call Assemble on a rewritten symmetric matrix, which Uintah does not (1 on stock)",
                 [](Input &input, const std::string &text) {
                     input.reassemble = parse_integer(text, 0, 1) == 1;
                 });
@@ -131,6 +131,7 @@ Input defaults(const std::string &file, const Library &library) {
     } else {
         input = read_ups(file);
     }
+    input.reassemble = !library.patched;
     const char *team_size = getenv("HYPRE_EP_TEAM_SIZE");
     if (library.patched && team_size != nullptr && *team_size != '\0') {
         input.team_size = in_context("HYPRE_EP_TEAM_SIZE",

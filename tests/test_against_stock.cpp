@@ -1,30 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "tests/support/catch.hpp"
-#include "tests/support/layouts.hpp"
+#include "tests/support/comparison.hpp"
 
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
-
-namespace {
-
-void check_same_answer(const Outcome &expected, const Outcome &actual) {
-    CHECK(actual.iterations == expected.iterations);
-    CHECK(actual.error == expected.error);
-    CHECK(std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11);
-    CHECK(difference(expected, actual) < 1e-8);
-}
-
-Outcome by_stock(const Problem &problem) {
-    return on_processes([&](MPI_Comm comm) { return stock::solve(problem, comm); });
-}
-
-} // namespace
 
 TEST_CASE("random problems give stock's answers on processes") {
     for (unsigned seed = 0; seed < 300; ++seed) {
         const Problem problem = random_problem(seed);
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 4 == 0 ? 0 : 1);
+        HYPRE_SetFused(seed % 3 == 0 ? 1 : 0);
         check_same_answer(by_stock(problem), on_processes([&](MPI_Comm comm) {
                               return patched::solve(problem, comm);
                           }));

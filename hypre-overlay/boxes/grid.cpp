@@ -47,12 +47,10 @@ void hypre_EPMergeBoxes(hypre_StructGrid *grid) {
 
     const HYPRE_Int given = hypre_StructGridNumBoxes(grid);
     const char *obstacle = try_to_merge(grid);
-    HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(hypre_StructGridComm(grid), &rank);
-    if (rank == 0 && obstacle == nullptr) {
-        report("grid: rank 0 merged %lld boxes into %lld", wide(given),
+    if (obstacle == nullptr) {
+        report_once(hypre_StructGridComm(grid), "grid: rank 0 merged %lld boxes into %lld", wide(given),
                wide(hypre_StructGridNumBoxes(grid)));
-    } else if (rank == 0 && given > 1) {
-        report("grid: rank 0 keeps its %lld boxes: %s", wide(given), obstacle);
+    } else if (given > 1) {
+        report_once(hypre_StructGridComm(grid), "grid: rank 0 keeps its %lld boxes: %s", wide(given), obstacle);
     }
 }

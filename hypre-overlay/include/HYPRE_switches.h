@@ -21,6 +21,18 @@ extern "C" {
  */
 HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge);
 
+/**
+ * HYPRE_EP_FUSED: 1 (the default) fuses the PFMG cycle and PCG. PFMG reads it at Setup and PCG at
+ * Solve. If any rank has 0, all take the stock path.
+ */
+HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
+
+/**
+ * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold a PFMG preconditioner in single
+ * precision. PFMG reads it at Setup, and all ranks must ask for single.
+ */
+HYPRE_Int HYPRE_SetPrecision(const char *precision);
+
 /** HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. */
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
 

@@ -14,6 +14,8 @@ constexpr int max_team_size = 1024;
 // What a new endpoint inherits.
 struct Settings {
     bool merge_boxes = true;
+    bool fused = true;
+    bool single_precision = false;
     bool report = false;
     int team_size = 1;
     HYPRE_ParallelFor parallel_for = nullptr;

@@ -7,6 +7,7 @@ namespace hypre_ep {
 struct Counters {
     long long loops;          // BoxLoops and copy lists run
     long long threaded_loops; // those of them that were handed to threads
+    long long fused_passes;
     long long messages;       // halo messages sent
     long long copies;         // strided copies made by halo exchanges
 };

@@ -28,6 +28,9 @@ extern __thread hypre_EPGlobals *hypre_ep_globals;
 /* Reads the environment once, and raises the error flag if it holds a bad value. */
 void hypre_EPCheckEnvironment(void);
 
+/* A hint for large arrays on the host. */
+void hypre_EPAdviseHugePages(void *data, size_t bytes, HYPRE_MemoryLocation location);
+
 /* Stops the process's team. */
 void hypre_EPFinalize(void);
 

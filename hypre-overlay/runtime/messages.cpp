@@ -47,8 +47,12 @@ void abort_job(const char *format, ...) {
     _Exit(EXIT_FAILURE); // without MPI, Abort returns
 }
 
-void report(const char *format, ...) {
-    if (!settings().report) {
+void report_once(MPI_Comm comm, const char *format, ...) {
+    HYPRE_Int rank = -1;
+    if (settings().report) {
+        hypre_MPI_Comm_rank(comm, &rank);
+    }
+    if (rank != 0) {
         return;
     }
     va_list arguments;

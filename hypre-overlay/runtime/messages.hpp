@@ -20,7 +20,7 @@ long long wide(T value) {
 // garbage. Like MPI's default error handler, this ends the job.
 [[noreturn, gnu::format(printf, 1, 2)]] void abort_job(const char *format, ...);
 
-// Prints one line if HYPRE_EP_REPORT is on.
-[[gnu::format(printf, 1, 2)]] void report(const char *format, ...);
+// Prints one line on rank 0, if HYPRE_EP_REPORT is on.
+[[gnu::format(printf, 2, 3)]] void report_once(MPI_Comm comm, const char *format, ...);
 
 } // namespace hypre_ep

@@ -6,6 +6,7 @@
 #include "ep/runtime/threads.hpp"
 
 #include <cstdlib>
+#include <cstring>
 
 namespace hypre_ep {
 namespace {
@@ -32,7 +33,22 @@ void read_number(const char *name, long low, long high, T &value) {
     value = static_cast<T>(number);
 }
 
+bool read_precision(const char *text, Settings &settings) {
+    const bool single = strcmp(text, "single") == 0;
+    if (!single && strcmp(text, "double") != 0) {
+        return false;
+    }
+    settings.single_precision = single;
+    return true;
+}
+
 void read_environment() {
+    const char *precision = getenv("HYPRE_EP_PRECISION");
+    if (precision != nullptr && *precision != '\0' && !read_precision(precision, process.settings)) {
+        environment_is_bad = true;
+        raise_error("HYPRE_EP_PRECISION is '%s', but must be double or single", precision);
+    }
+    read_number("HYPRE_EP_FUSED", 0, 1, process.settings.fused);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report);
     read_number("HYPRE_EP_TEAM_SIZE", 1, max_team_size, process.settings.team_size);
@@ -66,6 +82,17 @@ void hypre_EPCheckEnvironment() {
 
 HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge) {
     return set_flag(__func__, merge, &Settings::merge_boxes);
+}
+
+HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
+    return set_flag(__func__, fused, &Settings::fused);
+}
+
+HYPRE_Int HYPRE_SetPrecision(const char *precision) {
+    if (precision == nullptr || !read_precision(precision, current_context().settings)) {
+        return raise_argument_error(1, "%s takes double or single, not '%s'", __func__, precision != nullptr ? precision : "NULL");
+    }
+    return hypre_error_flag;
 }
 
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {

@@ -101,3 +101,9 @@ TEST_CASE("a random fill puts stock's values in stock's cells") {
                            }).values);
     }
 }
+
+TEST_CASE("a grid that was never assembled can be destroyed") {
+    HYPRE_StructGrid grid = nullptr;
+    HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &grid);
+    CHECK(HYPRE_StructGridDestroy(grid) == 0);
+}

@@ -6,6 +6,7 @@
 #include "ep/runtime/counters.hpp"
 
 #include <atomic>
+#include <HYPRE_switches.h>
 #include <fstream>
 #include <sys/syscall.h>
 #include <thread>
@@ -58,6 +59,10 @@ TEST_CASE("a solve repeats bit for bit with any team or hook") {
     problem.period = {0, 36, 0};
     problem.relax_type = world_rank();
     problem.symmetric = world_rank() % 2 == 0;
+    HYPRE_SetFused(GENERATE(0, 1));
+    HYPRE_SetPrecision(GENERATE("double", "single"));
+    HYPRE_SetTeamSize(1);
+    hypre_ep::counters.threaded_loops = 0;
     const Outcome alone = solve_alone(problem);
     CHECK(hypre_ep::counters.threaded_loops == 0);
 

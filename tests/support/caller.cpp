@@ -25,8 +25,8 @@ struct Solver {
     HYPRE_StructSolver handle = nullptr;
     HYPRE_PtrToStructSolverFcn set_up = HYPRE_StructDiagScaleSetup;
     HYPRE_PtrToStructSolverFcn solve = HYPRE_StructDiagScale;
-    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = nullptr;
-    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = nullptr;
+    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = [](HYPRE_StructSolver, HYPRE_Int *) { return 0; };
+    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = [](HYPRE_StructSolver, HYPRE_Real *) { return 0; };
     HYPRE_Int (*destroy)(HYPRE_StructSolver) = [](HYPRE_StructSolver) { return 0; };
 };
 
@@ -72,12 +72,35 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         HYPRE_StructPFMGSetSkipRelax(solver.handle, problem.skip);
         HYPRE_StructPFMGSetNumPreRelax(solver.handle, problem.npre);
         HYPRE_StructPFMGSetNumPostRelax(solver.handle, problem.npost);
+        HYPRE_StructPFMGSetMaxLevels(solver.handle, problem.max_levels);
+        HYPRE_StructPFMGSetRelChange(solver.handle, inner != nullptr && problem.rel_change ? 1 : 0);
         HYPRE_StructPFMGSetLogging(solver.handle, 1);
+        if (problem.jacobi_weight > 0) {
+            HYPRE_StructPFMGSetJacobiWeight(solver.handle, problem.jacobi_weight);
+        }
     } else if (inner == nullptr) {
         return solver;
-    } else if (method == Method::pcg) {
+    } else if (method == Method::pcg || method == Method::generic_pcg) {
         CREATE_KRYLOV(PCG, SetMaxIter);
-        HYPRE_StructPCGSetTwoNorm(solver.handle, 1);
+        HYPRE_StructPCGSetTwoNorm(solver.handle, problem.two_norm ? 1 : 0);
+        HYPRE_StructPCGSetRelChange(solver.handle, problem.rel_change ? 1 : 0);
+        HYPRE_PCGSetRecomputeResidual(reinterpret_cast<HYPRE_Solver>(solver.handle), problem.recompute_residual ? 1 : 0);
+        if (method == Method::generic_pcg) {
+            solver.solve = reinterpret_cast<HYPRE_PtrToStructSolverFcn>(HYPRE_PCGSolve);
+        }
+    } else if (method == Method::flex_gmres) {
+        CREATE_KRYLOV(FlexGMRES, SetMaxIter);
+    } else if (method == Method::lgmres) {
+        CREATE_KRYLOV(LGMRES, SetMaxIter);
+    } else if (method == Method::cyclic_reduction) {
+        HYPRE_StructCycRedCreate(comm, &solver.handle);
+        solver.set_up = HYPRE_StructCycRedSetup;
+        solver.solve = HYPRE_StructCycRedSolve;
+        solver.destroy = HYPRE_StructCycRedDestroy;
+    } else if (method == Method::matvec) {
+        solver.solve = [](HYPRE_StructSolver, HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) {
+            return HYPRE_StructMatrixMatvec(1, a, b, 0, x);
+        };
     } else if (method == Method::gmres) {
         CREATE_KRYLOV(GMRES, SetMaxIter);
     } else if (method == Method::bicgstab) {
@@ -87,6 +110,17 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         HYPRE_StructHybridSetDSCGMaxIter(solver.handle, 2);
     }
     return solver;
+}
+
+void rewrite(const System &system, MPI_Comm comm) {
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(comm, &rank);
+    if ((system.problem.writers >> rank & 1) != 0) {
+        system.write_matrix(0.8);
+    }
+    if (system.problem.reassemble) {
+        HYPRE_StructMatrixAssemble(system.a);
+    }
 }
 
 } // namespace
@@ -117,7 +151,7 @@ System::System(const Problem &problem, MPI_Comm comm) : problem(problem) {
     HYPRE_StructStencilDestroy(stencil);
     HYPRE_StructMatrixSetSymmetric(a, problem.symmetric ? 1 : 0);
     HYPRE_StructMatrixInitialize(a);
-    write_matrix(problem);
+    write_matrix(1);
     HYPRE_StructMatrixAssemble(a);
 
     b = make_vector(*this, comm, [&](const Index &cell) { return problem.rhs(cell); });
@@ -131,15 +165,15 @@ System::~System() {
     HYPRE_StructGridDestroy(grid);
 }
 
-void System::write_matrix(const Problem &source) const {
-    const std::vector<Index> offsets = source.offsets();
+void System::write_matrix(double coupling_factor) const {
+    const std::vector<Index> offsets = problem.offsets();
     std::vector<int> entries(offsets.size());
     std::iota(entries.begin(), entries.end(), 0);
     for (Box box : own) {
         std::vector<double> values;
         box.for_each([&](const Index &cell) {
             for (const Index &offset : offsets) {
-                values.push_back(source.coefficient(cell, offset));
+                values.push_back(problem.coefficient(cell, offset) * (offset == Index{} ? 1 : coupling_factor));
             }
         });
         HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(),
@@ -164,7 +198,14 @@ Outcome solve(const Problem &problem, MPI_Comm comm) {
     const System system(problem, comm);
     const Solver inner = create(problem.preconditioner, problem, comm, nullptr);
     const Solver outer = create(problem.solver, problem, comm, &inner);
+    if (problem.rewrite == Rewrite::before_setup) {
+        rewrite(system, comm);
+    }
     outer.set_up(outer.handle, system.a, system.b, system.x);
+    if (problem.rewrite == Rewrite::between_solves) {
+        outer.solve(outer.handle, system.a, system.b, system.x);
+        rewrite(system, comm);
+    }
     Outcome outcome;
     outcome.error = outer.solve(outer.handle, system.a, system.b, system.x);
     outer.iterations(outer.handle, &outcome.iterations);

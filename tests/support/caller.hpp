@@ -13,6 +13,8 @@ struct Outcome {
     std::vector<double> values; // on the problem's bounds; 0 for other ranks' cells
 };
 
+enum class Habit { amrex, ibamr, parflow, petsc, snac };
+
 #define DECLARE_CALLER(name)                                                                       \
     namespace name {                                                                               \
     /* One rank's share of a problem's matrix and vectors. */                                      \
@@ -20,7 +22,7 @@ struct Outcome {
         System(const Problem &problem, MPI_Comm comm);                                             \
         System(const System &) = delete;                                                           \
         ~System();                                                                                 \
-        void write_matrix(const Problem &source) const;                                            \
+        void write_matrix(double coupling_factor) const;                                           \
         std::vector<double> values_of(HYPRE_StructVector vector) const;                            \
         const Problem &problem;                                                                    \
         std::vector<Box> own;                                                                      \
@@ -30,6 +32,8 @@ struct Outcome {
         HYPRE_StructVector x = nullptr;                                                            \
     };                                                                                             \
     Outcome solve(const Problem &problem, MPI_Comm comm);                                          \
+    /* PFMG, called as that application calls it. */ \
+    Outcome solve_like(Habit habit, const Problem &problem, MPI_Comm comm); \
     Outcome fill_at_random(const Problem &problem, MPI_Comm comm);                                 \
     /* Writes PREFIX.a.RANK and PREFIX.b.RANK. */                                                  \
     void print(const Problem &problem, MPI_Comm comm, const std::string &prefix, int ghosts);      \

@@ -78,15 +78,17 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
 
 double Problem::coefficient(const Index &cell, const Index &offset) const {
     if (axes_moved(offset) > 0) {
-        return -coupling(cell, offset);
+        return -matrix_scale * coupling(cell, offset);
     }
-    double centre = 0.02;
+    double centre = shift;
     neighbourhood(ndim).for_each([&](const Index &towards) { centre += coupling(cell, towards); });
-    return centre;
+    return matrix_scale * centre;
 }
 
 double Problem::rhs(const Index &cell) const {
-    return scramble(seed + 1, bounds.offset(cell)) - 0.4;
+    const auto noise = [&](long long place) { return scramble(seed + 1, place % bounds.cells()); };
+    // A singular system's must sum to zero.
+    return rhs_scale * (noise(bounds.offset(cell)) - (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
 }
 double Problem::guess(const Index &cell) const {
     return zero_guess ? 0 : scramble(seed + 2, bounds.offset(cell));
@@ -165,6 +167,28 @@ Problem random_problem(unsigned seed) {
         problem.skip = random.between(0, 1);
         problem.npre = problem.npost = random.between(1, 2);
     }
+    return problem;
+}
+
+Problem random_pfmg_problem(unsigned seed) {
+    Random random(~seed);
+    const int ndim = random.pick({2, 3, 3});
+    Problem problem = random_grid(seed, ndim, ndim == 2 ? 90 : random.pick({12, 20, 40}));
+    problem.solver = random.pick({Method::pfmg, Method::pfmg, Method::pcg, Method::pcg, Method::gmres});
+    problem.preconditioner = problem.solver == Method::pfmg ? Method::none : Method::pfmg;
+    problem.zero_guess = random.one_in(2);
+    problem.tolerance = random.pick({1e-2, 1e-7});
+    problem.reach = random.one_in(2) ? 1 : random.between(1, ndim);
+    problem.relax_type = random.between(0, problem.reach == 1 ? 3 : 1);
+    problem.jacobi_weight = random.one_in(4) ? 0.7 : 0;
+    problem.rap_type = problem.reach == 1 ? random.between(0, 1) : 0;
+    problem.skip = random.between(0, 1);
+    problem.npre = random.between(problem.solver == Method::pcg ? 1 : 0, 3);
+    problem.npost = problem.solver == Method::pcg ? problem.npre : random.between(problem.npre == 0 ? 1 : 0, 3);
+    problem.max_levels = random.one_in(6) ? random.between(2, 4) : 0;
+    problem.rel_change = random.one_in(3);
+    problem.two_norm = !random.one_in(3);
+    problem.recompute_residual = random.one_in(4);
     return problem;
 }
 

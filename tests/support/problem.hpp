@@ -28,7 +28,10 @@ private:
     std::mt19937 engine_;
 };
 
-enum class Method { none, diagonal, jacobi, pfmg, smg, sparse_msg, pcg, gmres, bicgstab, hybrid };
+enum class Method { none, diagonal, jacobi, pfmg, smg, sparse_msg, pcg, gmres, bicgstab, hybrid, flex_gmres, lgmres, generic_pcg, cyclic_reduction, matvec };
+
+// When the ranks in `writers` weaken their couplings.
+enum class Rewrite { never, before_setup, between_solves };
 
 struct Problem {
     unsigned seed = 0;
@@ -41,6 +44,13 @@ struct Problem {
     int reach = 1; // how many axes a stencil entry may move along at once
     bool symmetric = true;
     std::array<double, 3> strength{1, 1, 1};
+    double shift = 0.02; // of the diagonal; 0 makes the matrix singular
+    double matrix_scale = 1;
+    double rhs_scale = 1;
+
+    Rewrite rewrite = Rewrite::never;
+    unsigned writers = ~0U; // one bit for each rank
+    bool reassemble = false;
 
     Method solver = Method::pcg;
     Method preconditioner = Method::pfmg;
@@ -53,6 +63,10 @@ struct Problem {
     int skip = 0;
     int npre = 1;
     int npost = 1;
+    int max_levels = 0;
+    bool rel_change = false;
+    bool two_norm = true;
+    bool recompute_residual = false;
 
     // Those that are stored.
     std::vector<Index> offsets() const;
@@ -75,6 +89,9 @@ Problem random_grid(unsigned seed, int ndim, int longest_side);
 
 // Such a grid, with any solver that stock hypre can run on it.
 Problem random_problem(unsigned seed);
+
+// Such a grid, with any of the settings that the fused cycle covers.
+Problem random_pfmg_problem(unsigned seed);
 
 // Big enough for threads: `side` cubed cells in 4 x 4 x 4 patches, solved by PCG with PFMG.
 Problem cube_problem(int side);

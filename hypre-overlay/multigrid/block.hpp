@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A few SIMD registers of neighbouring cells, with arithmetic that reads like a scalar's.
+#pragma once
+
+#include "HYPRE_utilities.h"
+
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
+namespace hypre_ep {
+
+#if defined(__AVX512F__)
+constexpr int register_bytes = 64;
+#elif defined(__AVX__)
+constexpr int register_bytes = 32;
+#else
+constexpr int register_bytes = 16;
+#endif
+
+template <class T, int Lanes>
+struct Register {
+    using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+};
+
+template <class T>
+struct Register<T, 1> {
+    using Type = T;
+};
+
+#define HYPRE_EP_EACH_REGISTER(Count) _Pragma("GCC unroll 4") for (int r = 0; r < (Count); ++r)
+
+template <class T, int Lanes, int Count>
+struct Block {
+    static constexpr int cells = Lanes * Count;
+
+    typename Register<T, Lanes>::Type part[Count];
+
+    [[gnu::always_inline]] static Block load(const T *values) {
+        Block block;
+        HYPRE_EP_EACH_REGISTER(Count) { memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes); }
+        return block;
+    }
+
+    [[gnu::always_inline]] void store(T *values) const {
+        HYPRE_EP_EACH_REGISTER(Count) { memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes); }
+    }
+
+    // This block where `mask` is not zero, and `other` elsewhere.
+    [[gnu::always_inline]] Block where(const Block &mask, const Block &other) const {
+        Block block;
+        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = mask.part[r] != 0 ? part[r] : other.part[r]; }
+        return block;
+    }
+
+    [[gnu::always_inline]] Block operator*(T factor) const {
+        Block block;
+        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = part[r] * factor; }
+        return block;
+    }
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HYPRE_EP_BLOCK_OPERATOR(op)                                                                \
+    [[gnu::always_inline]] Block operator op(const Block &other) const {                           \
+        Block block;                                                                               \
+        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = part[r] op other.part[r]; }                \
+        return block;                                                                              \
+    }
+    HYPRE_EP_BLOCK_OPERATOR(+)
+    HYPRE_EP_BLOCK_OPERATOR(-)
+    HYPRE_EP_BLOCK_OPERATOR(*)
+    HYPRE_EP_BLOCK_OPERATOR(/)
+#undef HYPRE_EP_BLOCK_OPERATOR
+};
+
+constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
+
+// Covers a row with calls of `work(a Block of the kind to use, first cell)`. The last block may
+// overlap the one before, so `work` must not read what it writes.
+template <class T, class Work>
+[[gnu::always_inline]] inline void for_each_block(HYPRE_Int length, const Work &work) {
+    constexpr int lanes = register_bytes / sizeof(T);
+    if (length < lanes) {
+        for (HYPRE_Int i = 0; i < length; ++i) {
+            work(Block<T, 1, 1>(), i);
+        }
+        return;
+    }
+    HYPRE_Int i = 0;
+    for (; length >= 4 * lanes && length - i > lanes; i += 4 * lanes) {
+        work(Block<T, lanes, 4>(), std::min<HYPRE_Int>(i, length - 4 * lanes));
+    }
+    for (; i < length; i += lanes) {
+        work(Block<T, lanes, 1>(), std::min<HYPRE_Int>(i, length - lanes));
+    }
+}
+
+} // namespace hypre_ep

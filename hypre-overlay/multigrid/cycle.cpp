@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/cycle.hpp"
+
+namespace hypre_ep {
+namespace {
+
+template <class T>
+void view_matrix(hypre_StructMatrix *matrix, T *data, Array<Coefficients<T>> &boxes) {
+    boxes.resize(hypre_StructGridNumBoxes(hypre_StructMatrixGrid(matrix)));
+    for (size_t box = 0; box < boxes.size(); ++box) {
+        boxes[box] = coefficients_of(matrix, static_cast<HYPRE_Int>(box), data);
+    }
+}
+
+template <class T>
+T *data_of(hypre_StructMatrix *matrix) {
+    return reinterpret_cast<T *>(hypre_StructMatrixData(matrix));
+}
+
+void view_vector(hypre_StructVector *vector, size_t boxes, Field<Real> &field) {
+    field.view(boxes, [=](size_t box) { return view_of(vector, static_cast<HYPRE_Int>(box)); });
+}
+
+} // namespace
+
+template <class T>
+Cycle<T>::~Cycle() {
+    for (Level<T> *level : levels_) {
+        destroy(level);
+    }
+}
+
+template <class T>
+void Cycle<T>::build(Hierarchy &hierarchy) {
+    hierarchy_ = &hierarchy;
+    smoothed_.resize(hierarchy.levels.size());
+    for (size_t number = 0; number < hierarchy.levels.size(); ++number) {
+        levels_.push_back(create<Level<T>>());
+        Level<T> &level = *levels_.back();
+        const Geometry &geometry = *(level.geometry = hierarchy.levels[number]);
+        const size_t boxes = geometry.boxes.size();
+        if (number > 0) {
+            const Level<T> &finer = *levels_[number - 1];
+            hypre_StructMatrix *matrix = hierarchy.solver->A_l[number];
+            view_matrix(matrix, data_of<T>(matrix), level.matrix);
+            level.b.view(boxes, [&](size_t box) { return finer.coarse_b[geometry.finer_box[box]]; });
+            level.x.view(boxes, [&](size_t box) { return finer.coarse_x[geometry.finer_box[box]]; });
+        }
+        if (const int axis = geometry.axis; axis >= 0) {
+            hypre_StructMatrix *interpolation = hierarchy.solver->P_l[number];
+            view_matrix(interpolation, data_of<T>(interpolation), level.interpolation);
+            level.coarse_b.allocate(boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
+            level.coarse_x.allocate(boxes, [&](size_t box) {
+                const Region &fine = geometry.boxes[box];
+                return fine.with(axis, fine.lo[axis] - 1, fine.hi[axis] + 1).coarsened(axis);
+            });
+        }
+    }
+}
+
+template <class T>
+void Cycle<T>::set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b, hypre_StructVector *x) {
+    Level<T> &finest = *levels_[0];
+    const size_t boxes = finest.geometry->boxes.size();
+    view_matrix(matrix, data, finest.matrix);
+    if constexpr (converts) {
+        view_vector(b, boxes, caller_b_);
+        view_vector(x, boxes, caller_x_);
+        boundary.b = &caller_b_;
+        boundary.x = &caller_x_;
+    } else {
+        view_vector(b, boxes, finest.b);
+        view_vector(x, boxes, finest.x);
+    }
+}
+
+template <class T>
+Pass<T> Cycle<T>::pass_from(size_t number, const Smoothed &start) const {
+    Pass<T> pass;
+    pass.source = start.source;
+    pass.from = start.from;
+    pass.boundary = converts && number == 0 ? &boundary : nullptr;
+    return pass;
+}
+
+// A pass never writes what it reads, since its parts read beyond their own cells.
+template <class T>
+const Field<T> *Cycle<T>::spare_field(size_t number, const Field<T> *in_use) {
+    Level<T> &level = *levels_[number];
+    Field<T> &field = level.between_passes[in_use == &level.between_passes[0] ? 1 : 0];
+    if (!field.exists()) {
+        field.allocate(level.geometry->boxes.size(), [&](size_t box) { return level.geometry->boxes[box]; });
+    }
+    return &field;
+}
+
+// Adds sweeps to a pass, running all but the last that hold one. Returns that one, not yet run.
+template <class T>
+Pass<T> Cycle<T>::smooth(size_t number, Pass<T> pass, HYPRE_Int sweeps, int first_colour) {
+    for (; sweeps > 0; --sweeps) {
+        if (pass.stage_count > 1) {
+            pass.keep = spare_field(number, pass.from);
+            runner_.run(*levels_[number], pass);
+            pass = pass_from(number, {Source::load, pass.keep});
+        }
+        if (is_red_black(number)) {
+            pass.add(first_colour == red ? Stage::red_cells : Stage::black_cells);
+            pass.add(first_colour == red ? Stage::black_cells : Stage::red_cells);
+        } else {
+            pass.add(Stage::jacobi);
+        }
+    }
+    return pass;
+}
+
+// Stock does not clear x first. Across an odd period black cells meet, and so read `old_x`.
+template <class T>
+Pass<T> Cycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<T> *old_x) {
+    if (sweeps <= 0) {
+        return pass_from(number, {Source::zero, nullptr});
+    }
+    if (!is_red_black(number)) {
+        return smooth(number, pass_from(number, {Source::jacobi_from_zero, nullptr}), sweeps - 1, red);
+    }
+    Pass<T> pass = pass_from(number, {Source::red_from_zero, levels_[number]->geometry->has_odd_period ? old_x : nullptr});
+    pass.add(Stage::black_cells);
+    return smooth(number, pass, sweeps - 1, red);
+}
+
+template <class T>
+Real Cycle<T>::descend(size_t number, Guess guess, Sum sum) {
+    Level<T> &level = *levels_[number];
+    const HYPRE_Int sweeps = hierarchy_->solver->num_pre_relax;
+    Pass<T> pass = pass_from(number, {Source::load, &level.b});
+    smoothed_[number] = {Source::zero, nullptr};
+    if (level.geometry->smooths) {
+        pass = guess == Guess::given ? smooth(number, pass_from(number, {Source::load, &level.x}), sweeps, red)
+                                     : smooth_from_zero(number, sweeps, guess == Guess::zero && level.x.exists() ? &level.x : nullptr);
+        // What follows from b cell by cell is cheaper to compute again than to store.
+        smoothed_[number].source = pass.source;
+        if (pass.stage_count > 1 || pass.source == Source::load) {
+            pass.keep = spare_field(number, pass.from);
+            smoothed_[number] = {Source::load, pass.keep};
+        }
+        pass.add(Stage::residual);
+    }
+    pass.restricts = true;
+    pass.sum = sum;
+    return runner_.run(level, pass);
+}
+
+template <class T>
+Real Cycle<T>::ascend(size_t number, Sum sum) {
+    Level<T> &level = *levels_[number];
+    Pass<T> pass = pass_from(number, smoothed_[number]);
+    pass.corrects = true;
+    if (level.geometry->smooths) {
+        pass = smooth(number, pass, hierarchy_->solver->num_post_relax, hierarchy_->relax_type == 2 ? black : red);
+    }
+    pass.exports = pass.boundary != nullptr;
+    pass.keep = pass.exports ? nullptr : &level.x;
+    pass.sum = sum;
+    return runner_.run(level, pass);
+}
+
+template <class T>
+void Cycle<T>::solve_bottom() {
+    const size_t number = levels_.size() - 1;
+    Level<T> &level = *levels_[number];
+    Pass<T> pass = smooth_from_zero(number, level.geometry->smooths && !bottom_is_singular ? hierarchy_->bottom_sweeps : 0, nullptr);
+    pass.keep = &level.x;
+    runner_.run(level, pass);
+}
+
+template <class T>
+Real Cycle<T>::descend_finest(Guess guess, bool sum_residual_squared) {
+    return descend(0, guess, sum_residual_squared ? Sum::last_stage_squared : Sum::none);
+}
+
+template <class T>
+void Cycle<T>::visit_coarse_levels() {
+    const size_t bottom = levels_.size() - 1;
+    for (size_t number = 1; number < bottom; ++number) {
+        descend(number, Guess::zero, Sum::none);
+    }
+    solve_bottom();
+    for (size_t number = bottom - 1; number > 0; --number) {
+        ascend(number, Sum::none);
+    }
+}
+
+template <class T>
+Real Cycle<T>::ascend_finest(bool sum_rhs_times_x) {
+    return ascend(0, sum_rhs_times_x ? Sum::rhs_times_x : Sum::none);
+}
+
+template <class T>
+void Cycle<T>::stop_early() {
+    Pass<T> pass = pass_from(0, smoothed_[0]);
+    pass.keep = &levels_[0]->x;
+    runner_.run(*levels_[0], pass);
+}
+
+template <class T>
+Real Cycle<T>::sum_correction_squared(bool with_x) {
+    Pass<T> pass = pass_from(0, with_x ? smoothed_[0] : Smoothed{Source::zero, nullptr});
+    pass.corrects = true;
+    pass.sum = Sum::last_stage_squared;
+    return runner_.run(*levels_[0], pass);
+}
+
+template class Cycle<float>;
+#if !defined(HYPRE_SINGLE) || defined(HYPRE_COMPLEX)
+template class Cycle<double>;
+#endif
+
+} // namespace hypre_ep

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/hierarchy.hpp"
+
+#include "ep/runtime/context.hpp"
+
+namespace hypre_ep {
+namespace {
+
+void read_boxes(Geometry &level, hypre_StructGrid *grid, hypre_StructGrid *finer) {
+    level.grid = grid;
+    HYPRE_Int above = 0;
+    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
+        level.boxes.push_back(region_of(hypre_StructGridBox(grid, box)));
+        while (finer != nullptr && hypre_StructGridIDs(finer)[above] != hypre_StructGridIDs(grid)[box]) {
+            ++above;
+        }
+        level.finer_box.push_back(above);
+    }
+    for (int axis = 0; axis < hypre_StructGridNDim(grid); ++axis) {
+        level.has_odd_period = level.has_odd_period || is_odd(hypre_StructGridPeriodic(grid)[axis]);
+    }
+}
+
+// Returns false if boxes overlap.
+bool plan_ghosts(Geometry &level, hypre_StructMatrix *matrix, hypre_StructMatrix *interpolation, bool finest) {
+    bool apart = true;
+    if (level.smooths || finest) {
+        apart = level.for_stencil.build(level.grid, hypre_StructMatrixStencil(matrix), {-1, false, true});
+    }
+    if (interpolation != nullptr) {
+        hypre_StructStencil *line = hypre_StructMatrixStencil(interpolation);
+        level.for_restriction.build(level.grid, line, {level.axis, true, true});
+        level.for_interpolation.build(level.grid, line, {level.axis, false, false});
+    }
+    return apart;
+}
+
+} // namespace
+
+const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape) {
+    if (!settings().fused) {
+        return "HYPRE_EP_FUSED is 0";
+    }
+    if (!values_can_fuse) {
+        return "hypre's values are neither double nor float";
+    }
+    if (hypre_GetActualMemLocation(hypre_StructMatrixMemoryLocation(matrix)) != hypre_MEMORY_HOST) {
+        return "the data is on a device";
+    }
+    if (hypre_StructMatrixConstantCoefficient(matrix) != 0) {
+        return "the matrix has constant coefficients";
+    }
+    return shape.read(hypre_StructMatrixStencil(matrix)) ? nullptr : "the stencil is not a centre with some of its 26 neighbours";
+}
+
+const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm) {
+    HYPRE_Int here = obstacle != nullptr ? 1 : 0;
+    HYPRE_Int anywhere = 0;
+    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
+    return here == anywhere ? obstacle : "another rank cannot fuse, or has it switched off";
+}
+
+Hierarchy::~Hierarchy() {
+    for (Geometry *level : levels) {
+        destroy(level);
+    }
+}
+
+const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
+    solver = &pfmg;
+    relax_type = pfmg.relax_type;
+    bottom_sweeps = std::min(4 * pfmg.num_levels, bottom_side);
+    for (HYPRE_Int number = 0; number < pfmg.num_levels; ++number) {
+        levels.push_back(create<Geometry>());
+        Geometry &level = *levels.back();
+        if (const char *obstacle = read_matrix(pfmg.A_l[number], level.shape)) {
+            return obstacle;
+        }
+        const bool bottom = number == pfmg.num_levels - 1;
+        level.axis = bottom ? -1 : static_cast<int>(pfmg.cdir_l[number]);
+        level.smooths = pfmg.active_l[number] != 0;
+        if (relax_type == 1 && !bottom) {
+            level.weight = static_cast<Real>(pfmg.usr_jacobi_weight != 0 ? pfmg.jacobi_weight : jacobi_weights[number]);
+        }
+        if (relax_type >= 2 && level.shape.count > 2 * hypre_StructGridNDim(pfmg.grid_l[0])) {
+            return "red-black sweeps need a 5- or 7-point stencil";
+        }
+        read_boxes(level, pfmg.grid_l[number], number > 0 ? pfmg.grid_l[number - 1] : nullptr);
+        if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number], number == 0)) {
+            return "boxes overlap";
+        }
+    }
+    if (relax_type < 0 || relax_type > 3) {
+        return "the relaxation type is unknown";
+    }
+    return pfmg.num_levels == 1 ? "the grid cannot be coarsened" : nullptr;
+}
+
+} // namespace hypre_ep

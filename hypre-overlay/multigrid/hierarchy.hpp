@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The geometry of the hierarchy that hypre's set-up has built. It holds no values.
+#pragma once
+
+#include "_hypre_struct_ls.h"
+#include "ep/multigrid/level.hpp"
+#include "pfmg.h"
+
+namespace hypre_ep {
+
+// Returns why this rank's share of `matrix` cannot be fused, or null, and reads its stencil.
+const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape);
+
+// Collective. Returns `obstacle`, or a text of its own if only other ranks have one.
+const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm);
+
+struct Hierarchy {
+    ~Hierarchy();
+
+    // Does not communicate. Returns why this rank cannot fuse, or null.
+    const char *build(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side);
+
+    hypre_PFMGData *solver = nullptr;
+    Array<Geometry *> levels;
+    HYPRE_Int relax_type = 0;
+    HYPRE_Int bottom_sweeps = 0;
+};
+
+} // namespace hypre_ep

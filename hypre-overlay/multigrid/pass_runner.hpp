@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Runs a pass on all of a level. First, stage by stage, the cells that neighbours need are computed
+// and exchanged; then one wavefront crosses each box with every ghost at hand.
+#pragma once
+
+#include "ep/loops/parallel_for.hpp"
+#include "ep/multigrid/wavefront.hpp"
+
+namespace hypre_ep {
+
+template <class T>
+class PassRunner {
+  public:
+    // Returns this rank's share of the pass's sum.
+    Real run(Level<T> &level, const Pass<T> &pass) {
+        Geometry &geometry = *level.geometry;
+        ++counters.fused_passes;
+        prepare(geometry);
+        if (pass.corrects) {
+            fetch_coarse_ghosts(level);
+        }
+        for (int stage = 0; stage < pass.stage_count; ++stage) {
+            if (GhostPlan *plan = pass.ghosts_of(stage, geometry)) {
+                exchange_stage(level, pass, stage, *plan);
+            }
+        }
+        share_out({whole_boxes_.begin(), whole_boxes_.end()}, [&](const Piece &whole, const Region &part, T *scratch) {
+            const ptrdiff_t strip = (part.lo[1] - whole.region.lo[1]) / strip_rows(whole.region);
+            Real *sums = &sums_[whole.start + strip * whole.region.size(2) + (part.lo[2] - whole.region.lo[2])];
+            Wavefront<T>(level, pass, whole.box, scratch).run(part, sums);
+        });
+
+        // Strips and planes do not depend on the threads, so neither does this.
+        Real total = 0;
+        for (size_t i = 0; pass.sum != Sum::none && i < sums_.size(); ++i) {
+            total += sums_[i];
+        }
+        return total;
+    }
+
+  private:
+    // A strip's planes stay in the second-level cache between stages.
+    static constexpr ptrdiff_t strip_bytes = 32 * 1024;
+    static constexpr HYPRE_Int min_strip_rows = 16;
+    // Thinner slabs would spend most of their time on their neighbours' planes.
+    static constexpr HYPRE_Int min_slab_planes = 4;
+
+    static HYPRE_Int strip_count(const Region &region) {
+        const auto rows = std::max<ptrdiff_t>(min_strip_rows, strip_bytes / (sizeof(T) * region.size(0)));
+        return static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, (region.size(1) + rows / 2) / rows));
+    }
+
+    static HYPRE_Int strip_rows(const Region &region) { return (region.size(1) - 1) / strip_count(region) + 1; }
+
+    void prepare(const Geometry &geometry) {
+        geometry_ = &geometry;
+        whole_boxes_.resize(0);
+        ptrdiff_t sums = 0;
+        scratch_size_ = 0;
+        for (size_t box = 0; box < geometry.boxes.size(); ++box) {
+            const Region &region = geometry.boxes[box];
+            if (!region.empty()) {
+                whole_boxes_.push_back({static_cast<HYPRE_Int>(box), region, sums});
+                sums += static_cast<ptrdiff_t>(strip_count(region)) * region.size(2);
+                scratch_size_ = std::max(scratch_size_, Wavefront<T>::scratch_size(region, strip_rows(region)));
+            }
+        }
+        sums_.resize(sums);
+        std::fill(sums_.begin(), sums_.end(), 0);
+        const size_t needed = scratch_size_ * loop_width() + cache_line;
+        if (scratch_.size() < needed) {
+            scratch_.assign_zeros(needed);
+        }
+    }
+
+    // Cuts the pieces into strips along y and slabs along z, and calls `work(piece, part, scratch)`.
+    template <class Work>
+    void share_out(Span<Piece> pieces, const Work &work) {
+        ptrdiff_t cells = 0;
+        for (const Piece &piece : pieces) {
+            cells += piece.region.cells();
+        }
+        if (cells == 0) {
+            return;
+        }
+        ++counters.loops;
+        const HYPRE_Int shares = cells < min_threaded_cells ? 1 : loop_width();
+        const size_t misalignment = reinterpret_cast<uintptr_t>(scratch_.data()) % cache_line;
+        T *scratch = scratch_.data() + (cache_line - misalignment) / sizeof(T);
+        parallel_for(shares, [&](HYPRE_Int first, HYPRE_Int last) {
+            for (HYPRE_Int share = first; share < last; ++share) {
+                do_share(pieces, share, shares, [&](const Piece &piece, const Region &part) { work(piece, part, scratch + share * scratch_size_); });
+            }
+        });
+    }
+
+    // A thick box gives each share the slab that the other loops give it. Thin ones are dealt in turn.
+    template <class Work>
+    void do_share(Span<Piece> pieces, HYPRE_Int share, HYPRE_Int shares, const Work &work) const {
+        HYPRE_Int turn = 0;
+        for (const Piece &piece : pieces) {
+            const Region &region = piece.region;
+            const HYPRE_Int rows = strip_rows(box_of(piece));
+            const HYPRE_Int slabs = std::clamp<HYPRE_Int>(region.size(2) / min_slab_planes, 1, shares);
+            for (HYPRE_Int slab = 0; slab < slabs; ++slab) {
+                const Region planes = region.with(2, region.lo[2] + region.size(2) * slab / slabs, region.lo[2] + region.size(2) * (slab + 1) / slabs - 1);
+                for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; j += rows) {
+                    if ((slabs == shares ? slab : turn++ % shares) == share) {
+                        work(piece, planes.with(1, j, std::min(j + rows - 1, region.hi[1])));
+                    }
+                }
+            }
+        }
+    }
+
+    const Region &box_of(const Piece &piece) const { return geometry_->boxes[piece.box]; }
+
+    void exchange_stage(Level<T> &level, const Pass<T> &pass, int stage, GhostPlan &plan) {
+        Array<T> &buffer = level.ghost_values[stage];
+        buffer.resize(plan.buffer_size());
+        plan.expect(buffer.data());
+        share_out(plan.sent(), [&](const Piece &piece, const Region &part, T *scratch) {
+            Wavefront<T>(level, pass, piece.box, scratch).sample(stage, part, packed_view(buffer.data() + piece.start, piece.region));
+        });
+        plan.exchange(buffer.data());
+    }
+
+    // The plan is in fine indices, and all of its pieces are layers of even cells.
+    static void fetch_coarse_ghosts(Level<T> &level) {
+        Geometry &geometry = *level.geometry;
+        GhostPlan &plan = geometry.for_interpolation;
+        Array<T> &buffer = level.coarse_ghost_values;
+        buffer.resize(plan.buffer_size());
+        plan.expect(buffer.data());
+        for (const Piece &piece : plan.sent()) {
+            const Region coarse = piece.region.coarsened(geometry.axis);
+            copy(coarse, level.coarse_x[piece.box], packed_view(buffer.data() + piece.start, coarse));
+        }
+        plan.exchange(buffer.data());
+        for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {
+            for (const Piece &ghost : plan.ghosts_of(box)) {
+                const Region coarse = ghost.region.coarsened(geometry.axis);
+                copy(coarse, packed_view(buffer.data() + ghost.start, coarse), level.coarse_x[box]);
+            }
+        }
+    }
+
+    const Geometry *geometry_ = nullptr;
+    Array<Piece> whole_boxes_; // `start` is the box's first place in sums_
+    Array<Real> sums_;
+    Array<T> scratch_;
+    ptrdiff_t scratch_size_ = 0;
+};
+
+} // namespace hypre_ep

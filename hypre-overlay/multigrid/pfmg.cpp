@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/pfmg.hpp"
+
+#include "ep/multigrid/hooks.h"
+#include "ep/runtime/context.hpp"
+#include "ep/runtime/messages.hpp"
+
+#include <cmath>
+
+namespace hypre_ep {
+namespace {
+
+template <class T>
+Real run_cycle(Cycle<T> &cycle, typename Cycle<T>::Guess guess, bool sum_rhs_times_x) {
+    cycle.descend_finest(guess, false);
+    cycle.visit_coarse_levels();
+    return cycle.ascend_finest(sum_rhs_times_x);
+}
+
+// Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
+const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
+    HYPRE_Int here[] = {settings().single_precision ? 1 : 0, settings().single_precision ? 0 : 1};
+    HYPRE_Int anywhere[2];
+    hypre_MPI_Allreduce(here, anywhere, 2, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
+    wanted = anywhere[0] != 0 && sizeof(Real) > sizeof(float);
+    if (anywhere[1] != 0) {
+        return "the ranks disagree on HYPRE_EP_PRECISION";
+    }
+    return one_cycle ? nullptr : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
+}
+
+} // namespace
+
+Real sum_over_ranks(Real share, MPI_Comm comm) {
+    HYPRE_Real here = share;
+    HYPRE_Real total = 0;
+    hypre_MPI_Allreduce(&here, &total, 1, HYPRE_MPI_REAL, hypre_MPI_SUM, comm);
+    return static_cast<Real>(total);
+}
+
+FusedPfmg::~FusedPfmg() {
+    destroy(full_);
+    destroy(single_);
+}
+
+const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
+    if (const char *obstacle = agree_on_obstacle(hierarchy_.build(solver, jacobi_weights, bottom_side), solver.comm)) {
+        return obstacle;
+    }
+    bool wanted = false;
+    const char *obstacle = obstacle_to_single(is_one_cycle(), solver.comm, wanted);
+    if (wanted && obstacle == nullptr) {
+        single_ = create<SinglePrecision>();
+        obstacle = single_->narrow(hierarchy_);
+        if (obstacle != nullptr) {
+            destroy(std::exchange(single_, nullptr));
+        } else {
+            prepare(solver.A_l[0]);
+        }
+    }
+    report_once(solver.comm, "PFMG: fused cycle on %lld levels, in %s precision", wide(solver.num_levels),
+                is_single() || sizeof(Real) == sizeof(float) ? "single" : "double");
+    if (wanted && obstacle != nullptr) {
+        report_once(solver.comm, "PFMG: not in single precision: %s", obstacle);
+    }
+    return nullptr;
+}
+
+// With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's norm.
+bool FusedPfmg::is_one_cycle() const {
+    const hypre_PFMGData &solver = *hierarchy_.solver;
+    return solver.max_iter == 1 && solver.zero_guess != 0 && !(solver.tol > 0);
+}
+
+bool FusedPfmg::remembers() const {
+    return hierarchy_.relax_type >= 2 && std::any_of(hierarchy_.levels.begin(), hierarchy_.levels.end() - 1,
+                                                     [](const Geometry *level) { return level->has_odd_period; });
+}
+
+void FusedPfmg::leave_single_precision(const char *reason) {
+    if (is_single()) {
+        report_once(hierarchy_.solver->comm, "PFMG: back to double precision: %s", reason);
+        single_->widen();
+        destroy(std::exchange(single_, nullptr));
+    }
+}
+
+bool FusedPfmg::prepare(hypre_StructMatrix *matrix) {
+    matrix_ = matrix;
+    Shape shape;
+    if (hypre_StructMatrixConstantCoefficient(matrix) != 0 || !shape.read(hypre_StructMatrixStencil(matrix)) ||
+        !(shape == hierarchy_.levels[0]->shape)) {
+        const char *reason = "Solve's matrix has another stencil than Setup's";
+        leave_single_precision(reason);
+        report_once(hierarchy_.solver->comm, "PFMG: stock cycle: %s", reason);
+        return false;
+    }
+    if (is_single()) {
+        if (const char *reason = is_one_cycle() ? single_->follow(matrix) : "it is no longer one cycle from a zero guess") {
+            leave_single_precision(reason);
+        }
+    }
+    return true;
+}
+
+bool FusedPfmg::single_can_take(Real b_squared) {
+    if (is_single() && !std::isnormal(b_squared)) {
+        leave_single_precision("the right-hand side's norm is out of range");
+    }
+    return is_single();
+}
+
+Cycle<Real> &FusedPfmg::full_cycle_for(hypre_StructVector *b, hypre_StructVector *x) {
+    if (full_ == nullptr) {
+        full_ = create<Cycle<Real>>();
+        full_->build(hierarchy_);
+    }
+    full_->set_system(matrix_, as_real(hypre_StructMatrixData(matrix_)), b, x);
+    return *full_;
+}
+
+Real FusedPfmg::precondition(hypre_StructVector *b, hypre_StructVector *x, Real b_squared) {
+    hierarchy_.solver->num_iterations = 1;
+    if (single_can_take(b_squared)) {
+        return run_cycle(single_->cycle_for(b, x, b_squared), Cycle<float>::Guess::cleared, true);
+    }
+    return run_cycle(full_cycle_for(b, x), Cycle<Real>::Guess::cleared, true);
+}
+
+void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real b_squared) {
+    hypre_PFMGData &solver = *hierarchy_.solver;
+    if (is_single()) {
+        precondition(b, x, static_cast<Real>(hypre_StructInnerProd(b, b)));
+        return;
+    }
+
+    using Guess = Cycle<Real>::Guess;
+    Cycle<Real> &cycle = full_cycle_for(b, x);
+    const bool tests = solver.tol > 0;
+    const HYPRE_Real limit = solver.tol * solver.tol;
+    HYPRE_Real relative_change = 0;
+    for (HYPRE_Int iteration = 0; iteration < solver.max_iter; ++iteration) {
+        const Real share = cycle.descend_finest(iteration == 0 && solver.zero_guess != 0 ? Guess::zero : Guess::given, tests);
+        if (tests) {
+            const HYPRE_Real r_squared = sum_over_ranks(share, solver.comm);
+            if (solver.logging > 0) {
+                solver.norms[iteration] = std::sqrt(r_squared);
+                solver.rel_norms[iteration] = b_squared > 0 ? std::sqrt(r_squared / b_squared) : 0;
+            }
+            if (iteration > 0 && r_squared / b_squared < limit && (solver.rel_change == 0 || relative_change < limit)) {
+                cycle.stop_early();
+                return;
+            }
+        }
+        cycle.visit_coarse_levels();
+        if (tests && solver.rel_change != 0) {
+            const Real correction = sum_over_ranks(cycle.sum_correction_squared(false), solver.comm);
+            relative_change = correction / sum_over_ranks(cycle.sum_correction_squared(true), solver.comm);
+        }
+        cycle.ascend_finest(false);
+        solver.num_iterations = iteration + 1;
+    }
+}
+
+} // namespace hypre_ep
+
+using namespace hypre_ep;
+
+void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
+    auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
+    hypre_EPPFMGDestroy(pfmg_data);
+    solver.fused = create<FusedPfmg>();
+    if (const char *obstacle = FusedPfmg::of(solver)->set_up(solver, jacobi_weights, bottom_side)) {
+        report_once(solver.comm, "PFMG: stock cycle: %s", obstacle);
+        hypre_EPPFMGDestroy(pfmg_data);
+    }
+}
+
+HYPRE_Int hypre_EPPFMGIterate(void *pfmg_data, HYPRE_Real b_dot_b) {
+    auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
+    FusedPfmg *fused = FusedPfmg::of(solver);
+    if (fused == nullptr || !fused->prepare(solver.A_l[0])) {
+        return 0;
+    }
+    fused->iterate(solver.b_l[0], solver.x_l[0], b_dot_b);
+    return 1;
+}
+
+void hypre_EPPFMGDestroy(void *pfmg_data) {
+    auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
+    destroy(FusedPfmg::of(solver));
+    solver.fused = nullptr;
+}

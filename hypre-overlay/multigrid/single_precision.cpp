@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/single_precision.hpp"
+
+#include "ep/loops/tiles.hpp"
+
+#include <cmath>
+
+namespace hypre_ep {
+namespace {
+
+// After scaling, the diagonal must lie within this factor of 1. That leaves float's range room for
+// the solution, which is larger than b by the condition number.
+constexpr Real widest_range = 1e15F;
+
+// A bottom level this much weaker than the one above it is rounding error. Dividing by it would
+// add a constant so large that float loses the rest of the solution.
+constexpr Real singular_bottom = 1e-6F;
+
+struct Range {
+    Real least = HUGE_VALF;
+    Real most = 0;
+};
+
+// Of the magnitudes on this rank's share of the diagonal.
+Range diagonal_range(hypre_StructMatrix *matrix, const Geometry &level) {
+    Real least = std::numeric_limits<Real>::max();
+    Real most = 0;
+    for (size_t box = 0; box < level.boxes.size(); ++box) {
+        const auto coefficients = coefficients_of(matrix, static_cast<HYPRE_Int>(box), as_real(hypre_StructMatrixData(matrix)));
+        for_each_row(level.boxes[box], [&](HYPRE_Int length, const Real *diagonal) {
+            Real low = least;
+            Real high = most;
+#pragma omp simd reduction(min : low) reduction(max : high)
+            for (HYPRE_Int i = 0; i < length; ++i) {
+                const Real size = std::fabs(diagonal[i]);
+                low = size < low ? size : low;
+                high = size > high ? size : high;
+            }
+            least = low;
+            most = high;
+        }, coefficients.of(level.shape.centre));
+    }
+    return {least, most};
+}
+
+Real power_of_two_near(Real value) { return std::ldexp(Real(1), std::ilogb(value)); }
+
+// Converts through a buffer, since the two arrays start at one address. A narrower type goes
+// forwards and a wider one backwards, so that nothing is overwritten before it is read.
+template <class From, class To>
+void convert_in_place(void *data, ptrdiff_t count, Real factor) {
+    constexpr ptrdiff_t chunk = 1024;
+    const ptrdiff_t chunks = (count + chunk - 1) / chunk;
+    for (ptrdiff_t step = 0; step < chunks; ++step) {
+        const ptrdiff_t first = (sizeof(To) < sizeof(From) ? step : chunks - 1 - step) * chunk;
+        const auto length = static_cast<HYPRE_Int>(std::min(chunk, count - first));
+        const Region line{{0, 0, 0}, {length - 1, 0, 0}};
+        To converted[chunk];
+        convert(line, View<From>{static_cast<From *>(data) + first}, factor, View<To>{converted});
+        memcpy(static_cast<char *>(data) + first * sizeof(To), converted, length * sizeof(To));
+    }
+}
+
+} // namespace
+
+SinglePrecision::~SinglePrecision() { hypre_StructMatrixDestroy(copied_matrix_); }
+
+// Calls `visit(data, count, factor)`. Interpolation weights are ratios, and need no scaling.
+template <class Visit>
+void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
+    const hypre_PFMGData &solver = *hierarchy_->solver;
+    const HYPRE_Int count = 2 * (solver.num_levels - 1);
+    // One of each, then the next level's: the first two shares of a team get about the same work.
+    parallel_for(count, [&](HYPRE_Int begin, HYPRE_Int end) {
+        for (HYPRE_Int task = begin; task < end; ++task) {
+            const HYPRE_Int place = task < count / 2 ? 2 * task : 2 * (task - count / 2) + 1;
+            const bool is_operator = place < count / 2;
+            hypre_StructMatrix *matrix = is_operator ? solver.A_l[place + 1] : solver.P_l[place - count / 2];
+            visit(hypre_StructMatrixData(matrix), hypre_StructMatrixDataSize(matrix), is_operator ? matrix_factor_ : 1);
+        }
+    });
+}
+
+const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
+    hierarchy_ = &hierarchy;
+    const hypre_PFMGData &solver = *hierarchy.solver;
+    const auto range_of = [&](size_t level) { return diagonal_range(solver.A_l[level], *hierarchy.levels[level]); };
+    const size_t bottom = hierarchy.levels.size() - 1;
+    const Range finest = range_of(0);
+    HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most, range_of(bottom - 1).most};
+    HYPRE_Real anywhere[4];
+    hypre_MPI_Allreduce(here, anywhere, 4, HYPRE_MPI_REAL, hypre_MPI_MAX, solver.comm);
+    const auto most = static_cast<Real>(anywhere[0]);
+    if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] * widest_range < most) {
+        return "the diagonal spans too many orders of magnitude";
+    }
+
+    matrix_factor_ = 1 / power_of_two_near(most);
+    for_each_coarse_matrix(convert_in_place<Real, float>);
+    cycle_.build(hierarchy);
+    cycle_.bottom_is_singular = anywhere[2] < singular_bottom * anywhere[3];
+    return nullptr;
+}
+
+void SinglePrecision::widen() {
+    for_each_coarse_matrix([](void *data, ptrdiff_t count, Real factor) { convert_in_place<float, Real>(data, count, 1 / factor); });
+}
+
+bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
+    hypre_StructMatrixRef(finest);
+    hypre_StructMatrixDestroy(std::exchange(copied_matrix_, finest));
+    copied_version_ = hypre_StructMatrixVersion(finest);
+
+    const HYPRE_Int count = hypre_StructMatrixDataSize(finest);
+    if (finest_values_.size() != static_cast<size_t>(count)) {
+        finest_values_.assign_zeros(count);
+        advise_huge_pages(finest_values_.data(), count * sizeof(float));
+    }
+    Tiles(count, count).run([&](HYPRE_Int first, HYPRE_Int last) {
+        convert({{first, 0, 0}, {last - 1, 0, 0}}, View<Real>{as_real(hypre_StructMatrixData(finest))}, matrix_factor_, View<float>{finest_values_.data()});
+    });
+    const Range range = diagonal_range(finest, *hierarchy_->levels[0]);
+    return range.most * matrix_factor_ <= widest_range && range.least * matrix_factor_ * widest_range >= 1;
+}
+
+const char *SinglePrecision::follow(hypre_StructMatrix *finest) {
+    const bool current = finest == copied_matrix_ && hypre_StructMatrixVersion(finest) == copied_version_;
+    const char *too_wide = "the matrix's scale has moved too far since Setup";
+    return agree_on_obstacle(current || copy_finest(finest) ? nullptr : too_wide, hierarchy_->solver->comm) != nullptr ? too_wide : nullptr;
+}
+
+Cycle<float> &SinglePrecision::cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared) {
+    const Real b_size = power_of_two_near(std::sqrt(b_squared));
+    cycle_.set_system(copied_matrix_, finest_values_.data(), b, x);
+    cycle_.boundary.b_factor = 1 / b_size;
+    cycle_.boundary.x_factor = b_size * matrix_factor_;
+    return cycle_;
+}
+
+} // namespace hypre_ep

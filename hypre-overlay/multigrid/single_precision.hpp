@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Holds a hierarchy in single precision. The coarse operators are narrowed where they lie, so this
+// takes no more memory than a copy of the finest matrix. Everything is scaled by powers of two, so
+// any magnitude that double can hold will do.
+#pragma once
+
+#include "ep/multigrid/cycle.hpp"
+
+namespace hypre_ep {
+
+class SinglePrecision {
+  public:
+    ~SinglePrecision();
+
+    // Both are collective, and return why single precision will not do, or null. After a failed
+    // `narrow` nothing has changed.
+    const char *narrow(Hierarchy &hierarchy);
+    const char *follow(hypre_StructMatrix *finest);
+
+    // Gives hypre its coarse operators back, rounded.
+    void widen();
+
+    // Sets the cycle up for vectors b and x. `b_squared` must be a normal number.
+    Cycle<float> &cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
+
+  private:
+    template <class Visit>
+    void for_each_coarse_matrix(const Visit &visit) const;
+    bool copy_finest(hypre_StructMatrix *finest);
+
+    Hierarchy *hierarchy_ = nullptr;
+    Cycle<float> cycle_;
+    Real matrix_factor_ = 1;
+
+    Array<float> finest_values_;
+    hypre_StructMatrix *copied_matrix_ = nullptr; // referenced, so no other can take its address
+    unsigned copied_version_ = 0;
+};
+
+} // namespace hypre_ep

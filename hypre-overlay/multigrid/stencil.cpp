@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/stencil.hpp"
+
+namespace hypre_ep {
+
+bool Shape::read(const hypre_StructStencil *stencil) {
+    *this = Shape();
+    if (hypre_StructStencilNDim(stencil) > 3) {
+        return false;
+    }
+    for (int number = 0; number < hypre_StructStencilSize(stencil); ++number) {
+        int step[3] = {};
+        for (int axis = 0; axis < hypre_StructStencilNDim(stencil); ++axis) {
+            step[axis] = static_cast<int>(hypre_StructStencilElement(stencil, number)[axis]);
+            reach[axis] = std::max(reach[axis], std::abs(step[axis]));
+        }
+        const bool is_centre = step[0] == 0 && step[1] == 0 && step[2] == 0;
+        if (is_centre ? centre >= 0 : count == max_neighbours) {
+            return false;
+        }
+        if (is_centre) {
+            centre = number;
+        } else {
+            std::copy_n(step, 3, offset[count]);
+            entry[count++] = number;
+        }
+    }
+    return centre >= 0 && count > 0 && *std::max_element(reach, reach + 3) == 1;
+}
+
+} // namespace hypre_ep

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/comparison.hpp"
+
+#include <_hypre_struct_ls.h>
+
+namespace {
+
+struct Pcg {
+    Pcg() { HYPRE_StructPCGCreate(MPI_COMM_WORLD, &handle); }
+    Pcg(const Pcg &) = delete;
+    ~Pcg() { HYPRE_StructPCGDestroy(handle); }
+
+    HYPRE_Solver generic() const { return reinterpret_cast<HYPRE_Solver>(handle); }
+    const hypre_PCGData &data() const { return *reinterpret_cast<hypre_PCGData *>(handle); }
+    void set_up() const { HYPRE_StructPCGSetup(handle, system.a, system.b, system.x); }
+    void solve() const { HYPRE_StructPCGSolve(handle, system.a, system.b, system.x); }
+
+    Problem problem = cube_problem(10);
+    patched::System system{problem, MPI_COMM_WORLD};
+    HYPRE_StructSolver handle = nullptr;
+};
+
+// The norms of a solve with one of PCG's options set.
+std::vector<double> log_with(int option, int fused) {
+    HYPRE_SetFused(fused);
+    const Pcg pcg;
+    HYPRE_StructSolver pfmg = nullptr;
+    HYPRE_StructPFMGCreate(MPI_COMM_WORLD, &pfmg);
+    HYPRE_StructPFMGSetMaxIter(pfmg, 1);
+    HYPRE_StructPFMGSetTol(pfmg, 0);
+    HYPRE_StructPFMGSetZeroGuess(pfmg);
+    HYPRE_StructPCGSetPrecond(pcg.handle, HYPRE_StructPFMGSolve, HYPRE_StructPFMGSetup, pfmg);
+    HYPRE_PCGSetLogging(pcg.generic(), 1);
+    HYPRE_PCGSetTwoNorm(pcg.generic(), option % 2);
+    const std::function<void(HYPRE_Solver)> options[] = {
+        [](HYPRE_Solver solver) { HYPRE_PCGSetAbsoluteTol(solver, 1e-2); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetAbsoluteTolFactor(solver, 1e6); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetResidualTol(solver, 1e-3); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetConvergenceFactorTol(solver, 0.01); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetStopCrit(solver, 1); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetRecomputeResidualP(solver, 2); },
+        [](HYPRE_Solver solver) { HYPRE_PCGSetFlex(solver, 1); },
+    };
+    options[option / 2](pcg.generic());
+    pcg.set_up();
+    pcg.solve();
+    HYPRE_StructPFMGDestroy(pfmg);
+    std::vector<double> log(pcg.data().norms, pcg.data().norms + pcg.data().num_iterations + 1);
+    log.push_back(pcg.data().rel_residual_norm);
+    log.push_back(pcg.data().converged);
+    return log;
+}
+
+} // namespace
+
+TEST_CASE("fused PCG stops and logs as the stock loop does with each option") {
+    const int option = GENERATE(range(0, 14));
+    CAPTURE(option);
+    const std::vector<double> expected = log_with(option, 0);
+    const std::vector<double> actual = log_with(option, 1);
+    REQUIRE(actual.size() == expected.size());
+    for (size_t i = 0; i < actual.size(); ++i) {
+        CHECK(std::abs(actual[i] - expected[i]) <= 1e-6 * expected[i]);
+    }
+}
+
+TEST_CASE("flexible PCG frees its vectors at a new set-up") {
+    const Pcg pcg;
+    HYPRE_PCGSetFlex(pcg.generic(), 1);
+    pcg.set_up();
+    const int users = hypre_StructGridRefCount(pcg.system.grid);
+    pcg.set_up();
+    CHECK(hypre_StructGridRefCount(pcg.system.grid) == users);
+}
+
+TEST_CASE("PCG reports a zero residual for a zero right-hand side") {
+    const Pcg pcg;
+    pcg.set_up();
+    pcg.solve();
+    REQUIRE(pcg.data().rel_residual_norm > 0);
+    HYPRE_StructVectorSetConstantValues(pcg.system.b, 0);
+    pcg.solve();
+    CHECK(pcg.data().rel_residual_norm == 0);
+    CHECK(pcg.data().num_iterations == 0);
+}

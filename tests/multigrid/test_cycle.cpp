@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/comparison.hpp"
+
+#include "ep/runtime/counters.hpp"
+
+#include <HYPRE_parallel_for.h>
+
+TEST_CASE("the fused cycle has stock's residual after each iteration") {
+    constexpr unsigned problems = 240;
+    unsigned fused = 0;
+    for (unsigned seed = 0; seed < problems; ++seed) {
+        Problem problem = random_pfmg_problem(seed);
+        INFO(problem.describe());
+        HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
+        const long long before = hypre_ep::counters.fused_passes;
+        for (problem.max_iterations = 1; problem.max_iterations <= 4; ++problem.max_iterations) {
+            CAPTURE(problem.max_iterations);
+            check_same_answer(by_stock(problem), by_patched(problem));
+        }
+        fused += hypre_ep::counters.fused_passes > before ? 1 : 0;
+    }
+    // The rest have odd periods all round, and so one level.
+    CHECK(fused > problems * 9 / 10);
+}
+
+TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
+    for (unsigned seed = 500; seed < 580; ++seed) {
+        Problem problem = random_pfmg_problem(seed);
+        problem.max_iterations = 12;
+        INFO(problem.describe());
+        const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
+        check_same_answer(by_stock(problem), on_endpoints(layout, [&](MPI_Comm comm) {
+            HYPRE_SetTeamSize(1 + static_cast<int>(seed % 3));
+            return patched::solve(problem, comm);
+        }));
+    }
+}
+
+TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs") {
+    Problem problem;
+    problem.bounds = {{-5, -3, 1}, {290, 66, 18}};
+    problem.boxes = {problem.bounds};
+    problem.owners = {0};
+    problem.strength = {0.6, 1, 0.8};
+    problem.relax_type = world_rank();
+    problem.reach = world_rank() == 0 ? 3 : 1;
+    problem.period = {world_rank() % 2 == 1 ? 296 : 0, world_rank() == 3 ? 70 : 0, 0};
+    problem.npre = problem.npost = 1 + world_rank() % 2;
+    problem.mark_cells();
+    HYPRE_SetTeamSize(3);
+    check_same_answer(stock::solve(problem, MPI_COMM_SELF), patched::solve(problem, MPI_COMM_SELF));
+}
+
+TEST_CASE("other applications' habits take the fused cycle and give stock's answers") {
+    const Habit habit = GENERATE(Habit::amrex, Habit::ibamr, Habit::parflow, Habit::petsc, Habit::snac);
+    CAPTURE(habit);
+    Problem problem = cube_problem(18);
+    problem.symmetric = habit == Habit::parflow;
+    problem.reach = habit == Habit::ibamr ? 2 : 1;
+    if (habit == Habit::petsc) {
+        problem.boxes.clear();
+        problem.owners = {0, 1, 2, 3};
+        for (const int rank : problem.owners) {
+            problem.boxes.push_back({{0, 0, 18 * rank / 4}, {17, 17, 18 * (rank + 1) / 4 - 1}});
+        }
+    }
+    const long long before = hypre_ep::counters.fused_passes;
+    check_same_answer(on_processes([&](MPI_Comm comm) { return stock::solve_like(habit, problem, comm); }),
+                      on_processes([&](MPI_Comm comm) { return patched::solve_like(habit, problem, comm); }));
+    CHECK(hypre_ep::counters.fused_passes > before);
+}
+
+TEST_CASE("the report says which cycle is taken and why") {
+    Problem problem = cube_problem(12);
+    const auto report = [&] { return report_of([&] { check_same_answer(by_stock(problem), by_patched(problem)); }); };
+    const std::string fused = report();
+    CHECK(mentions(fused, "PFMG: fused cycle"));
+    CHECK(mentions(fused, "PCG: fused loop, with the PFMG cycle"));
+    CHECK(mentions(fused, " messages, "));
+
+    problem.max_levels = 1;
+    CHECK(mentions(report(), "PFMG: stock cycle: the grid cannot be coarsened"));
+
+    problem.max_levels = 0;
+    HYPRE_SetFused(world_rank() == 2 ? 0 : 1);
+    CHECK(mentions(report(), "PFMG: stock cycle: another rank"));
+    HYPRE_SetFused(0);
+    CHECK(mentions(report(), "PCG: stock loop: HYPRE_EP_FUSED is 0"));
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/comparison.hpp"
+
+namespace {
+
+// Returns the report.
+std::string check_as_good_as_double(const Problem &problem) {
+    const Outcome expected = by_stock(problem);
+    REQUIRE(expected.residual < problem.tolerance);
+    Outcome actual;
+    std::string report = report_of([&] { actual = by_patched(problem); });
+    CHECK(actual.error == 0);
+    CHECK(actual.residual < problem.tolerance);
+    CHECK(actual.iterations <= expected.iterations + 2);
+    if (problem.shift > 0) {
+        CHECK(difference(expected, actual) < 1000 * problem.tolerance);
+    }
+    return report;
+}
+
+bool stayed_single(const std::string &report) {
+    return mentions(report, "levels, in single precision") && !mentions(report, "back to double");
+}
+
+Problem to_twelve_digits() {
+    Problem problem = cube_problem(20);
+    problem.tolerance = 1e-12;
+    problem.max_iterations = 100;
+    problem.recompute_residual = true;
+    return problem;
+}
+
+} // namespace
+
+TEST_CASE("single precision converges as double does on random problems") {
+    HYPRE_SetPrecision("single");
+    int single = 0;
+    for (unsigned seed = 0; seed < 120; ++seed) {
+        Problem problem = random_pfmg_problem(seed);
+        problem.solver = Method::pcg;
+        problem.preconditioner = Method::pfmg;
+        problem.npre = problem.npost = 1 + static_cast<int>(seed % 2);
+        problem.tolerance = 1e-11;
+        problem.max_iterations = 30;
+        if (by_stock(problem).residual < problem.tolerance) {
+            INFO(problem.describe());
+            single += stayed_single(check_as_good_as_double(problem)) ? 1 : 0;
+        }
+    }
+    CHECK(single > 50);
+}
+
+TEST_CASE("single precision takes magnitudes that float cannot hold") {
+    HYPRE_SetPrecision("single");
+    Problem problem = to_twelve_digits();
+    problem.matrix_scale = GENERATE(1e-45, 1.0, 1e60);
+    problem.rhs_scale = GENERATE(1e-45, 1.0, 1e60);
+    CAPTURE(problem.matrix_scale, problem.rhs_scale);
+    CHECK(stayed_single(check_as_good_as_double(problem)));
+}
+
+TEST_CASE("single precision solves singular systems") {
+    HYPRE_SetPrecision("single");
+    Problem problem = to_twelve_digits();
+    problem.shift = 0;
+    problem.period = GENERATE(Index{}, Index{20, 20, 20});
+    problem.relax_type = GENERATE(1, 2);
+    CAPTURE(problem.describe());
+    CHECK(stayed_single(check_as_good_as_double(problem)));
+}
+
+TEST_CASE("single precision serves the other Krylov solvers") {
+    HYPRE_SetPrecision("single");
+    Problem problem = to_twelve_digits();
+    problem.solver = GENERATE(Method::gmres, Method::flex_gmres, Method::lgmres, Method::bicgstab, Method::hybrid);
+    CAPTURE(problem.describe());
+    CHECK(stayed_single(check_as_good_as_double(problem)));
+}
+
+TEST_CASE("single precision says why it is not used") {
+    HYPRE_SetPrecision(world_rank() == 1 ? "double" : "single");
+    Problem problem = to_twelve_digits();
+    CHECK(mentions(check_as_good_as_double(problem), "not in single precision: the ranks disagree"));
+
+    HYPRE_SetPrecision("single");
+    problem.solver = Method::pfmg;
+    problem.preconditioner = Method::none;
+    CHECK(mentions(check_as_good_as_double(problem), "not in single precision: only one cycle"));
+
+    CHECK(HYPRE_SetPrecision("half") != 0);
+    HYPRE_ClearAllErrors();
+}

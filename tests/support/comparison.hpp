@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Patched against stock, on all of the test's processes.
+#pragma once
+
+#include "tests/support/catch.hpp"
+#include "tests/support/layouts.hpp"
+
+#include <cstdio>
+#include <unistd.h>
+#include <HYPRE_switches.h>
+
+inline void check_same_answer(const Outcome &expected, const Outcome &actual) {
+    CHECK(actual.iterations == expected.iterations);
+    CHECK(actual.error == expected.error);
+    CHECK(std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11);
+    CHECK(difference(expected, actual) < 1e-8);
+}
+
+inline Outcome by_stock(const Problem &problem) {
+    return on_processes([&](MPI_Comm comm) { return stock::solve(problem, comm); });
+}
+
+inline Outcome by_patched(const Problem &problem) {
+    return on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+}
+
+// What rank 0 reports during `work`, for every rank to read.
+inline std::string report_of(const std::function<void()> &work) {
+    FILE *capture = tmpfile();
+    const int original = dup(STDERR_FILENO);
+    dup2(fileno(capture), STDERR_FILENO);
+    HYPRE_SetReport(1);
+    work();
+    HYPRE_SetReport(0);
+    dup2(original, STDERR_FILENO);
+    close(original);
+
+    std::string text(1 << 14, '\0');
+    const ssize_t length = pread(fileno(capture), text.data(), text.size() - 1, 0);
+    fclose(capture);
+    REQUIRE(length >= 0);
+    MPI_Bcast(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
+    return text.substr(0, text.find('\0'));
+}
+
+inline bool mentions(const std::string &text, const std::string &part) {
+    return text.find(part) != std::string::npos;
+}
