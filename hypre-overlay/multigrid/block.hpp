@@ -4,7 +4,6 @@
 
 #include "HYPRE_utilities.h"
 
-#include <algorithm>
 #include <cstring>
 #include <type_traits>
 
@@ -75,23 +74,32 @@ struct Block {
 
 constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
 
-// Covers a row with calls of `work(a Block of the kind to use, first cell)`. The last block may
-// overlap the one before, so `work` must not read what it writes.
-template <class T, class Work>
-[[gnu::always_inline]] inline void for_each_block(HYPRE_Int length, const Work &work) {
+// Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may overlap.
+// Both are computed before either is stored, so `value` may read the cells that it replaces.
+template <class T, class Value>
+[[gnu::always_inline]] inline void fill_row(HYPRE_Int length, T *out, const Value &value) {
     constexpr int lanes = register_bytes / sizeof(T);
+    using Narrow = Block<T, lanes, 1>;
+    using Wide = Block<T, lanes, 4>;
+    HYPRE_Int i = 0;
     if (length < lanes) {
-        for (HYPRE_Int i = 0; i < length; ++i) {
-            work(Block<T, 1, 1>(), i);
+        for (; i < length; ++i) {
+            value(Block<T, 1, 1>(), i).store(out + i);
         }
         return;
     }
-    HYPRE_Int i = 0;
-    for (; length >= 4 * lanes && length - i > lanes; i += 4 * lanes) {
-        work(Block<T, lanes, 4>(), std::min<HYPRE_Int>(i, length - 4 * lanes));
+    const HYPRE_Int odd_cells = length & (lanes - 1);
+    const HYPRE_Int bulk = odd_cells == 0 ? length : length - odd_cells - lanes;
+    for (; i + Wide::cells <= bulk; i += Wide::cells) {
+        value(Wide(), i).store(out + i);
     }
-    for (; i < length; i += lanes) {
-        work(Block<T, lanes, 1>(), std::min<HYPRE_Int>(i, length - lanes));
+    for (; i < bulk; i += lanes) {
+        value(Narrow(), i).store(out + i);
+    }
+    if (odd_cells != 0) {
+        const Narrow next_to_last = value(Narrow(), bulk);
+        value(Narrow(), length - lanes).store(out + length - lanes);
+        next_to_last.store(out + bulk);
     }
 }
 

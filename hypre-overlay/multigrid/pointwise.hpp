@@ -21,7 +21,7 @@ void fill_zero(const Region &region, const View<T> &out) {
 template <class T>
 void copy(const Region &region, const View<T> &in, const View<T> &out) {
     for_each_row(region, [](HYPRE_Int length, const T *from, T *to) {
-        for_each_block<T>(length, [=](auto kind, HYPRE_Int i) { kind.load(from + i).store(to + i); });
+        fill_row(length, to, [=](auto kind, HYPRE_Int i) { return kind.load(from + i); });
     }, in, out);
 }
 
@@ -49,7 +49,7 @@ template <class T>
 template <class T>
 [[gnu::noinline]] void start_jacobi(const Region &region, const View<T> &diagonal, const View<T> &b, T weight, const View<T> &out) {
     for_each_row(region, [=](HYPRE_Int length, const T *d, const T *rhs, T *x) {
-        for_each_block<T>(length, [=](auto kind, HYPRE_Int i) { (kind.load(rhs + i) / kind.load(d + i) * weight).store(x + i); });
+        fill_row(length, x, [=](auto kind, HYPRE_Int i) { return kind.load(rhs + i) / kind.load(d + i) * weight; });
     }, diagonal, b, out);
 }
 
@@ -59,9 +59,9 @@ template <class T>
                                           const View<T> *old, const View<T> &out) {
     HYPRE_Int corner = region.lo[0] + region.lo[1] + region.lo[2] + colour;
     for_each_row(region, [&](HYPRE_Int length, const T *d, const T *rhs, const T *other, T *x) {
-        for_each_block<T>(length, [=](auto kind, HYPRE_Int i) {
+        fill_row(length, x, [=](auto kind, HYPRE_Int i) {
             using B = decltype(kind);
-            (B::load(rhs + i) / B::load(d + i)).where(even_cells<B, T>(corner + i), old != nullptr ? B::load(other + i) : B{}).store(x + i);
+            return (B::load(rhs + i) / B::load(d + i)).where(even_cells<B, T>(corner + i), old != nullptr ? B::load(other + i) : B{});
         });
         ++corner;
     }, diagonal, b, old != nullptr ? *old : b, out);

@@ -20,10 +20,17 @@ bool Shape::read(const hypre_StructStencil *stencil) {
         }
         if (is_centre) {
             centre = number;
-        } else {
-            std::copy_n(step, 3, offset[count]);
-            entry[count++] = number;
+            continue;
         }
+        // Sorted by plane, with the cell's own last, so that one sweep reads little of x.
+        const auto place = [](const int *along) { return (along[2] + 2) % 3; };
+        int at = count++;
+        for (; at > 0 && place(offset[at - 1]) > place(step); --at) {
+            std::copy_n(offset[at - 1], 3, offset[at]);
+            entry[at] = entry[at - 1];
+        }
+        std::copy_n(step, 3, offset[at]);
+        entry[at] = number;
     }
     return centre >= 0 && count > 0 && *std::max_element(reach, reach + 3) == 1;
 }

@@ -9,6 +9,7 @@
 namespace hypre_ep {
 
 constexpr int max_neighbours = 26;
+constexpr int max_entries_per_sweep = 9;
 
 struct Shape {
     int centre = -1; // hypre's number for it
@@ -80,24 +81,34 @@ class PlaneStencil {
         B b() const { return B::load(b_values); }
     };
 
+    // A processor prefetches only so many arrays at once. So a large stencil takes several sweeps,
+    // which add up in `out`.
     template <class Formula>
-    [[gnu::noinline]] void apply(const View<T> &b, const View<T> &out, const Formula formula) const {
+    void apply(const View<T> &b, const View<T> &out, const Formula formula) const {
+        int first = 0;
+        for (; first + max_entries_per_sweep < count_; first += max_entries_per_sweep) {
+            sweep(first, first + max_entries_per_sweep, b, out, [](auto cell) { return cell.neighbours; });
+        }
+        sweep(first, count_, b, out, formula);
+    }
+
+    template <class Formula>
+    [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out, const Formula formula) const {
         const HYPRE_Int length = region_.size(0);
-        const int count = count_;
         for (HYPRE_Int j = 0; j < region_.size(1); ++j) {
             const T *b_row = b.at(region_) + j * b.row;
             T *out_row = out.at(region_) + j * out.row;
             const ptrdiff_t a_first = j * a_row_;
             const ptrdiff_t x_first = j * x_row_;
-            for_each_block<T>(length, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
+            fill_row(length, out_row, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
                 using B = decltype(kind);
                 const ptrdiff_t a_at = a_first + i;
                 const ptrdiff_t x_at = x_first + i;
-                B sum = B::load(a_[0] + a_at) * B::load(x_[0] + x_at);
-                for (int e = 1; e < count; ++e) {
+                B sum = first > 0 ? B::load(out_row + i) : B{};
+                for (int e = first; e < end; ++e) {
                     sum = sum + B::load(a_[e] + a_at) * B::load(x_[e] + x_at);
                 }
-                formula(Cell<B>{sum, B::load(diagonal_ + a_at), B::load(centre_ + x_at), b_row + i, i + j}).store(out_row + i);
+                return formula(Cell<B>{sum, B::load(diagonal_ + a_at), B::load(centre_ + x_at), b_row + i, i + j});
             });
         }
     }

@@ -40,9 +40,9 @@ struct Transfer {
             const T *middle = r[1].at(kept.lo[0], j, k);
             const T *low = axis == 1 ? middle - r[1].row : r[0].at(kept.lo[0], j, k - 1);
             const T *high = axis == 1 ? middle + r[1].row : r[2].at(kept.lo[0], j, k + 1);
-            for_each_block<T>(length, [=](auto kind, HYPRE_Int i) {
+            fill_row(length, out, [=](auto kind, HYPRE_Int i) {
                 using B = decltype(kind);
-                (B::load(middle + i) + (B::load(from_below + i) * B::load(low + i) + B::load(from_above + i) * B::load(high + i))).store(out + i);
+                return B::load(middle + i) + (B::load(from_below + i) * B::load(low + i) + B::load(from_above + i) * B::load(high + i));
             });
         }
     }
