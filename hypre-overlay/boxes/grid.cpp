@@ -48,9 +48,10 @@ void hypre_EPMergeBoxes(hypre_StructGrid *grid) {
     const HYPRE_Int given = hypre_StructGridNumBoxes(grid);
     const char *obstacle = try_to_merge(grid);
     if (obstacle == nullptr) {
-        report_once(hypre_StructGridComm(grid), "grid: rank 0 merged %lld boxes into %lld", wide(given),
-               wide(hypre_StructGridNumBoxes(grid)));
+        report_once(hypre_StructGridComm(grid), "grid: rank 0 merged %lld boxes into %lld",
+                    wide(given), wide(hypre_StructGridNumBoxes(grid)));
     } else if (given > 1) {
-        report_once(hypre_StructGridComm(grid), "grid: rank 0 keeps its %lld boxes: %s", wide(given), obstacle);
+        report_once(hypre_StructGridComm(grid), "grid: rank 0 keeps its %lld boxes: %s",
+                    wide(given), obstacle);
     }
 }

@@ -23,6 +23,9 @@ public:
         comm_ = comm;
         send_buffer_.assign_zeros(end_of(sends_));
         receive_buffer_.assign_zeros(end_of(receives_));
+        // Most matrices, and the vectors of a fused cycle, never exchange again.
+        give_back_zeros(send_buffer_.data(), send_buffer_.size() * sizeof(T));
+        give_back_zeros(receive_buffer_.data(), receive_buffer_.size() * sizeof(T));
         requests_.assign_zeros(sends_.size() + receives_.size());
         pack.allow_threads_if_independent(false);
         unpack.allow_threads_if_independent(false);

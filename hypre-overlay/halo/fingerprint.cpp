@@ -31,7 +31,8 @@ uint64_t digest_of(hypre_StructMatrix *matrix) {
 
 HYPRE_Int hypre_EPMatrixChanged(hypre_StructMatrix *matrix, hypre_EPFingerprint *fingerprint) {
     const hypre_EPFingerprint before = *fingerprint;
-    if (before.taken == 0 || before.matrix != matrix || before.version != hypre_StructMatrixVersion(matrix)) {
+    if (before.taken == 0 || before.matrix != matrix ||
+        before.version != hypre_StructMatrixVersion(matrix)) {
         *fingerprint = {1, matrix, hypre_StructMatrixVersion(matrix), hypre_ep::digest_of(matrix)};
     }
     if (before.taken == 0) {
@@ -39,9 +40,11 @@ HYPRE_Int hypre_EPMatrixChanged(hypre_StructMatrix *matrix, hypre_EPFingerprint 
     }
     HYPRE_Int here = before.digest != fingerprint->digest ? 1 : 0;
     HYPRE_Int anywhere = 0;
-    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX, hypre_StructMatrixComm(matrix));
+    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX,
+                        hypre_StructMatrixComm(matrix));
     if (anywhere != 0) {
-        hypre_ep::report_once(hypre_StructMatrixComm(matrix), "Setup is repeated: the matrix has new values");
+        hypre_ep::report_once(hypre_StructMatrixComm(matrix),
+                              "Setup is repeated: the matrix has new values");
     }
     return anywhere;
 }

@@ -17,14 +17,17 @@ void find_writers(const hypre_CommPkg &package, HYPRE_Int wrote, Array<hypre_Com
     Array<HYPRE_Int> flags(package.num_recvs);
     Array<hypre_MPI_Request> requests(package.num_recvs + package.num_sends);
     for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
-        hypre_MPI_Irecv(&flags[i], 1, HYPRE_MPI_INT, package.recv_types[i].proc, 0, package.comm, &requests[i]);
+        hypre_MPI_Irecv(&flags[i], 1, HYPRE_MPI_INT, package.recv_types[i].proc, 0, package.comm,
+                        &requests[i]);
     }
     for (HYPRE_Int i = 0; i < package.num_sends; ++i) {
-        hypre_MPI_Isend(&wrote, 1, HYPRE_MPI_INT, package.send_types[i].proc, 0, package.comm, &requests[package.num_recvs + i]);
+        hypre_MPI_Isend(&wrote, 1, HYPRE_MPI_INT, package.send_types[i].proc, 0, package.comm,
+                        &requests[package.num_recvs + i]);
     }
     counters.messages += package.num_sends;
     if (!requests.empty()) {
-        hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests.size()), requests.data(), hypre_MPI_STATUSES_IGNORE);
+        hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests.size()), requests.data(),
+                          hypre_MPI_STATUSES_IGNORE);
     }
     for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
         if (flags[i] != 0) {
@@ -40,7 +43,8 @@ using namespace hypre_ep;
 
 void hypre_EPRefreshMatrix(hypre_StructMatrix *matrix) {
     const hypre_CommPkg *package = hypre_StructMatrixCommPkg(matrix);
-    if (hypre_StructMatrixHolds(matrix) > 0 || package == nullptr || hypre_StructMatrixConstantCoefficient(matrix) == 1) {
+    if (hypre_StructMatrixHolds(matrix) > 0 || package == nullptr ||
+        hypre_StructMatrixConstantCoefficient(matrix) == 1) {
         return;
     }
     const bool wrote = hypre_StructMatrixVersion(matrix) != hypre_StructMatrixGhostVersion(matrix);
@@ -57,7 +61,8 @@ void hypre_EPRefreshMatrix(hypre_StructMatrix *matrix) {
     part.num_recvs = static_cast<HYPRE_Int>(writers.size());
     part.recv_types = writers.data();
     hypre_CommHandle *handle = nullptr;
-    hypre_InitializeCommunication(&part, hypre_StructMatrixData(matrix), hypre_StructMatrixData(matrix), 0, 0, &handle);
+    hypre_InitializeCommunication(&part, hypre_StructMatrixData(matrix),
+                                  hypre_StructMatrixData(matrix), 0, 0, &handle);
     hypre_FinalizeCommunication(handle);
     counters.messages += part.num_sends;
     hypre_StructMatrixGhostVersion(matrix) = ++hypre_StructMatrixVersion(matrix);
@@ -75,9 +80,10 @@ HYPRE_Int hypre_EPReleaseMatrix(hypre_StructMatrix *matrix, const char *caller) 
     --hypre_StructMatrixHolds(matrix);
     if (--open_calls == 0) {
         const Counters &before = at_outermost_call;
-        report_once(hypre_StructMatrixComm(matrix), "%s: %lld messages, %lld copies, %lld loops of which %lld threaded", caller,
-                    counters.messages - before.messages, counters.copies - before.copies, counters.loops - before.loops,
-                    counters.threaded_loops - before.threaded_loops);
+        report_once(hypre_StructMatrixComm(matrix),
+                    "%s: %lld messages, %lld copies, %lld loops of which %lld threaded", caller,
+                    counters.messages - before.messages, counters.copies - before.copies,
+                    counters.loops - before.loops, counters.threaded_loops - before.threaded_loops);
     }
     return hypre_error_flag;
 }

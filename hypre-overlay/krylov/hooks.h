@@ -33,7 +33,8 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p);
 HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x);
 
 /* z = C r, and <r, z>. It leaves both alone if the loop is about to end: <r, r> / b_dot_b < eps. */
-HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps, HYPRE_Real *r_dot_z);
+HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
+                                  HYPRE_Real *r_dot_z);
 
 /* p = s + beta p */
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta);

@@ -8,17 +8,21 @@ using namespace hypre_ep;
 
 namespace {
 
-hypre_StructVector *vector(void *untyped) { return static_cast<hypre_StructVector *>(untyped); }
+hypre_StructVector *vector(void *untyped) {
+    return static_cast<hypre_StructVector *>(untyped);
+}
 
 // A typed look at one Solve.
 struct Solve {
     explicit Solve(hypre_EPPCG *fused)
-        : state(*fused), pcg(*static_cast<hypre_PCGData *>(fused->pcg_data)), matrix(static_cast<hypre_StructMatrix *>(fused->matrix)),
+        : state(*fused), pcg(*static_cast<hypre_PCGData *>(fused->pcg_data)),
+          matrix(static_cast<hypre_StructMatrix *>(fused->matrix)),
           cycle(static_cast<FusedPfmg *>(fused->cycle)), comm(hypre_StructMatrixComm(matrix)) {}
 
     void refresh_ghosts(void *x) const {
         hypre_CommHandle *handle = nullptr;
-        hypre_InitializeIndtComputations(hypre_StructMatvecComputePkg(pcg.matvec_data), hypre_StructVectorData(vector(x)), &handle);
+        hypre_InitializeIndtComputations(hypre_StructMatvecComputePkg(pcg.matvec_data),
+                                         hypre_StructVectorData(vector(x)), &handle);
         hypre_FinalizeIndtComputations(handle);
     }
 
@@ -48,7 +52,8 @@ const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
 
 FusedPfmg *cycle_of(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
     using AnyFunction = void (*)();
-    if (reinterpret_cast<AnyFunction>(pcg.functions->precond) != reinterpret_cast<AnyFunction>(HYPRE_StructPFMGSolve)) {
+    if (reinterpret_cast<AnyFunction>(pcg.functions->precond) !=
+        reinterpret_cast<AnyFunction>(HYPRE_StructPFMGSolve)) {
         return nullptr;
     }
     FusedPfmg *fused = FusedPfmg::of(*static_cast<hypre_PFMGData *>(pcg.precond_data));
@@ -79,7 +84,8 @@ HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
     }
     const Solve solve(fused);
     solve.refresh_ghosts(x);
-    solve.note_residual(residual_and_square(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
+    solve.note_residual(
+        residual_and_square(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
     return 1;
 }
 
@@ -89,7 +95,8 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
     }
     const Solve solve(fused);
     solve.refresh_ghosts(solve.pcg.p);
-    *s_dot_p = sum_over_ranks(product_and_dot(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)), solve.comm);
+    *s_dot_p = sum_over_ranks(
+        product_and_dot(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)), solve.comm);
     return 1;
 }
 
@@ -98,20 +105,25 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
         return 0;
     }
     const Solve solve(fused);
-    solve.note_residual(step_and_square(static_cast<Real>(alpha), vector(solve.pcg.p), vector(solve.pcg.s), vector(x), vector(solve.pcg.r)));
+    solve.note_residual(step_and_square(static_cast<Real>(alpha), vector(solve.pcg.p),
+                                        vector(solve.pcg.s), vector(x), vector(solve.pcg.r)));
     return 1;
 }
 
-HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps, HYPRE_Real *r_dot_z) {
+HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
+                                  HYPRE_Real *r_dot_z) {
     if (fused->cycle == nullptr) {
         return 0;
     }
     const Solve solve(fused);
     const hypre_PCGData &pcg = solve.pcg;
     // Stock preconditions the last residual too, and never uses the result.
-    const bool ends = pcg.two_norm != 0 && fused->r_dot_r / b_dot_b < eps && pcg.recompute_residual == 0 && pcg.rel_change == 0;
+    const bool ends = pcg.two_norm != 0 && fused->r_dot_r / b_dot_b < eps &&
+                      pcg.recompute_residual == 0 && pcg.rel_change == 0;
     if (!ends || solve.cycle->remembers()) {
-        *r_dot_z = sum_over_ranks(solve.cycle->precondition(vector(pcg.r), vector(z), static_cast<Real>(fused->r_dot_r)), solve.comm);
+        *r_dot_z = sum_over_ranks(
+            solve.cycle->precondition(vector(pcg.r), vector(z), static_cast<Real>(fused->r_dot_r)),
+            solve.comm);
     }
     return 1;
 }

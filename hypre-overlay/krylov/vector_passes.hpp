@@ -7,11 +7,13 @@
 namespace hypre_ep {
 
 // Both need x's ghosts to be current.
-Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b, hypre_StructVector *r);
+Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
+                         hypre_StructVector *r);
 Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product);
 
 // x += alpha p and r -= alpha s. Returns <r, r>.
-Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s, hypre_StructVector *x, hypre_StructVector *r);
+Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
+                     hypre_StructVector *x, hypre_StructVector *r);
 
 // p = z + beta p
 void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p);

@@ -37,24 +37,32 @@ struct Block {
 
     [[gnu::always_inline]] static Block load(const T *values) {
         Block block;
-        HYPRE_EP_EACH_REGISTER(Count) { memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes); }
+        HYPRE_EP_EACH_REGISTER(Count) {
+            memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes);
+        }
         return block;
     }
 
     [[gnu::always_inline]] void store(T *values) const {
-        HYPRE_EP_EACH_REGISTER(Count) { memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes); }
+        HYPRE_EP_EACH_REGISTER(Count) {
+            memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes);
+        }
     }
 
     // This block where `mask` is not zero, and `other` elsewhere.
     [[gnu::always_inline]] Block where(const Block &mask, const Block &other) const {
         Block block;
-        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = mask.part[r] != 0 ? part[r] : other.part[r]; }
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = mask.part[r] != 0 ? part[r] : other.part[r];
+        }
         return block;
     }
 
     [[gnu::always_inline]] Block operator*(T factor) const {
         Block block;
-        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = part[r] * factor; }
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = part[r] * factor;
+        }
         return block;
     }
 
@@ -62,7 +70,9 @@ struct Block {
 #define HYPRE_EP_BLOCK_OPERATOR(op)                                                                \
     [[gnu::always_inline]] Block operator op(const Block &other) const {                           \
         Block block;                                                                               \
-        HYPRE_EP_EACH_REGISTER(Count) { block.part[r] = part[r] op other.part[r]; }                \
+        HYPRE_EP_EACH_REGISTER(Count) {                                                            \
+            block.part[r] = part[r] op other.part[r];                                              \
+        }                                                                                          \
         return block;                                                                              \
     }
     HYPRE_EP_BLOCK_OPERATOR(+)
@@ -74,8 +84,9 @@ struct Block {
 
 constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
 
-// Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may overlap.
-// Both are computed before either is stored, so `value` may read the cells that it replaces.
+// Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may
+// overlap. Both are computed before either is stored, so `value` may read the cells that it
+// replaces.
 template <class T, class Value>
 [[gnu::always_inline]] inline void fill_row(HYPRE_Int length, T *out, const Value &value) {
     constexpr int lanes = register_bytes / sizeof(T);

@@ -43,13 +43,16 @@ void Cycle<T>::build(Hierarchy &hierarchy) {
             const Level<T> &finer = *levels_[number - 1];
             hypre_StructMatrix *matrix = hierarchy.solver->A_l[number];
             view_matrix(matrix, data_of<T>(matrix), level.matrix);
-            level.b.view(boxes, [&](size_t box) { return finer.coarse_b[geometry.finer_box[box]]; });
-            level.x.view(boxes, [&](size_t box) { return finer.coarse_x[geometry.finer_box[box]]; });
+            level.b.view(boxes,
+                         [&](size_t box) { return finer.coarse_b[geometry.finer_box[box]]; });
+            level.x.view(boxes,
+                         [&](size_t box) { return finer.coarse_x[geometry.finer_box[box]]; });
         }
         if (const int axis = geometry.axis; axis >= 0) {
             hypre_StructMatrix *interpolation = hierarchy.solver->P_l[number];
             view_matrix(interpolation, data_of<T>(interpolation), level.interpolation);
-            level.coarse_b.allocate(boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
+            level.coarse_b.allocate(
+                boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
             level.coarse_x.allocate(boxes, [&](size_t box) {
                 const Region &fine = geometry.boxes[box];
                 return fine.with(axis, fine.lo[axis] - 1, fine.hi[axis] + 1).coarsened(axis);
@@ -59,7 +62,8 @@ void Cycle<T>::build(Hierarchy &hierarchy) {
 }
 
 template <class T>
-void Cycle<T>::set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b, hypre_StructVector *x) {
+void Cycle<T>::set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b,
+                          hypre_StructVector *x) {
     Level<T> &finest = *levels_[0];
     const size_t boxes = finest.geometry->boxes.size();
     view_matrix(matrix, data, finest.matrix);
@@ -89,7 +93,8 @@ const Field<T> *Cycle<T>::spare_field(size_t number, const Field<T> *in_use) {
     Level<T> &level = *levels_[number];
     Field<T> &field = level.between_passes[in_use == &level.between_passes[0] ? 1 : 0];
     if (!field.exists()) {
-        field.allocate(level.geometry->boxes.size(), [&](size_t box) { return level.geometry->boxes[box]; });
+        field.allocate(level.geometry->boxes.size(),
+                       [&](size_t box) { return level.geometry->boxes[box]; });
     }
     return &field;
 }
@@ -120,9 +125,11 @@ Pass<T> Cycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<
         return pass_from(number, {Source::zero, nullptr});
     }
     if (!is_red_black(number)) {
-        return smooth(number, pass_from(number, {Source::jacobi_from_zero, nullptr}), sweeps - 1, red);
+        return smooth(number, pass_from(number, {Source::jacobi_from_zero, nullptr}), sweeps - 1,
+                      red);
     }
-    Pass<T> pass = pass_from(number, {Source::red_from_zero, levels_[number]->geometry->has_odd_period ? old_x : nullptr});
+    Pass<T> pass = pass_from(number, {Source::red_from_zero,
+                                      levels_[number]->geometry->has_odd_period ? old_x : nullptr});
     pass.add(Stage::black_cells);
     return smooth(number, pass, sweeps - 1, red);
 }
@@ -134,8 +141,11 @@ Real Cycle<T>::descend(size_t number, Guess guess, Sum sum) {
     Pass<T> pass = pass_from(number, {Source::load, &level.b});
     smoothed_[number] = {Source::zero, nullptr};
     if (level.geometry->smooths) {
-        pass = guess == Guess::given ? smooth(number, pass_from(number, {Source::load, &level.x}), sweeps, red)
-                                     : smooth_from_zero(number, sweeps, guess == Guess::zero && level.x.exists() ? &level.x : nullptr);
+        pass =
+            guess == Guess::given
+                ? smooth(number, pass_from(number, {Source::load, &level.x}), sweeps, red)
+                : smooth_from_zero(number, sweeps,
+                                   guess == Guess::zero && level.x.exists() ? &level.x : nullptr);
         // What follows from b cell by cell is cheaper to compute again than to store.
         smoothed_[number].source = pass.source;
         if (pass.stage_count > 1 || pass.source == Source::load) {
@@ -155,7 +165,8 @@ Real Cycle<T>::ascend(size_t number, Sum sum) {
     Pass<T> pass = pass_from(number, smoothed_[number]);
     pass.corrects = true;
     if (level.geometry->smooths) {
-        pass = smooth(number, pass, hierarchy_->solver->num_post_relax, hierarchy_->relax_type == 2 ? black : red);
+        pass = smooth(number, pass, hierarchy_->solver->num_post_relax,
+                      hierarchy_->relax_type == 2 ? black : red);
     }
     pass.exports = pass.boundary != nullptr;
     pass.keep = pass.exports ? nullptr : &level.x;
@@ -167,7 +178,9 @@ template <class T>
 void Cycle<T>::solve_bottom() {
     const size_t number = levels_.size() - 1;
     Level<T> &level = *levels_[number];
-    Pass<T> pass = smooth_from_zero(number, level.geometry->smooths && !bottom_is_singular ? hierarchy_->bottom_sweeps : 0, nullptr);
+    Pass<T> pass = smooth_from_zero(
+        number, level.geometry->smooths && !bottom_is_singular ? hierarchy_->bottom_sweeps : 0,
+        nullptr);
     pass.keep = &level.x;
     runner_.run(level, pass);
 }

@@ -10,7 +10,7 @@ namespace hypre_ep {
 
 template <class T>
 class Cycle {
-  public:
+public:
     ~Cycle();
 
     // The coarse operators are read where hypre keeps them, as values of type T.
@@ -18,7 +18,8 @@ class Cycle {
 
     // `data` is the finest matrix's, or a copy of it. b and x are viewed, or else converted by the
     // factors in `boundary`.
-    void set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b, hypre_StructVector *x);
+    void set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b,
+                    hypre_StructVector *x);
     Boundary boundary;
 
     enum class Guess {
@@ -40,7 +41,7 @@ class Cycle {
 
     bool bottom_is_singular = false;
 
-  private:
+private:
     static constexpr bool converts = !std::is_same_v<T, Real>;
 
     // What a level's way up starts from.
@@ -57,7 +58,9 @@ class Cycle {
     Real ascend(size_t number, Sum sum);
     void solve_bottom();
 
-    bool is_red_black(size_t number) const { return hierarchy_->relax_type >= 2 && number + 1 < levels_.size(); }
+    bool is_red_black(size_t number) const {
+        return hierarchy_->relax_type >= 2 && number + 1 < levels_.size();
+    }
 
     Hierarchy *hierarchy_ = nullptr;
     Array<Level<T> *> levels_;

@@ -15,10 +15,14 @@ struct Link {
     Region own;
 
     // Both ends sort by this, so they agree on a message's layout without talking.
-    auto key() const { return std::tuple(rank, receiver_box, as_received.lo[2], as_received.lo[1], as_received.lo[0]); }
+    auto key() const {
+        return std::tuple(rank, receiver_box, as_received.lo[2], as_received.lo[1],
+                          as_received.lo[0]);
+    }
 };
 
-void collect(hypre_CommInfo *info, bool sends, const GhostPlan::Filter &filter, Array<Link> &links) {
+void collect(hypre_CommInfo *info, bool sends, const GhostPlan::Filter &filter,
+             Array<Link> &links) {
     hypre_BoxArrayArray *lists = sends ? info->send_boxes : info->recv_boxes;
     for (HYPRE_Int box = 0; box < hypre_BoxArrayArraySize(lists); ++box) {
         hypre_BoxArray *list = hypre_BoxArrayArrayBoxArray(lists, box);
@@ -28,14 +32,17 @@ void collect(hypre_CommInfo *info, bool sends, const GhostPlan::Filter &filter, 
             link.rank = (sends ? info->send_processes : info->recv_processes)[box][i];
             if (sends) {
                 link.receiver_box = info->send_rboxnums[box][i];
-                link.as_received = region_of(hypre_BoxArrayBox(hypre_BoxArrayArrayBoxArray(info->send_rboxes, box), i));
+                link.as_received = region_of(
+                    hypre_BoxArrayBox(hypre_BoxArrayArrayBoxArray(info->send_rboxes, box), i));
             }
-            if (!own.empty() && (filter.axis < 0 || is_odd(link.as_received.lo[filter.axis]) == filter.odd)) {
+            if (!own.empty() &&
+                (filter.axis < 0 || is_odd(link.as_received.lo[filter.axis]) == filter.odd)) {
                 links.push_back(link);
             }
         }
     }
-    std::sort(links.begin(), links.end(), [](const Link &a, const Link &b) { return a.key() < b.key(); });
+    std::sort(links.begin(), links.end(),
+              [](const Link &a, const Link &b) { return a.key() < b.key(); });
 }
 
 } // namespace
@@ -82,13 +89,18 @@ bool GhostPlan::build(hypre_StructGrid *grid, hypre_StructStencil *stencil, cons
     for (const Link &link : receives) {
         overlap = overlap || !link.own.meet(box_at(link.own_box)).empty();
         if (link.rank != self) {
-            ghosts_.push_back({link.own_box, link.own, reserve(&incoming_, link.rank, link.own.cells())});
+            ghosts_.push_back(
+                {link.own_box, link.own, reserve(&incoming_, link.rank, link.own.cells())});
         }
     }
 
-    std::sort(ghosts_.begin(), ghosts_.end(), [](const Piece &a, const Piece &b) { return a.box < b.box; });
+    std::sort(ghosts_.begin(), ghosts_.end(),
+              [](const Piece &a, const Piece &b) { return a.box < b.box; });
     for (HYPRE_Int box = 0; box <= hypre_StructGridNumBoxes(grid); ++box) {
-        first_ghost_.push_back(std::partition_point(ghosts_.begin(), ghosts_.end(), [=](const Piece &piece) { return piece.box < box; }) - ghosts_.begin());
+        first_ghost_.push_back(
+            std::partition_point(ghosts_.begin(), ghosts_.end(),
+                                 [=](const Piece &piece) { return piece.box < box; }) -
+            ghosts_.begin());
     }
     requests_.assign_zeros(incoming_.size() + outgoing_.size());
     return !overlap;

@@ -26,7 +26,7 @@ struct Span {
 };
 
 class GhostPlan {
-  public:
+public:
     struct Filter {
         int axis = -1; // if not negative, only layers that are odd, or only even, along this axis
         bool odd = false;
@@ -37,10 +37,14 @@ class GhostPlan {
     bool build(hypre_StructGrid *grid, hypre_StructStencil *stencil, const Filter &filter);
 
     // Whether a box spans the whole period along x, so that each row is its own neighbour.
-    static bool wraps(hypre_StructGrid *grid, const Region &box) { return hypre_StructGridPeriodic(grid)[0] == box.size(0); }
+    static bool wraps(hypre_StructGrid *grid, const Region &box) {
+        return hypre_StructGridPeriodic(grid)[0] == box.size(0);
+    }
 
     Span<Piece> sent() const { return {sent_.begin(), sent_.end()}; }
-    Span<Piece> ghosts_of(HYPRE_Int box) const { return {ghosts_.data() + first_ghost_[box], ghosts_.data() + first_ghost_[box + 1]}; }
+    Span<Piece> ghosts_of(HYPRE_Int box) const {
+        return {ghosts_.data() + first_ghost_[box], ghosts_.data() + first_ghost_[box + 1]};
+    }
     ptrdiff_t buffer_size() const { return buffer_size_; }
 
     // The sent pieces go into the buffer between these two calls.
@@ -48,7 +52,8 @@ class GhostPlan {
     void expect(T *buffer) {
         for (size_t i = 0; i < incoming_.size(); ++i) {
             const Message &message = incoming_[i];
-            hypre_MPI_Irecv(buffer + message.start, message.bytes<T>(), hypre_MPI_BYTE, message.rank, 0, comm_, &requests_[i]);
+            hypre_MPI_Irecv(buffer + message.start, message.bytes<T>(), hypre_MPI_BYTE,
+                            message.rank, 0, comm_, &requests_[i]);
         }
     }
 
@@ -56,23 +61,27 @@ class GhostPlan {
     void exchange(T *buffer) {
         for (size_t i = 0; i < outgoing_.size(); ++i) {
             const Message &message = outgoing_[i];
-            hypre_MPI_Isend(buffer + message.start, message.bytes<T>(), hypre_MPI_BYTE, message.rank, 0, comm_, &requests_[incoming_.size() + i]);
+            hypre_MPI_Isend(buffer + message.start, message.bytes<T>(), hypre_MPI_BYTE,
+                            message.rank, 0, comm_, &requests_[incoming_.size() + i]);
         }
         counters.messages += static_cast<long long>(outgoing_.size());
         counters.copies += static_cast<long long>(sent_.size());
         if (!requests_.empty()) {
-            hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(), hypre_MPI_STATUSES_IGNORE);
+            hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(),
+                              hypre_MPI_STATUSES_IGNORE);
         }
     }
 
-  private:
+private:
     struct Message {
         HYPRE_Int rank;
         ptrdiff_t start;
         ptrdiff_t values;
 
         template <class T>
-        HYPRE_Int bytes() const { return static_cast<HYPRE_Int>(values * sizeof(T)); }
+        HYPRE_Int bytes() const {
+            return static_cast<HYPRE_Int>(values * sizeof(T));
+        }
     };
 
     ptrdiff_t reserve(Array<Message> *messages, HYPRE_Int rank, ptrdiff_t values);

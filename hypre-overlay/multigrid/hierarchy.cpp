@@ -11,7 +11,8 @@ void read_boxes(Geometry &level, hypre_StructGrid *grid, hypre_StructGrid *finer
     HYPRE_Int above = 0;
     for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
         level.boxes.push_back(region_of(hypre_StructGridBox(grid, box)));
-        while (finer != nullptr && hypre_StructGridIDs(finer)[above] != hypre_StructGridIDs(grid)[box]) {
+        while (finer != nullptr &&
+               hypre_StructGridIDs(finer)[above] != hypre_StructGridIDs(grid)[box]) {
             ++above;
         }
         level.finer_box.push_back(above);
@@ -21,11 +22,42 @@ void read_boxes(Geometry &level, hypre_StructGrid *grid, hypre_StructGrid *finer
     }
 }
 
+bool is_zero(hypre_StructMatrix *matrix, const Geometry &level, int entry) {
+    bool zero = true;
+    for (size_t box = 0; box < level.boxes.size(); ++box) {
+        const auto coefficients = coefficients_of(matrix, static_cast<HYPRE_Int>(box),
+                                                  as_real(hypre_StructMatrixData(matrix)));
+        for_each_row(
+            level.boxes[box],
+            [&](HYPRE_Int length, const Real *values) {
+                zero = zero &&
+                       std::all_of(values, values + length, [](Real value) { return value == 0; });
+            },
+            coefficients.of(entry));
+    }
+    return zero;
+}
+
+// hypre stores 19 points below a 7-point level, and four of them are zero throughout.
+void drop_zero_entries(hypre_StructMatrix *matrix, Geometry &level) {
+    Shape &shape = level.shape;
+    int kept = 0;
+    for (int e = 0; e < shape.count; ++e) {
+        if (!is_zero(matrix, level, shape.entry[e])) {
+            std::swap(shape.offset[kept], shape.offset[e]);
+            shape.entry[kept++] = shape.entry[e];
+        }
+    }
+    shape.count = kept;
+}
+
 // Returns false if boxes overlap.
-bool plan_ghosts(Geometry &level, hypre_StructMatrix *matrix, hypre_StructMatrix *interpolation, bool finest) {
+bool plan_ghosts(Geometry &level, hypre_StructMatrix *matrix, hypre_StructMatrix *interpolation,
+                 bool finest) {
     bool apart = true;
     if (level.smooths || finest) {
-        apart = level.for_stencil.build(level.grid, hypre_StructMatrixStencil(matrix), {-1, false, true});
+        apart = level.for_stencil.build(level.grid, hypre_StructMatrixStencil(matrix),
+                                        {-1, false, true});
     }
     if (interpolation != nullptr) {
         hypre_StructStencil *line = hypre_StructMatrixStencil(interpolation);
@@ -50,7 +82,9 @@ const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape) {
     if (hypre_StructMatrixConstantCoefficient(matrix) != 0) {
         return "the matrix has constant coefficients";
     }
-    return shape.read(hypre_StructMatrixStencil(matrix)) ? nullptr : "the stencil is not a centre with some of its 26 neighbours";
+    return shape.read(hypre_StructMatrixStencil(matrix))
+               ? nullptr
+               : "the stencil is not a centre with some of its 26 neighbours";
 }
 
 const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm) {
@@ -66,7 +100,8 @@ Hierarchy::~Hierarchy() {
     }
 }
 
-const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
+const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weights,
+                             HYPRE_Int bottom_side) {
     solver = &pfmg;
     relax_type = pfmg.relax_type;
     bottom_sweeps = std::min(4 * pfmg.num_levels, bottom_side);
@@ -80,13 +115,18 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
         level.axis = bottom ? -1 : static_cast<int>(pfmg.cdir_l[number]);
         level.smooths = pfmg.active_l[number] != 0;
         if (relax_type == 1 && !bottom) {
-            level.weight = static_cast<Real>(pfmg.usr_jacobi_weight != 0 ? pfmg.jacobi_weight : jacobi_weights[number]);
+            level.weight = static_cast<Real>(pfmg.usr_jacobi_weight != 0 ? pfmg.jacobi_weight
+                                                                         : jacobi_weights[number]);
         }
         if (relax_type >= 2 && level.shape.count > 2 * hypre_StructGridNDim(pfmg.grid_l[0])) {
             return "red-black sweeps need a 5- or 7-point stencil";
         }
         read_boxes(level, pfmg.grid_l[number], number > 0 ? pfmg.grid_l[number - 1] : nullptr);
-        if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number], number == 0)) {
+        if (number == 1 && level.smooths) {
+            drop_zero_entries(pfmg.A_l[number], level);
+        }
+        if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number],
+                         number == 0)) {
             return "boxes overlap";
         }
     }

@@ -18,7 +18,8 @@ struct Hierarchy {
     ~Hierarchy();
 
     // Does not communicate. Returns why this rank cannot fuse, or null.
-    const char *build(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side);
+    const char *build(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
+                      HYPRE_Int bottom_side);
 
     hypre_PFMGData *solver = nullptr;
     Array<Geometry *> levels;

@@ -26,7 +26,7 @@ struct Geometry {
 // Values on each of a level's boxes. It may own them, or view another's.
 template <class T>
 class Field {
-  public:
+public:
     bool exists() const { return exists_; }
     const View<T> &operator[](HYPRE_Int box) const { return views_[box]; }
 
@@ -40,7 +40,9 @@ class Field {
         storage_.assign_zeros(cells);
         advise_huge_pages(storage_.data(), cells * sizeof(T));
         T *next = storage_.data();
-        view(boxes, [&](size_t box) { return packed_view(std::exchange(next, next + region_of(box).cells()), region_of(box)); });
+        view(boxes, [&](size_t box) {
+            return packed_view(std::exchange(next, next + region_of(box).cells()), region_of(box));
+        });
     }
 
     template <class ViewOf>
@@ -52,7 +54,7 @@ class Field {
         exists_ = true;
     }
 
-  private:
+private:
     Array<T> storage_;
     Array<View<T>> views_;
     bool exists_ = false;

@@ -39,7 +39,9 @@ struct Pass {
 
     void add(Stage stage) { stages[stage_count++] = stage; }
     int last_stage() const { return stage_count - 1; }
-    int solution_stage() const { return stages[last_stage()] == Stage::residual ? last_stage() - 1 : last_stage(); }
+    int solution_stage() const {
+        return stages[last_stage()] == Stage::residual ? last_stage() - 1 : last_stage();
+    }
 
     // The ghosts that are read of a stage's values, or null if none are.
     GhostPlan *ghosts_of(int stage, Geometry &geometry) const {

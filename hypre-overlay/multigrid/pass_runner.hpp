@@ -10,7 +10,7 @@ namespace hypre_ep {
 
 template <class T>
 class PassRunner {
-  public:
+public:
     // Returns this rank's share of the pass's sum.
     Real run(Level<T> &level, const Pass<T> &pass) {
         Geometry &geometry = *level.geometry;
@@ -24,9 +24,11 @@ class PassRunner {
                 exchange_stage(level, pass, stage, *plan);
             }
         }
-        share_out({whole_boxes_.begin(), whole_boxes_.end()}, [&](const Piece &whole, const Region &part, T *scratch) {
+        share_out({whole_boxes_.begin(), whole_boxes_.end()}, [&](const Piece &whole,
+                                                                  const Region &part, T *scratch) {
             const ptrdiff_t strip = (part.lo[1] - whole.region.lo[1]) / strip_rows(whole.region);
-            Real *sums = &sums_[whole.start + strip * whole.region.size(2) + (part.lo[2] - whole.region.lo[2])];
+            Real *sums = &sums_[whole.start + strip * whole.region.size(2) +
+                                (part.lo[2] - whole.region.lo[2])];
             Wavefront<T>(level, pass, whole.box, scratch).run(part, sums);
         });
 
@@ -38,7 +40,7 @@ class PassRunner {
         return total;
     }
 
-  private:
+private:
     // A strip's planes stay in the second-level cache between stages.
     static constexpr ptrdiff_t strip_bytes = 32 * 1024;
     static constexpr HYPRE_Int min_strip_rows = 16;
@@ -46,11 +48,14 @@ class PassRunner {
     static constexpr HYPRE_Int min_slab_planes = 4;
 
     static HYPRE_Int strip_count(const Region &region) {
-        const auto rows = std::max<ptrdiff_t>(min_strip_rows, strip_bytes / (sizeof(T) * region.size(0)));
+        const auto rows =
+            std::max<ptrdiff_t>(min_strip_rows, strip_bytes / (sizeof(T) * region.size(0)));
         return static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, (region.size(1) + rows / 2) / rows));
     }
 
-    static HYPRE_Int strip_rows(const Region &region) { return (region.size(1) - 1) / strip_count(region) + 1; }
+    static HYPRE_Int strip_rows(const Region &region) {
+        return (region.size(1) - 1) / strip_count(region) + 1;
+    }
 
     void prepare(const Geometry &geometry) {
         geometry_ = &geometry;
@@ -62,7 +67,8 @@ class PassRunner {
             if (!region.empty()) {
                 whole_boxes_.push_back({static_cast<HYPRE_Int>(box), region, sums});
                 sums += static_cast<ptrdiff_t>(strip_count(region)) * region.size(2);
-                scratch_size_ = std::max(scratch_size_, Wavefront<T>::scratch_size(region, strip_rows(region)));
+                scratch_size_ =
+                    std::max(scratch_size_, Wavefront<T>::scratch_size(region, strip_rows(region)));
             }
         }
         sums_.resize(sums);
@@ -73,7 +79,8 @@ class PassRunner {
         }
     }
 
-    // Cuts the pieces into strips along y and slabs along z, and calls `work(piece, part, scratch)`.
+    // Cuts the pieces into strips along y and slabs along z, and calls `work(piece, part,
+    // scratch)`.
     template <class Work>
     void share_out(Span<Piece> pieces, const Work &work) {
         ptrdiff_t cells = 0;
@@ -89,21 +96,27 @@ class PassRunner {
         T *scratch = scratch_.data() + (cache_line - misalignment) / sizeof(T);
         parallel_for(shares, [&](HYPRE_Int first, HYPRE_Int last) {
             for (HYPRE_Int share = first; share < last; ++share) {
-                do_share(pieces, share, shares, [&](const Piece &piece, const Region &part) { work(piece, part, scratch + share * scratch_size_); });
+                do_share(pieces, share, shares, [&](const Piece &piece, const Region &part) {
+                    work(piece, part, scratch + share * scratch_size_);
+                });
             }
         });
     }
 
-    // A thick box gives each share the slab that the other loops give it. Thin ones are dealt in turn.
+    // A thick box gives each share the slab that the other loops give it. Thin ones are dealt in
+    // turn.
     template <class Work>
     void do_share(Span<Piece> pieces, HYPRE_Int share, HYPRE_Int shares, const Work &work) const {
         HYPRE_Int turn = 0;
         for (const Piece &piece : pieces) {
             const Region &region = piece.region;
             const HYPRE_Int rows = strip_rows(box_of(piece));
-            const HYPRE_Int slabs = std::clamp<HYPRE_Int>(region.size(2) / min_slab_planes, 1, shares);
+            const HYPRE_Int slabs =
+                std::clamp<HYPRE_Int>(region.size(2) / min_slab_planes, 1, shares);
             for (HYPRE_Int slab = 0; slab < slabs; ++slab) {
-                const Region planes = region.with(2, region.lo[2] + region.size(2) * slab / slabs, region.lo[2] + region.size(2) * (slab + 1) / slabs - 1);
+                const Region planes =
+                    region.with(2, region.lo[2] + region.size(2) * slab / slabs,
+                                region.lo[2] + region.size(2) * (slab + 1) / slabs - 1);
                 for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; j += rows) {
                     if ((slabs == shares ? slab : turn++ % shares) == share) {
                         work(piece, planes.with(1, j, std::min(j + rows - 1, region.hi[1])));
@@ -120,7 +133,8 @@ class PassRunner {
         buffer.resize(plan.buffer_size());
         plan.expect(buffer.data());
         share_out(plan.sent(), [&](const Piece &piece, const Region &part, T *scratch) {
-            Wavefront<T>(level, pass, piece.box, scratch).sample(stage, part, packed_view(buffer.data() + piece.start, piece.region));
+            Wavefront<T>(level, pass, piece.box, scratch)
+                .sample(stage, part, packed_view(buffer.data() + piece.start, piece.region));
         });
         plan.exchange(buffer.data());
     }
@@ -134,7 +148,8 @@ class PassRunner {
         plan.expect(buffer.data());
         for (const Piece &piece : plan.sent()) {
             const Region coarse = piece.region.coarsened(geometry.axis);
-            copy(coarse, level.coarse_x[piece.box], packed_view(buffer.data() + piece.start, coarse));
+            copy(coarse, level.coarse_x[piece.box],
+                 packed_view(buffer.data() + piece.start, coarse));
         }
         plan.exchange(buffer.data());
         for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {

@@ -17,6 +17,19 @@ Real run_cycle(Cycle<T> &cycle, typename Cycle<T>::Guess guess, bool sum_rhs_tim
     return cycle.ascend_finest(sum_rhs_times_x);
 }
 
+// The stock cycle's vectors stay valid, since a later Solve may need that cycle.
+void give_back_stock_vectors(const hypre_PFMGData &solver) {
+    const auto give_back = [](hypre_StructVector *vector) {
+        give_back_zeros(hypre_StructVectorData(vector),
+                        sizeof(HYPRE_Complex) * hypre_StructVectorDataSize(vector));
+    };
+    give_back(solver.tx_l[0]);
+    for (HYPRE_Int level = 1; level < solver.num_levels; ++level) {
+        give_back(solver.b_l[level]);
+        give_back(solver.x_l[level]);
+    }
+}
+
 // Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
 const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
     HYPRE_Int here[] = {settings().single_precision ? 1 : 0, settings().single_precision ? 0 : 1};
@@ -26,7 +39,8 @@ const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
     if (anywhere[1] != 0) {
         return "the ranks disagree on HYPRE_EP_PRECISION";
     }
-    return one_cycle ? nullptr : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
+    return one_cycle ? nullptr
+                     : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
 }
 
 } // namespace
@@ -43,10 +57,13 @@ FusedPfmg::~FusedPfmg() {
     destroy(single_);
 }
 
-const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
-    if (const char *obstacle = agree_on_obstacle(hierarchy_.build(solver, jacobi_weights, bottom_side), solver.comm)) {
+const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
+                              HYPRE_Int bottom_side) {
+    if (const char *obstacle =
+            agree_on_obstacle(hierarchy_.build(solver, jacobi_weights, bottom_side), solver.comm)) {
         return obstacle;
     }
+    give_back_stock_vectors(solver);
     bool wanted = false;
     const char *obstacle = obstacle_to_single(is_one_cycle(), solver.comm, wanted);
     if (wanted && obstacle == nullptr) {
@@ -58,7 +75,8 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
             prepare(solver.A_l[0]);
         }
     }
-    report_once(solver.comm, "PFMG: fused cycle on %lld levels, in %s precision", wide(solver.num_levels),
+    report_once(solver.comm, "PFMG: fused cycle on %lld levels, in %s precision",
+                wide(solver.num_levels),
                 is_single() || sizeof(Real) == sizeof(float) ? "single" : "double");
     if (wanted && obstacle != nullptr) {
         report_once(solver.comm, "PFMG: not in single precision: %s", obstacle);
@@ -73,8 +91,9 @@ bool FusedPfmg::is_one_cycle() const {
 }
 
 bool FusedPfmg::remembers() const {
-    return hierarchy_.relax_type >= 2 && std::any_of(hierarchy_.levels.begin(), hierarchy_.levels.end() - 1,
-                                                     [](const Geometry *level) { return level->has_odd_period; });
+    return hierarchy_.relax_type >= 2 &&
+           std::any_of(hierarchy_.levels.begin(), hierarchy_.levels.end() - 1,
+                       [](const Geometry *level) { return level->has_odd_period; });
 }
 
 void FusedPfmg::leave_single_precision(const char *reason) {
@@ -88,15 +107,16 @@ void FusedPfmg::leave_single_precision(const char *reason) {
 bool FusedPfmg::prepare(hypre_StructMatrix *matrix) {
     matrix_ = matrix;
     Shape shape;
-    if (hypre_StructMatrixConstantCoefficient(matrix) != 0 || !shape.read(hypre_StructMatrixStencil(matrix)) ||
-        !(shape == hierarchy_.levels[0]->shape)) {
+    if (hypre_StructMatrixConstantCoefficient(matrix) != 0 ||
+        !shape.read(hypre_StructMatrixStencil(matrix)) || !(shape == hierarchy_.levels[0]->shape)) {
         const char *reason = "Solve's matrix has another stencil than Setup's";
         leave_single_precision(reason);
         report_once(hierarchy_.solver->comm, "PFMG: stock cycle: %s", reason);
         return false;
     }
     if (is_single()) {
-        if (const char *reason = is_one_cycle() ? single_->follow(matrix) : "it is no longer one cycle from a zero guess") {
+        if (const char *reason = is_one_cycle() ? single_->follow(matrix)
+                                                : "it is no longer one cycle from a zero guess") {
             leave_single_precision(reason);
         }
     }
@@ -140,22 +160,26 @@ void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real
     const HYPRE_Real limit = solver.tol * solver.tol;
     HYPRE_Real relative_change = 0;
     for (HYPRE_Int iteration = 0; iteration < solver.max_iter; ++iteration) {
-        const Real share = cycle.descend_finest(iteration == 0 && solver.zero_guess != 0 ? Guess::zero : Guess::given, tests);
+        const Real share = cycle.descend_finest(
+            iteration == 0 && solver.zero_guess != 0 ? Guess::zero : Guess::given, tests);
         if (tests) {
             const HYPRE_Real r_squared = sum_over_ranks(share, solver.comm);
             if (solver.logging > 0) {
                 solver.norms[iteration] = std::sqrt(r_squared);
                 solver.rel_norms[iteration] = b_squared > 0 ? std::sqrt(r_squared / b_squared) : 0;
             }
-            if (iteration > 0 && r_squared / b_squared < limit && (solver.rel_change == 0 || relative_change < limit)) {
+            if (iteration > 0 && r_squared / b_squared < limit &&
+                (solver.rel_change == 0 || relative_change < limit)) {
                 cycle.stop_early();
                 return;
             }
         }
         cycle.visit_coarse_levels();
         if (tests && solver.rel_change != 0) {
-            const Real correction = sum_over_ranks(cycle.sum_correction_squared(false), solver.comm);
-            relative_change = correction / sum_over_ranks(cycle.sum_correction_squared(true), solver.comm);
+            const Real correction =
+                sum_over_ranks(cycle.sum_correction_squared(false), solver.comm);
+            relative_change =
+                correction / sum_over_ranks(cycle.sum_correction_squared(true), solver.comm);
         }
         cycle.ascend_finest(false);
         solver.num_iterations = iteration + 1;

@@ -7,14 +7,15 @@
 namespace hypre_ep {
 
 class FusedPfmg {
-  public:
+public:
     ~FusedPfmg();
 
     // Null if the solver takes the stock path.
     static FusedPfmg *of(hypre_PFMGData &solver) { return static_cast<FusedPfmg *>(solver.fused); }
 
     // Collective. Returns why the solver must take the stock path, or null.
-    const char *set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side);
+    const char *set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
+                       HYPRE_Int bottom_side);
 
     // Collective; call it before `iterate` or `precondition`, and again if the matrix may have
     // changed. Returns false if this matrix needs the stock path.
@@ -34,7 +35,7 @@ class FusedPfmg {
     // `b_squared` is read only if is_single.
     Real precondition(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
 
-  private:
+private:
     void leave_single_precision(const char *reason);
     bool single_can_take(Real b_squared);
     Cycle<Real> &full_cycle_for(hypre_StructVector *b, hypre_StructVector *x);

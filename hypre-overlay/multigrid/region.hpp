@@ -11,15 +11,22 @@
 namespace hypre_ep {
 
 // Other builds compile the fused code for double, and never run it.
-constexpr bool values_can_fuse = std::is_same_v<HYPRE_Complex, double> || std::is_same_v<HYPRE_Complex, float>;
+constexpr bool values_can_fuse =
+    std::is_same_v<HYPRE_Complex, double> || std::is_same_v<HYPRE_Complex, float>;
 using Real = std::conditional_t<values_can_fuse, HYPRE_Complex, double>;
 
-inline Real *as_real(HYPRE_Complex *values) { return reinterpret_cast<Real *>(values); }
+inline Real *as_real(HYPRE_Complex *values) {
+    return reinterpret_cast<Real *>(values);
+}
 
-inline bool is_odd(HYPRE_Int index) { return (index & 1) != 0; }
+inline bool is_odd(HYPRE_Int index) {
+    return (index & 1) != 0;
+}
 
 // PFMG keeps the even cells. An odd cell gets the number of the one below it.
-inline HYPRE_Int coarse_index(HYPRE_Int fine) { return fine >> 1; }
+inline HYPRE_Int coarse_index(HYPRE_Int fine) {
+    return fine >> 1;
+}
 
 // Both corners are inside.
 struct Region {
@@ -50,7 +57,9 @@ struct Region {
     Region plane(HYPRE_Int k) const { return with(2, k, k); }
 
     // The cells that coarsening along `axis` keeps, by their coarse indices.
-    Region coarsened(int axis) const { return with(axis, coarse_index(lo[axis] + 1), coarse_index(hi[axis])); }
+    Region coarsened(int axis) const {
+        return with(axis, coarse_index(lo[axis] + 1), coarse_index(hi[axis]));
+    }
 };
 
 inline Region region_of(const hypre_Box *box) {
@@ -69,7 +78,9 @@ struct View {
     ptrdiff_t row = 0;
     ptrdiff_t plane = 0;
 
-    T *at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const { return data + (shift + i + j * row + k * plane); }
+    T *at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+        return data + (shift + i + j * row + k * plane);
+    }
     T *at(const Region &region) const { return at(region.lo[0], region.lo[1], region.lo[2]); }
 };
 
@@ -82,12 +93,14 @@ View<T> packed_view(T *data, const Region &region) {
 }
 
 inline View<Real> view_of(hypre_StructVector *vector, HYPRE_Int box) {
-    return packed_view(as_real(hypre_StructVectorBoxData(vector, box)), region_of(hypre_StructVectorBox(vector, box)));
+    return packed_view(as_real(hypre_StructVectorBoxData(vector, box)),
+                       region_of(hypre_StructVectorBox(vector, box)));
 }
 
 // Calls `row(length, start of the row in each view)`.
 template <class Row, class... Views>
-[[gnu::always_inline]] inline void for_each_row(const Region region, const Row &row, const Views... views) {
+[[gnu::always_inline]] inline void for_each_row(const Region region, const Row &row,
+                                                const Views... views) {
     const HYPRE_Int length = region.size(0);
     for (HYPRE_Int k = region.lo[2]; length > 0 && k <= region.hi[2]; ++k) {
         for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {

@@ -26,24 +26,30 @@ Range diagonal_range(hypre_StructMatrix *matrix, const Geometry &level) {
     Real least = std::numeric_limits<Real>::max();
     Real most = 0;
     for (size_t box = 0; box < level.boxes.size(); ++box) {
-        const auto coefficients = coefficients_of(matrix, static_cast<HYPRE_Int>(box), as_real(hypre_StructMatrixData(matrix)));
-        for_each_row(level.boxes[box], [&](HYPRE_Int length, const Real *diagonal) {
-            Real low = least;
-            Real high = most;
+        const auto coefficients = coefficients_of(matrix, static_cast<HYPRE_Int>(box),
+                                                  as_real(hypre_StructMatrixData(matrix)));
+        for_each_row(
+            level.boxes[box],
+            [&](HYPRE_Int length, const Real *diagonal) {
+                Real low = least;
+                Real high = most;
 #pragma omp simd reduction(min : low) reduction(max : high)
-            for (HYPRE_Int i = 0; i < length; ++i) {
-                const Real size = std::fabs(diagonal[i]);
-                low = size < low ? size : low;
-                high = size > high ? size : high;
-            }
-            least = low;
-            most = high;
-        }, coefficients.of(level.shape.centre));
+                for (HYPRE_Int i = 0; i < length; ++i) {
+                    const Real size = std::fabs(diagonal[i]);
+                    low = size < low ? size : low;
+                    high = size > high ? size : high;
+                }
+                least = low;
+                most = high;
+            },
+            coefficients.of(level.shape.centre));
     }
     return {least, most};
 }
 
-Real power_of_two_near(Real value) { return std::ldexp(Real(1), std::ilogb(value)); }
+Real power_of_two_near(Real value) {
+    return std::ldexp(Real(1), std::ilogb(value));
+}
 
 // Converts through a buffer, since the two arrays start at one address. A narrower type goes
 // forwards and a wider one backwards, so that nothing is overwritten before it is read.
@@ -63,7 +69,9 @@ void convert_in_place(void *data, ptrdiff_t count, Real factor) {
 
 } // namespace
 
-SinglePrecision::~SinglePrecision() { hypre_StructMatrixDestroy(copied_matrix_); }
+SinglePrecision::~SinglePrecision() {
+    hypre_StructMatrixDestroy(copied_matrix_);
+}
 
 // Calls `visit(data, count, factor)`. Interpolation weights are ratios, and need no scaling.
 template <class Visit>
@@ -75,8 +83,10 @@ void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
         for (HYPRE_Int task = begin; task < end; ++task) {
             const HYPRE_Int place = task < count / 2 ? 2 * task : 2 * (task - count / 2) + 1;
             const bool is_operator = place < count / 2;
-            hypre_StructMatrix *matrix = is_operator ? solver.A_l[place + 1] : solver.P_l[place - count / 2];
-            visit(hypre_StructMatrixData(matrix), hypre_StructMatrixDataSize(matrix), is_operator ? matrix_factor_ : 1);
+            hypre_StructMatrix *matrix =
+                is_operator ? solver.A_l[place + 1] : solver.P_l[place - count / 2];
+            visit(hypre_StructMatrixData(matrix), hypre_StructMatrixDataSize(matrix),
+                  is_operator ? matrix_factor_ : 1);
         }
     });
 }
@@ -84,10 +94,13 @@ void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
 const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     hierarchy_ = &hierarchy;
     const hypre_PFMGData &solver = *hierarchy.solver;
-    const auto range_of = [&](size_t level) { return diagonal_range(solver.A_l[level], *hierarchy.levels[level]); };
+    const auto range_of = [&](size_t level) {
+        return diagonal_range(solver.A_l[level], *hierarchy.levels[level]);
+    };
     const size_t bottom = hierarchy.levels.size() - 1;
     const Range finest = range_of(0);
-    HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most, range_of(bottom - 1).most};
+    HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most,
+                         range_of(bottom - 1).most};
     HYPRE_Real anywhere[4];
     hypre_MPI_Allreduce(here, anywhere, 4, HYPRE_MPI_REAL, hypre_MPI_MAX, solver.comm);
     const auto most = static_cast<Real>(anywhere[0]);
@@ -103,7 +116,9 @@ const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
 }
 
 void SinglePrecision::widen() {
-    for_each_coarse_matrix([](void *data, ptrdiff_t count, Real factor) { convert_in_place<float, Real>(data, count, 1 / factor); });
+    for_each_coarse_matrix([](void *data, ptrdiff_t count, Real factor) {
+        convert_in_place<float, Real>(data, count, 1 / factor);
+    });
 }
 
 bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
@@ -117,19 +132,27 @@ bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
         advise_huge_pages(finest_values_.data(), count * sizeof(float));
     }
     Tiles(count, count).run([&](HYPRE_Int first, HYPRE_Int last) {
-        convert({{first, 0, 0}, {last - 1, 0, 0}}, View<Real>{as_real(hypre_StructMatrixData(finest))}, matrix_factor_, View<float>{finest_values_.data()});
+        convert({{first, 0, 0}, {last - 1, 0, 0}},
+                View<Real>{as_real(hypre_StructMatrixData(finest))}, matrix_factor_,
+                View<float>{finest_values_.data()});
     });
     const Range range = diagonal_range(finest, *hierarchy_->levels[0]);
-    return range.most * matrix_factor_ <= widest_range && range.least * matrix_factor_ * widest_range >= 1;
+    return range.most * matrix_factor_ <= widest_range &&
+           range.least * matrix_factor_ * widest_range >= 1;
 }
 
 const char *SinglePrecision::follow(hypre_StructMatrix *finest) {
-    const bool current = finest == copied_matrix_ && hypre_StructMatrixVersion(finest) == copied_version_;
+    const bool current =
+        finest == copied_matrix_ && hypre_StructMatrixVersion(finest) == copied_version_;
     const char *too_wide = "the matrix's scale has moved too far since Setup";
-    return agree_on_obstacle(current || copy_finest(finest) ? nullptr : too_wide, hierarchy_->solver->comm) != nullptr ? too_wide : nullptr;
+    return agree_on_obstacle(current || copy_finest(finest) ? nullptr : too_wide,
+                             hierarchy_->solver->comm) != nullptr
+               ? too_wide
+               : nullptr;
 }
 
-Cycle<float> &SinglePrecision::cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared) {
+Cycle<float> &SinglePrecision::cycle_for(hypre_StructVector *b, hypre_StructVector *x,
+                                         Real b_squared) {
     const Real b_size = power_of_two_near(std::sqrt(b_squared));
     cycle_.set_system(copied_matrix_, finest_values_.data(), b, x);
     cycle_.boundary.b_factor = 1 / b_size;

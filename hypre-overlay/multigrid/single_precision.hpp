@@ -9,7 +9,7 @@
 namespace hypre_ep {
 
 class SinglePrecision {
-  public:
+public:
     ~SinglePrecision();
 
     // Both are collective, and return why single precision will not do, or null. After a failed
@@ -23,7 +23,7 @@ class SinglePrecision {
     // Sets the cycle up for vectors b and x. `b_squared` must be a normal number.
     Cycle<float> &cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
 
-  private:
+private:
     template <class Visit>
     void for_each_coarse_matrix(const Visit &visit) const;
     bool copy_finest(hypre_StructMatrix *finest);

@@ -29,27 +29,32 @@ struct Coefficients {
     View<T> layout;
     const HYPRE_Int *starts = nullptr; // of each entry's array
 
-    View<T> of(int entry) const { return {layout.data + starts[entry], layout.shift, layout.row, layout.plane}; }
+    View<T> of(int entry) const {
+        return {layout.data + starts[entry], layout.shift, layout.row, layout.plane};
+    }
 };
 
 // `data` is the matrix's own, or a copy with the same indices.
 template <class T>
 Coefficients<T> coefficients_of(hypre_StructMatrix *matrix, HYPRE_Int box, T *data) {
-    return {packed_view(data, region_of(hypre_StructMatrixBox(matrix, box))), hypre_StructMatrixDataIndices(matrix)[box]};
+    return {packed_view(data, region_of(hypre_StructMatrixBox(matrix, box))),
+            hypre_StructMatrixDataIndices(matrix)[box]};
 }
 
 // A matrix and a vector x on part of one plane. No result may share memory with x.
 template <class T>
 class PlaneStencil {
-  public:
+public:
     // `x` views the planes below, at and above the region's, which have the same row pitch.
-    PlaneStencil(const Shape &shape, const Coefficients<T> &a, const View<T> (&x)[3], const Region &region)
+    PlaneStencil(const Shape &shape, const Coefficients<T> &a, const View<T> (&x)[3],
+                 const Region &region)
         : region_(region), count_(shape.count), a_row_(a.layout.row), x_row_(x[1].row),
           diagonal_(a.of(shape.centre).at(region)), centre_(x[1].at(region)) {
         for (int e = 0; e < count_; ++e) {
             const int *offset = shape.offset[e];
             a_[e] = a.of(shape.entry[e]).at(region);
-            x_[e] = x[1 + offset[2]].at(region.lo[0] + offset[0], region.lo[1] + offset[1], region.lo[2] + offset[2]);
+            x_[e] = x[1 + offset[2]].at(region.lo[0] + offset[0], region.lo[1] + offset[1],
+                                        region.lo[2] + offset[2]);
         }
     }
 
@@ -58,18 +63,21 @@ class PlaneStencil {
     }
 
     void residual(const View<T> &b, const View<T> &out) const {
-        apply(b, out, [](auto cell) { return cell.b() - (cell.diagonal * cell.x + cell.neighbours); });
+        apply(b, out,
+              [](auto cell) { return cell.b() - (cell.diagonal * cell.x + cell.neighbours); });
     }
 
     void jacobi(const View<T> &b, T weight, const View<T> &out) const {
-        apply(b, out, [=](auto cell) { return (cell.b() - cell.neighbours) / cell.diagonal * weight + cell.x * (1 - weight); });
+        apply(b, out, [=](auto cell) {
+            return (cell.b() - cell.neighbours) / cell.diagonal * weight + cell.x * (1 - weight);
+        });
     }
 
     // Relaxes the cells whose indices sum to `colour`, modulo 2. Computing all and keeping half is
     // quicker than a stride of 2.
     void gauss_seidel(const View<T> &b, int colour, const View<T> &out) const;
 
-  private:
+private:
     template <class B>
     struct Cell {
         B neighbours;
@@ -87,29 +95,33 @@ class PlaneStencil {
     void apply(const View<T> &b, const View<T> &out, const Formula formula) const {
         int first = 0;
         for (; first + max_entries_per_sweep < count_; first += max_entries_per_sweep) {
-            sweep(first, first + max_entries_per_sweep, b, out, [](auto cell) { return cell.neighbours; });
+            sweep(first, first + max_entries_per_sweep, b, out,
+                  [](auto cell) { return cell.neighbours; });
         }
         sweep(first, count_, b, out, formula);
     }
 
     template <class Formula>
-    [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out, const Formula formula) const {
+    [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out,
+                                 const Formula formula) const {
         const HYPRE_Int length = region_.size(0);
         for (HYPRE_Int j = 0; j < region_.size(1); ++j) {
             const T *b_row = b.at(region_) + j * b.row;
             T *out_row = out.at(region_) + j * out.row;
             const ptrdiff_t a_first = j * a_row_;
             const ptrdiff_t x_first = j * x_row_;
-            fill_row(length, out_row, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
-                using B = decltype(kind);
-                const ptrdiff_t a_at = a_first + i;
-                const ptrdiff_t x_at = x_first + i;
-                B sum = first > 0 ? B::load(out_row + i) : B{};
-                for (int e = first; e < end; ++e) {
-                    sum = sum + B::load(a_[e] + a_at) * B::load(x_[e] + x_at);
-                }
-                return formula(Cell<B>{sum, B::load(diagonal_ + a_at), B::load(centre_ + x_at), b_row + i, i + j});
-            });
+            fill_row(
+                length, out_row, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
+                    using B = decltype(kind);
+                    const ptrdiff_t a_at = a_first + i;
+                    const ptrdiff_t x_at = x_first + i;
+                    B sum = first > 0 ? B::load(out_row + i) : B{};
+                    for (int e = first; e < end; ++e) {
+                        sum = sum + B::load(a_[e] + a_at) * B::load(x_[e] + x_at);
+                    }
+                    return formula(Cell<B>{sum, B::load(diagonal_ + a_at), B::load(centre_ + x_at),
+                                           b_row + i, i + j});
+                });
         }
     }
 
@@ -145,7 +157,8 @@ template <class T>
 void PlaneStencil<T>::gauss_seidel(const View<T> &b, int colour, const View<T> &out) const {
     const HYPRE_Int corner = region_.lo[0] + region_.lo[1] + region_.lo[2] + colour;
     apply(b, out, [=](auto cell) {
-        return ((cell.b() - cell.neighbours) / cell.diagonal).where(even_cells<decltype(cell.x), T>(corner + cell.place), cell.x);
+        return ((cell.b() - cell.neighbours) / cell.diagonal)
+            .where(even_cells<decltype(cell.x), T>(corner + cell.place), cell.x);
     });
 }
 

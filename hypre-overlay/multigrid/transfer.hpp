@@ -17,7 +17,8 @@ struct Transfer {
     ptrdiff_t step(const View<T> &view) const { return axis == 1 ? view.row : view.plane; }
 
     // `r` views the fine planes below, at and above the region's.
-    [[gnu::noinline]] void restrict_to(const Region &region, const View<T> (&r)[3], const View<T> &coarse) const {
+    [[gnu::noinline]] void restrict_to(const Region &region, const View<T> (&r)[3],
+                                       const View<T> &coarse) const {
         const Region kept = region.coarsened(axis);
         if (kept.empty()) {
             return;
@@ -26,13 +27,15 @@ struct Transfer {
         const HYPRE_Int k = region.lo[2];
         for (HYPRE_Int row = kept.lo[1]; row <= kept.hi[1]; ++row) {
             const T *from_above = below.at(kept.lo[0], row, kept.lo[2]);
-            const T *from_below = above.at(kept.lo[0], row, kept.lo[2]) - (axis == 0 ? 1 : step(above));
+            const T *from_below =
+                above.at(kept.lo[0], row, kept.lo[2]) - (axis == 0 ? 1 : step(above));
             T *out = coarse.at(kept.lo[0], row, kept.lo[2]);
             if (axis == 0) {
                 const T *fine = r[1].at(2 * kept.lo[0], row, k);
 #pragma omp simd
                 for (HYPRE_Int i = 0; i < length; ++i) {
-                    out[i] = fine[2 * i] + (from_below[i] * fine[2 * i - 1] + from_above[i] * fine[2 * i + 1]);
+                    out[i] = fine[2 * i] +
+                             (from_below[i] * fine[2 * i - 1] + from_above[i] * fine[2 * i + 1]);
                 }
                 continue;
             }
@@ -42,13 +45,15 @@ struct Transfer {
             const T *high = axis == 1 ? middle + r[1].row : r[2].at(kept.lo[0], j, k + 1);
             fill_row(length, out, [=](auto kind, HYPRE_Int i) {
                 using B = decltype(kind);
-                return B::load(middle + i) + (B::load(from_below + i) * B::load(low + i) + B::load(from_above + i) * B::load(high + i));
+                return B::load(middle + i) + (B::load(from_below + i) * B::load(low + i) +
+                                              B::load(from_above + i) * B::load(high + i));
             });
         }
     }
 
     // Adds the interpolated `coarse` to `x`.
-    [[gnu::noinline]] void correct(const Region &region, const View<T> &coarse, const View<T> &x) const {
+    [[gnu::noinline]] void correct(const Region &region, const View<T> &coarse,
+                                   const View<T> &x) const {
         const HYPRE_Int length = region.size(0);
         const HYPRE_Int k = region.lo[2];
         for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {
@@ -76,8 +81,9 @@ struct Transfer {
         }
     }
 
-  private:
-    static void correct_along_row(HYPRE_Int length, bool starts_odd, const T *coarse, const T *to_low, const T *to_high, T *out) {
+private:
+    static void correct_along_row(HYPRE_Int length, bool starts_odd, const T *coarse,
+                                  const T *to_low, const T *to_high, T *out) {
         if (starts_odd) {
             *out++ += *to_low++ * coarse[0] + *to_high++ * coarse[1];
             ++coarse;

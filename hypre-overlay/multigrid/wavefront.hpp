@@ -12,14 +12,16 @@ namespace hypre_ep {
 
 template <class T>
 class Wavefront {
-  public:
+public:
     Wavefront(const Level<T> &level, const Pass<T> &pass, HYPRE_Int box, T *scratch)
-        : level_(level), geometry_(*level.geometry), pass_(pass), box_number_(box), box_(geometry_.boxes[box]),
-          wraps_(GhostPlan::wraps(geometry_.grid, box_)), scratch_(scratch) {}
+        : level_(level), geometry_(*level.geometry), pass_(pass), box_number_(box),
+          box_(geometry_.boxes[box]), wraps_(GhostPlan::wraps(geometry_.grid, box_)),
+          scratch_(scratch) {}
 
     // Enough for any part of `box` that has at most `rows` rows.
     static ptrdiff_t scratch_size(const Region &box, HYPRE_Int rows) {
-        return (3 * max_stages + rhs_planes) * plane_size(box.size(0), std::min<HYPRE_Int>(rows + 2 * max_stages, box.size(1) + 2));
+        return (3 * max_stages + rhs_planes) *
+               plane_size(box.size(0), std::min<HYPRE_Int>(rows + 2 * max_stages, box.size(1) + 2));
     }
 
     // Only one stage's values, for a neighbour.
@@ -43,23 +45,31 @@ class Wavefront {
         plan(last, wanted);
         own_ = part;
         sums_ = sums;
-        writes_in_place_ = pass_.keep != nullptr && pass_.solution_stage() == last && !pass_.restricts;
+        writes_in_place_ =
+            pass_.keep != nullptr && pass_.solution_stage() == last && !pass_.restricts;
         for (HYPRE_Int k = part.lo[2]; k <= part.hi[2]; ++k) {
             advance(last, pass_.restricts && axis == 2 && !is_odd(k) ? k + 1 : k);
             if (pass_.restricts) {
-                transfer().restrict_to(part.plane(k), {ring(last, k - 1), ring(last, k), ring(last, k + 1)}, level_.coarse_b[box_number_]);
+                transfer().restrict_to(part.plane(k),
+                                       {ring(last, k - 1), ring(last, k), ring(last, k + 1)},
+                                       level_.coarse_b[box_number_]);
             }
         }
     }
 
-  private:
+private:
     static constexpr ptrdiff_t line = cache_line / sizeof(T);
-    static constexpr int rhs_planes = 4; // the source runs up to three planes ahead of the last stage
+    static constexpr int rhs_planes =
+        4; // the source runs up to three planes ahead of the last stage
 
     static ptrdiff_t row_size(HYPRE_Int cells) { return (cells + 2 + line - 1) / line * line; }
-    static ptrdiff_t plane_size(HYPRE_Int cells, HYPRE_Int rows) { return row_size(cells) * rows + 2 * line; }
+    static ptrdiff_t plane_size(HYPRE_Int cells, HYPRE_Int rows) {
+        return row_size(cells) * rows + 2 * line;
+    }
 
-    Region widened(const Region &part) const { return wraps_ ? part.with(0, box_.lo[0], box_.hi[0]) : part; }
+    Region widened(const Region &part) const {
+        return wraps_ ? part.with(0, box_.lo[0], box_.hi[0]) : part;
+    }
 
     // Works out which cells each stage must provide, and lays the rings out for the widest.
     void plan(int last, const Region &wanted) {
@@ -76,14 +86,21 @@ class Wavefront {
         }
         const Region inside = wanted_[0].meet(box_);
         const HYPRE_Int first_row = std::min(wanted_[0].lo[1], wanted.lo[1]);
-        plane_size_ = plane_size(inside.size(0), std::max(wanted_[0].hi[1], wanted.hi[1]) - first_row + 1);
+        plane_size_ =
+            plane_size(inside.size(0), std::max(wanted_[0].hi[1], wanted.hi[1]) - first_row + 1);
         layout_.row = row_size(inside.size(0));
         layout_.shift = line - inside.lo[0] - first_row * layout_.row;
     }
 
-    View<T> slot(HYPRE_Int number) const { return {scratch_ + number * plane_size_, layout_.shift, layout_.row, 0}; }
-    View<T> ring(int stage, HYPRE_Int k) const { return slot(rhs_planes + 3 * stage + (k % 3 + 3) % 3); }
-    View<T> rhs(HYPRE_Int k) const { return pass_.boundary != nullptr ? slot(k & (rhs_planes - 1)) : level_.b[box_number_]; }
+    View<T> slot(HYPRE_Int number) const {
+        return {scratch_ + number * plane_size_, layout_.shift, layout_.row, 0};
+    }
+    View<T> ring(int stage, HYPRE_Int k) const {
+        return slot(rhs_planes + 3 * stage + (k % 3 + 3) % 3);
+    }
+    View<T> rhs(HYPRE_Int k) const {
+        return pass_.boundary != nullptr ? slot(k & (rhs_planes - 1)) : level_.b[box_number_];
+    }
 
     Transfer<T> transfer() const {
         const Coefficients<T> &weights = level_.interpolation[box_number_];
@@ -140,14 +157,16 @@ class Wavefront {
 
     void compute_sweep(int stage, const Region &region, const View<T> &out) const {
         const HYPRE_Int k = region.lo[2];
-        const PlaneStencil<T> stencil(geometry_.shape, level_.matrix[box_number_],
-                                      {ring(stage - 1, k - 1), ring(stage - 1, k), ring(stage - 1, k + 1)}, region);
+        const PlaneStencil<T> stencil(
+            geometry_.shape, level_.matrix[box_number_],
+            {ring(stage - 1, k - 1), ring(stage - 1, k), ring(stage - 1, k + 1)}, region);
         if (pass_.stages[stage] == Stage::residual) {
             stencil.residual(rhs(k), out);
         } else if (pass_.stages[stage] == Stage::jacobi) {
             stencil.jacobi(rhs(k), static_cast<T>(geometry_.weight), out);
         } else {
-            stencil.gauss_seidel(rhs(k), pass_.stages[stage] == Stage::red_cells ? red : black, out);
+            stencil.gauss_seidel(rhs(k), pass_.stages[stage] == Stage::red_cells ? red : black,
+                                 out);
         }
     }
 
@@ -167,13 +186,15 @@ class Wavefront {
             convert(region, values, pass_.boundary->x_factor, (*pass_.boundary->x)[box_number_]);
         }
         if (pass_.sum == Sum::rhs_times_x) {
-            sum = pass_.exports ? dot(region, (*pass_.boundary->b)[box_number_], (*pass_.boundary->x)[box_number_])
+            sum = pass_.exports ? dot(region, (*pass_.boundary->b)[box_number_],
+                                      (*pass_.boundary->x)[box_number_])
                                 : dot(region, level_.b[box_number_], values);
         }
     }
 
     // A cell that no box holds counts as zero.
-    void fill_ghosts(int stage, const Region &wanted, const Region &inside, const View<T> &out) const {
+    void fill_ghosts(int stage, const Region &wanted, const Region &inside,
+                     const View<T> &out) const {
         if (inside.empty()) {
             fill_zero(wanted, out);
         } else {
@@ -185,14 +206,19 @@ class Wavefront {
         for (const Piece &ghost : pass_.ghosts_of(stage, geometry_)->ghosts_of(box_number_)) {
             const Region common = ghost.region.meet(wanted);
             if (!common.empty()) {
-                copy(common, packed_view(level_.ghost_values[stage].data() + ghost.start, ghost.region), out);
+                copy(common,
+                     packed_view(level_.ghost_values[stage].data() + ghost.start, ghost.region),
+                     out);
             }
         }
         if (wraps_) {
-            for_each_row(widened(wanted), [](HYPRE_Int length, T *row) {
-                row[-1] = row[length - 1];
-                row[length] = row[0];
-            }, out);
+            for_each_row(
+                widened(wanted),
+                [](HYPRE_Int length, T *row) {
+                    row[-1] = row[length - 1];
+                    row[length] = row[0];
+                },
+                out);
         }
     }
 

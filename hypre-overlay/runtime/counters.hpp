@@ -8,8 +8,8 @@ struct Counters {
     long long loops;          // BoxLoops and copy lists run
     long long threaded_loops; // those of them that were handed to threads
     long long fused_passes;
-    long long messages;       // halo messages sent
-    long long copies;         // strided copies made by halo exchanges
+    long long messages; // halo messages sent
+    long long copies;   // strided copies made by halo exchanges
 };
 
 inline __thread Counters counters{};

@@ -6,15 +6,32 @@
 #include <cstdint>
 #include <sys/mman.h>
 
-void hypre_ep::advise_huge_pages([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    constexpr size_t huge_page = size_t{2} << 20;
-    const size_t lead = -reinterpret_cast<uintptr_t>(data) % huge_page;
-    if (bytes >= lead + huge_page) {
-        madvise(static_cast<char *>(data) + lead, (bytes - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+namespace hypre_ep {
+namespace {
+
+// Covers the whole units of `unit` bytes inside the array. Advice that fails does no harm.
+[[maybe_unused]] void advise(void *data, size_t bytes, size_t unit, int advice) {
+    const size_t lead = -reinterpret_cast<uintptr_t>(data) % unit;
+    if (bytes >= lead + unit) {
+        madvise(static_cast<char *>(data) + lead, (bytes - lead) / unit * unit, advice);
     }
+}
+
+} // namespace
+
+void advise_huge_pages([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    advise(data, bytes, size_t{2} << 20, MADV_HUGEPAGE);
 #endif
 }
+
+void give_back_zeros([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
+#if defined(__linux__) && !defined(HYPRE_USING_UMPIRE)
+    advise(data, bytes, size_t{64} << 10, MADV_DONTNEED);
+#endif
+}
+
+} // namespace hypre_ep
 
 void hypre_EPAdviseHugePages(void *data, size_t bytes, HYPRE_MemoryLocation location) {
     if (hypre_GetActualMemLocation(location) == hypre_MEMORY_HOST) {

@@ -17,6 +17,9 @@ constexpr size_t cache_line = 64;
 // For memory that has not been written yet.
 void advise_huge_pages(void *data, size_t bytes);
 
+// An array of zeros costs no memory after this, until it is used.
+void give_back_zeros(void *data, size_t bytes);
+
 template <class T>
 T *create() {
     return new (hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST)) T();

@@ -44,7 +44,8 @@ bool read_precision(const char *text, Settings &settings) {
 
 void read_environment() {
     const char *precision = getenv("HYPRE_EP_PRECISION");
-    if (precision != nullptr && *precision != '\0' && !read_precision(precision, process.settings)) {
+    if (precision != nullptr && *precision != '\0' &&
+        !read_precision(precision, process.settings)) {
         environment_is_bad = true;
         raise_error("HYPRE_EP_PRECISION is '%s', but must be double or single", precision);
     }
@@ -90,7 +91,8 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
 
 HYPRE_Int HYPRE_SetPrecision(const char *precision) {
     if (precision == nullptr || !read_precision(precision, current_context().settings)) {
-        return raise_argument_error(1, "%s takes double or single, not '%s'", __func__, precision != nullptr ? precision : "NULL");
+        return raise_argument_error(1, "%s takes double or single, not '%s'", __func__,
+                                    precision != nullptr ? precision : "NULL");
     }
     return hypre_error_flag;
 }

@@ -51,3 +51,19 @@ def test_job(folder, job):
         path for path in (folder / "TEST_struct").glob(f"{job}.out.*") if path.stat().st_size > 0
     ]
     assert len(outputs) == runs_of(job)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "report"),
+    [
+        ("-solver 1", "PFMG: fused cycle"),
+        ("-solver 1 -relax 2 -d 2", "PFMG: fused cycle"),
+        ("-solver 11", "PCG: fused loop, with the PFMG cycle"),
+        ("-solver 21", "PFMG: fused cycle"),
+        ("-solver 31", "PFMG: fused cycle"),
+        ("-solver 3", "PFMG: stock cycle: the matrix has constant coefficients"),
+    ],
+)
+def test_the_driver_takes_the_fused_path(folder, arguments, report):
+    command = ["mpirun", "-np", 2, folder / "struct", "-P", 2, 1, 1, *arguments.split()]
+    assert report in run(*command, env={"HYPRE_EP_REPORT": "1"}).stderr

@@ -49,7 +49,14 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("TEAM_SIZE", "0"), ("TEAM_SIZE", "2x"), ("MERGE_BOXES", "yes"), ("REPORT", "%n")],
+    [
+        ("TEAM_SIZE", "0"),
+        ("TEAM_SIZE", "2x"),
+        ("MERGE_BOXES", "yes"),
+        ("REPORT", "%n"),
+        ("FUSED", "2"),
+        ("PRECISION", "half"),
+    ],
 )
 def test_a_bad_variable_is_named(poisson, name, value):
     assert f"HYPRE_EP_{name} is '{value}'" in fails(
@@ -98,3 +105,27 @@ def test_loops_vectorise(tmp_path, level, file, loops):
     ).stdout
     functions = re.split(r"\n\s*\.cfi_startproc", assembly)
     assert sum(bool(re.search(r"\b(mul|div)pd\b", function)) for function in functions) >= loops
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="compiles for x86, and across to Arm")
+@pytest.mark.parametrize(
+    ("compiler", "instruction"),
+    [
+        ("g++ -march=x86-64-v3", r"vfmadd\d+p[sd]\s.*%ymm"),
+        ("g++ -march=x86-64-v4", r"vfmadd\d+p[sd]\s.*%zmm"),
+        ("aarch64-linux-gnu-g++", r"fmla\s+v\d+\.(4s|2d)"),
+    ],
+)
+def test_the_fused_stencils_vectorise(compiler, instruction):
+    source = PATCHED / "tree/src"
+    folders = [source, PATCHED / "include", source / "struct_ls"]
+    folders += run("mpicc", "--showme:incdirs").stdout.split()
+    assembly = run(
+        *compiler.split(),
+        *["-O2", "-std=gnu++17", "-fopenmp-simd", "-DOMPI_SKIP_MPICXX", "-S", "-o", "-"],
+        *(f"-I{folder}" for folder in folders),
+        source / "ep/multigrid/cycle.cpp",
+    ).stdout
+    sweeps = re.findall(r"^_Z\w*PlaneStencil\w*5sweep\S*:$.*?\.cfi_endproc", assembly, re.M | re.S)
+    assert len(sweeps) >= 6  # residual, Jacobi and Gauss-Seidel, in both precisions
+    assert all(re.search(instruction, sweep) for sweep in sweeps)

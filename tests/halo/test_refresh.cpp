@@ -25,9 +25,11 @@ Outcome as_written(Problem problem) {
 TEST_CASE("every solver solves a rewritten matrix as written") {
     using M = Method;
     using Pair = std::pair<M, M>;
-    const Pair methods = GENERATE(Pair{M::pcg, M::pfmg}, Pair{M::pcg, M::smg}, Pair{M::generic_pcg, M::diagonal},
-        Pair{M::gmres, M::pfmg}, Pair{M::flex_gmres, M::jacobi}, Pair{M::lgmres, M::jacobi}, Pair{M::bicgstab, M::pfmg},
-        Pair{M::hybrid, M::pfmg}, Pair{M::pfmg, M::none}, Pair{M::smg, M::none}, Pair{M::jacobi, M::none}, Pair{M::matvec, M::none});
+    const Pair methods = GENERATE(
+        Pair{M::pcg, M::pfmg}, Pair{M::pcg, M::smg}, Pair{M::generic_pcg, M::diagonal},
+        Pair{M::gmres, M::pfmg}, Pair{M::flex_gmres, M::jacobi}, Pair{M::lgmres, M::jacobi},
+        Pair{M::bicgstab, M::pfmg}, Pair{M::hybrid, M::pfmg}, Pair{M::pfmg, M::none},
+        Pair{M::smg, M::none}, Pair{M::jacobi, M::none}, Pair{M::matvec, M::none});
     Problem problem = rewritten(cube_problem(8), methods.first, methods.second);
     problem.writers = GENERATE(0b1111U, 0b0100U);
     CAPTURE(problem.describe(), problem.writers);
@@ -67,7 +69,8 @@ TEST_CASE("a refresh equals Assemble on random grids whichever ranks wrote") {
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
         const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
-        const Outcome actual = on_endpoints(layout, [&](MPI_Comm comm) { return patched::solve(problem, comm); });
+        const Outcome actual =
+            on_endpoints(layout, [&](MPI_Comm comm) { return patched::solve(problem, comm); });
         problem.reassemble = true;
         check_same_answer(by_stock(problem), actual);
     }
@@ -77,5 +80,6 @@ TEST_CASE("SMG repeats its set-up only for new values") {
     Problem problem = rewritten(cube_problem(8), Method::smg, Method::none);
     problem.reassemble = true;
     problem.writers = GENERATE(0U, 1U);
-    CHECK(mentions(report_of([&] { by_patched(problem); }), "Setup is repeated") == (problem.writers != 0));
+    CHECK(mentions(report_of([&] { by_patched(problem); }), "Setup is repeated") ==
+          (problem.writers != 0));
 }

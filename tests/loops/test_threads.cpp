@@ -5,8 +5,8 @@
 #include "ep/loops/parallel_for.hpp"
 #include "ep/runtime/counters.hpp"
 
-#include <atomic>
 #include <HYPRE_switches.h>
+#include <atomic>
 #include <fstream>
 #include <sys/syscall.h>
 #include <thread>

@@ -30,9 +30,9 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
         INFO(problem.describe());
         const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
         check_same_answer(by_stock(problem), on_endpoints(layout, [&](MPI_Comm comm) {
-            HYPRE_SetTeamSize(1 + static_cast<int>(seed % 3));
-            return patched::solve(problem, comm);
-        }));
+                              HYPRE_SetTeamSize(1 + static_cast<int>(seed % 3));
+                              return patched::solve(problem, comm);
+                          }));
     }
 }
 
@@ -52,7 +52,8 @@ TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs")
 }
 
 TEST_CASE("other applications' habits take the fused cycle and give stock's answers") {
-    const Habit habit = GENERATE(Habit::amrex, Habit::ibamr, Habit::parflow, Habit::petsc, Habit::snac);
+    const Habit habit =
+        GENERATE(Habit::amrex, Habit::ibamr, Habit::parflow, Habit::petsc, Habit::snac);
     CAPTURE(habit);
     Problem problem = cube_problem(18);
     problem.symmetric = habit == Habit::parflow;
@@ -65,14 +66,17 @@ TEST_CASE("other applications' habits take the fused cycle and give stock's answ
         }
     }
     const long long before = hypre_ep::counters.fused_passes;
-    check_same_answer(on_processes([&](MPI_Comm comm) { return stock::solve_like(habit, problem, comm); }),
-                      on_processes([&](MPI_Comm comm) { return patched::solve_like(habit, problem, comm); }));
+    check_same_answer(
+        on_processes([&](MPI_Comm comm) { return stock::solve_like(habit, problem, comm); }),
+        on_processes([&](MPI_Comm comm) { return patched::solve_like(habit, problem, comm); }));
     CHECK(hypre_ep::counters.fused_passes > before);
 }
 
 TEST_CASE("the report says which cycle is taken and why") {
     Problem problem = cube_problem(12);
-    const auto report = [&] { return report_of([&] { check_same_answer(by_stock(problem), by_patched(problem)); }); };
+    const auto report = [&] {
+        return report_of([&] { check_same_answer(by_stock(problem), by_patched(problem)); });
+    };
     const std::string fused = report();
     CHECK(mentions(fused, "PFMG: fused cycle"));
     CHECK(mentions(fused, "PCG: fused loop, with the PFMG cycle"));

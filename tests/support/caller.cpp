@@ -25,8 +25,12 @@ struct Solver {
     HYPRE_StructSolver handle = nullptr;
     HYPRE_PtrToStructSolverFcn set_up = HYPRE_StructDiagScaleSetup;
     HYPRE_PtrToStructSolverFcn solve = HYPRE_StructDiagScale;
-    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = [](HYPRE_StructSolver, HYPRE_Int *) { return 0; };
-    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = [](HYPRE_StructSolver, HYPRE_Real *) { return 0; };
+    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = [](HYPRE_StructSolver, HYPRE_Int *) {
+        return 0;
+    };
+    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = [](HYPRE_StructSolver, HYPRE_Real *) {
+        return 0;
+    };
     HYPRE_Int (*destroy)(HYPRE_StructSolver) = [](HYPRE_StructSolver) { return 0; };
 };
 
@@ -84,7 +88,8 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         CREATE_KRYLOV(PCG, SetMaxIter);
         HYPRE_StructPCGSetTwoNorm(solver.handle, problem.two_norm ? 1 : 0);
         HYPRE_StructPCGSetRelChange(solver.handle, problem.rel_change ? 1 : 0);
-        HYPRE_PCGSetRecomputeResidual(reinterpret_cast<HYPRE_Solver>(solver.handle), problem.recompute_residual ? 1 : 0);
+        HYPRE_PCGSetRecomputeResidual(reinterpret_cast<HYPRE_Solver>(solver.handle),
+                                      problem.recompute_residual ? 1 : 0);
         if (method == Method::generic_pcg) {
             solver.solve = reinterpret_cast<HYPRE_PtrToStructSolverFcn>(HYPRE_PCGSolve);
         }
@@ -98,9 +103,8 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         solver.solve = HYPRE_StructCycRedSolve;
         solver.destroy = HYPRE_StructCycRedDestroy;
     } else if (method == Method::matvec) {
-        solver.solve = [](HYPRE_StructSolver, HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) {
-            return HYPRE_StructMatrixMatvec(1, a, b, 0, x);
-        };
+        solver.solve = [](HYPRE_StructSolver, HYPRE_StructMatrix a, HYPRE_StructVector b,
+                          HYPRE_StructVector x) { return HYPRE_StructMatrixMatvec(1, a, b, 0, x); };
     } else if (method == Method::gmres) {
         CREATE_KRYLOV(GMRES, SetMaxIter);
     } else if (method == Method::bicgstab) {
@@ -173,7 +177,8 @@ void System::write_matrix(double coupling_factor) const {
         std::vector<double> values;
         box.for_each([&](const Index &cell) {
             for (const Index &offset : offsets) {
-                values.push_back(problem.coefficient(cell, offset) * (offset == Index{} ? 1 : coupling_factor));
+                values.push_back(problem.coefficient(cell, offset) *
+                                 (offset == Index{} ? 1 : coupling_factor));
             }
         });
         HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(),

@@ -32,8 +32,8 @@ enum class Habit { amrex, ibamr, parflow, petsc, snac };
         HYPRE_StructVector x = nullptr;                                                            \
     };                                                                                             \
     Outcome solve(const Problem &problem, MPI_Comm comm);                                          \
-    /* PFMG, called as that application calls it. */ \
-    Outcome solve_like(Habit habit, const Problem &problem, MPI_Comm comm); \
+    /* PFMG, called as that application calls it. */                                               \
+    Outcome solve_like(Habit habit, const Problem &problem, MPI_Comm comm);                        \
     Outcome fill_at_random(const Problem &problem, MPI_Comm comm);                                 \
     /* Writes PREFIX.a.RANK and PREFIX.b.RANK. */                                                  \
     void print(const Problem &problem, MPI_Comm comm, const std::string &prefix, int ghosts);      \

@@ -5,9 +5,9 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/layouts.hpp"
 
+#include <HYPRE_switches.h>
 #include <cstdio>
 #include <unistd.h>
-#include <HYPRE_switches.h>
 
 inline void check_same_answer(const Outcome &expected, const Outcome &actual) {
     CHECK(actual.iterations == expected.iterations);

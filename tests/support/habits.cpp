@@ -87,7 +87,8 @@ void like_petsc(const System &system, HYPRE_StructSolver pfmg, MPI_Comm comm) {
     std::vector<int> entries(system.problem.offsets().size());
     std::iota(entries.begin(), entries.end(), 0);
     hypre_Box where = internal_box(system.own.at(0), system.problem.ndim);
-    hypre_StructMatrixClearBoxValues(system.a, &where, static_cast<int>(entries.size()), entries.data(), 0, 1);
+    hypre_StructMatrixClearBoxValues(system.a, &where, static_cast<int>(entries.size()),
+                                     entries.data(), 0, 1);
     system.write_matrix(0.9);
     HYPRE_StructMatrixAssemble(system.a);
 
@@ -108,13 +109,15 @@ void like_petsc(const System &system, HYPRE_StructSolver pfmg, MPI_Comm comm) {
 // It adds to the diagonal between solves, and asks for RelChange.
 void like_snac(const System &system, HYPRE_StructSolver pfmg) {
     const std::vector<Index> offsets = system.problem.offsets();
-    int centre = static_cast<int>(std::find(offsets.begin(), offsets.end(), Index{}) - offsets.begin());
+    int centre =
+        static_cast<int>(std::find(offsets.begin(), offsets.end(), Index{}) - offsets.begin());
     HYPRE_StructPFMGSetRelChange(pfmg, 1);
     HYPRE_StructPFMGSetup(pfmg, system.a, system.b, system.x);
     for (int solve = 0; solve < 2; ++solve) {
         for (Box box : system.own) {
             std::vector<double> values(box.cells(), 0.01);
-            HYPRE_StructMatrixAddToBoxValues(system.a, box.lower.data(), box.upper.data(), 1, &centre, values.data());
+            HYPRE_StructMatrixAddToBoxValues(system.a, box.lower.data(), box.upper.data(), 1,
+                                             &centre, values.data());
         }
         HYPRE_StructPFMGSolve(pfmg, system.a, system.b, system.x);
     }

@@ -88,7 +88,8 @@ double Problem::coefficient(const Index &cell, const Index &offset) const {
 double Problem::rhs(const Index &cell) const {
     const auto noise = [&](long long place) { return scramble(seed + 1, place % bounds.cells()); };
     // A singular system's must sum to zero.
-    return rhs_scale * (noise(bounds.offset(cell)) - (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
+    return rhs_scale *
+           (noise(bounds.offset(cell)) - (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
 }
 double Problem::guess(const Index &cell) const {
     return zero_guess ? 0 : scramble(seed + 2, bounds.offset(cell));
@@ -174,7 +175,8 @@ Problem random_pfmg_problem(unsigned seed) {
     Random random(~seed);
     const int ndim = random.pick({2, 3, 3});
     Problem problem = random_grid(seed, ndim, ndim == 2 ? 90 : random.pick({12, 20, 40}));
-    problem.solver = random.pick({Method::pfmg, Method::pfmg, Method::pcg, Method::pcg, Method::gmres});
+    problem.solver =
+        random.pick({Method::pfmg, Method::pfmg, Method::pcg, Method::pcg, Method::gmres});
     problem.preconditioner = problem.solver == Method::pfmg ? Method::none : Method::pfmg;
     problem.zero_guess = random.one_in(2);
     problem.tolerance = random.pick({1e-2, 1e-7});
@@ -184,7 +186,8 @@ Problem random_pfmg_problem(unsigned seed) {
     problem.rap_type = problem.reach == 1 ? random.between(0, 1) : 0;
     problem.skip = random.between(0, 1);
     problem.npre = random.between(problem.solver == Method::pcg ? 1 : 0, 3);
-    problem.npost = problem.solver == Method::pcg ? problem.npre : random.between(problem.npre == 0 ? 1 : 0, 3);
+    problem.npost =
+        problem.solver == Method::pcg ? problem.npre : random.between(problem.npre == 0 ? 1 : 0, 3);
     problem.max_levels = random.one_in(6) ? random.between(2, 4) : 0;
     problem.rel_change = random.one_in(3);
     problem.two_norm = !random.one_in(3);

@@ -28,7 +28,23 @@ private:
     std::mt19937 engine_;
 };
 
-enum class Method { none, diagonal, jacobi, pfmg, smg, sparse_msg, pcg, gmres, bicgstab, hybrid, flex_gmres, lgmres, generic_pcg, cyclic_reduction, matvec };
+enum class Method {
+    none,
+    diagonal,
+    jacobi,
+    pfmg,
+    smg,
+    sparse_msg,
+    pcg,
+    gmres,
+    bicgstab,
+    hybrid,
+    flex_gmres,
+    lgmres,
+    generic_pcg,
+    cyclic_reduction,
+    matvec
+};
 
 // When the ranks in `writers` weaken their couplings.
 enum class Rewrite { never, before_setup, between_solves };
