@@ -55,7 +55,7 @@ private:
 
     // Neighbours push their sends here, newest first.
     std::atomic<Request *> inbox_{nullptr};
-    char padding_[cache_line]{};
+    [[maybe_unused]] char padding_[cache_line]{};
 
     int rank_ = 0;
     Network *network_ = nullptr;

@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/* The stock cycle's new vectors stay valid, but cost no memory until that cycle uses them. */
+void hypre_EPPFMGGiveBackVectors(void *pfmg_data);
+
 /* Collective. `bottom_side` is the longest side of the coarsest grid. */
 void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side);
 

@@ -17,19 +17,6 @@ Real run_cycle(Cycle<T> &cycle, typename Cycle<T>::Guess guess, bool sum_rhs_tim
     return cycle.ascend_finest(sum_rhs_times_x);
 }
 
-// The stock cycle's vectors stay valid, since a later Solve may need that cycle.
-void give_back_stock_vectors(const hypre_PFMGData &solver) {
-    const auto give_back = [](hypre_StructVector *vector) {
-        give_back_zeros(hypre_StructVectorData(vector),
-                        sizeof(HYPRE_Complex) * hypre_StructVectorDataSize(vector));
-    };
-    give_back(solver.tx_l[0]);
-    for (HYPRE_Int level = 1; level < solver.num_levels; ++level) {
-        give_back(solver.b_l[level]);
-        give_back(solver.x_l[level]);
-    }
-}
-
 // Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
 const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
     HYPRE_Int here[] = {settings().single_precision ? 1 : 0, settings().single_precision ? 0 : 1};
@@ -63,7 +50,6 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
             agree_on_obstacle(hierarchy_.build(solver, jacobi_weights, bottom_side), solver.comm)) {
         return obstacle;
     }
-    give_back_stock_vectors(solver);
     bool wanted = false;
     const char *obstacle = obstacle_to_single(is_one_cycle(), solver.comm, wanted);
     if (wanted && obstacle == nullptr) {
@@ -189,6 +175,23 @@ void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real
 } // namespace hypre_ep
 
 using namespace hypre_ep;
+
+void hypre_EPPFMGGiveBackVectors(void *pfmg_data) {
+    const auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
+    Shape shape;
+    if (read_matrix(solver.A_l[0], shape) != nullptr) {
+        return;
+    }
+    const auto give_back = [](hypre_StructVector *vector) {
+        give_back_zeros(hypre_StructVectorData(vector),
+                        sizeof(HYPRE_Complex) * hypre_StructVectorDataSize(vector));
+    };
+    give_back(solver.tx_l[0]);
+    for (HYPRE_Int level = 1; level < solver.num_levels; ++level) {
+        give_back(solver.b_l[level]);
+        give_back(solver.x_l[level]);
+    }
+}
 
 void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
     auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);

@@ -36,6 +36,15 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
     }
 }
 
+TEST_CASE("coefficients that point out of the grid do what they do in stock") {
+    for (unsigned seed = 700; seed < 800; ++seed) {
+        Problem problem = random_pfmg_problem(seed);
+        problem.outward = 1;
+        INFO(problem.describe());
+        check_same_answer(by_stock(problem), by_patched(problem));
+    }
+}
+
 TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs") {
     Problem problem;
     problem.bounds = {{-5, -3, 1}, {290, 66, 18}};

@@ -57,7 +57,7 @@ void Problem::mark_cells() {
     }
 }
 
-// The same seen from either end, and 0 towards a cell outside the grid.
+// The same seen from either end.
 double Problem::coupling(const Index &cell, const Index &offset) const {
     Index other{};
     double weight = axes_moved(offset) == 1 ? 1 : 0.1;
@@ -69,9 +69,11 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
         }
         weight *= offset[axis] != 0 ? strength[axis] : 1;
     }
-    if (axes_moved(offset) > reach || other == cell || !bounds.contains(other) ||
-        !in_grid_[bounds.offset(other)]) {
+    if (axes_moved(offset) > reach || other == cell) {
         return 0;
+    }
+    if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
+        return weight * outward;
     }
     return weight * (0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
 }

@@ -63,6 +63,7 @@ struct Problem {
     double shift = 0.02; // of the diagonal; 0 makes the matrix singular
     double matrix_scale = 1;
     double rhs_scale = 1;
+    double outward = 0; // the coefficient towards a cell outside the grid
 
     Rewrite rewrite = Rewrite::never;
     unsigned writers = ~0U; // one bit for each rank
