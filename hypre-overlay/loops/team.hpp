@@ -42,7 +42,7 @@ private:
 
     Array<Worker *> workers_;
     std::atomic<bool> in_use_{false};
-    char padding_[cache_line]{};
+    [[maybe_unused]] char padding_[cache_line]{};
     std::atomic<bool> stopping_{false};
     std::atomic<int> sleepers_{0};
     pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;

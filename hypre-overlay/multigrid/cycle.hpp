@@ -39,8 +39,6 @@ public:
     // Before ascend_finest: the squares of the correction, or of x with it.
     Real sum_correction_squared(bool with_x);
 
-    bool bottom_is_singular = false;
-
 private:
     static constexpr bool converts = !std::is_same_v<T, Real>;
 

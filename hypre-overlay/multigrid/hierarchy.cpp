@@ -103,6 +103,7 @@ Hierarchy::~Hierarchy() {
 const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weights,
                              HYPRE_Int bottom_side) {
     solver = &pfmg;
+    comm = hypre_StructMatrixComm(pfmg.A_l[0]);
     relax_type = pfmg.relax_type;
     bottom_sweeps = std::min(4 * pfmg.num_levels, bottom_side);
     for (HYPRE_Int number = 0; number < pfmg.num_levels; ++number) {

@@ -22,6 +22,7 @@ struct Hierarchy {
                       HYPRE_Int bottom_side);
 
     hypre_PFMGData *solver = nullptr;
+    MPI_Comm comm{}; // the matrix's: stock never communicates on the solver's
     Array<Geometry *> levels;
     HYPRE_Int relax_type = 0;
     HYPRE_Int bottom_sweeps = 0;

@@ -46,12 +46,13 @@ FusedPfmg::~FusedPfmg() {
 
 const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
                               HYPRE_Int bottom_side) {
-    if (const char *obstacle =
-            agree_on_obstacle(hierarchy_.build(solver, jacobi_weights, bottom_side), solver.comm)) {
+    const char *obstacle = hierarchy_.build(solver, jacobi_weights, bottom_side);
+    obstacle = agree_on_obstacle(obstacle, hierarchy_.comm);
+    if (obstacle != nullptr) {
         return obstacle;
     }
     bool wanted = false;
-    const char *obstacle = obstacle_to_single(is_one_cycle(), solver.comm, wanted);
+    obstacle = obstacle_to_single(is_one_cycle(), hierarchy_.comm, wanted);
     if (wanted && obstacle == nullptr) {
         single_ = create<SinglePrecision>();
         obstacle = single_->narrow(hierarchy_);
@@ -61,11 +62,11 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
             prepare(solver.A_l[0]);
         }
     }
-    report_once(solver.comm, "PFMG: fused cycle on %lld levels, in %s precision",
+    report_once(hierarchy_.comm, "PFMG: fused cycle on %lld levels, in %s precision",
                 wide(solver.num_levels),
                 is_single() || sizeof(Real) == sizeof(float) ? "single" : "double");
     if (wanted && obstacle != nullptr) {
-        report_once(solver.comm, "PFMG: not in single precision: %s", obstacle);
+        report_once(hierarchy_.comm, "PFMG: not in single precision: %s", obstacle);
     }
     return nullptr;
 }
@@ -84,7 +85,7 @@ bool FusedPfmg::remembers() const {
 
 void FusedPfmg::leave_single_precision(const char *reason) {
     if (is_single()) {
-        report_once(hierarchy_.solver->comm, "PFMG: back to double precision: %s", reason);
+        report_once(hierarchy_.comm, "PFMG: back to double precision: %s", reason);
         single_->widen();
         destroy(std::exchange(single_, nullptr));
     }
@@ -97,7 +98,7 @@ bool FusedPfmg::prepare(hypre_StructMatrix *matrix) {
         !shape.read(hypre_StructMatrixStencil(matrix)) || !(shape == hierarchy_.levels[0]->shape)) {
         const char *reason = "Solve's matrix has another stencil than Setup's";
         leave_single_precision(reason);
-        report_once(hierarchy_.solver->comm, "PFMG: stock cycle: %s", reason);
+        report_once(hierarchy_.comm, "PFMG: stock cycle: %s", reason);
         return false;
     }
     if (is_single()) {
@@ -107,13 +108,6 @@ bool FusedPfmg::prepare(hypre_StructMatrix *matrix) {
         }
     }
     return true;
-}
-
-bool FusedPfmg::single_can_take(Real b_squared) {
-    if (is_single() && !std::isnormal(b_squared)) {
-        leave_single_precision("the right-hand side's norm is out of range");
-    }
-    return is_single();
 }
 
 Cycle<Real> &FusedPfmg::full_cycle_for(hypre_StructVector *b, hypre_StructVector *x) {
@@ -127,8 +121,11 @@ Cycle<Real> &FusedPfmg::full_cycle_for(hypre_StructVector *b, hypre_StructVector
 
 Real FusedPfmg::precondition(hypre_StructVector *b, hypre_StructVector *x, Real b_squared) {
     hierarchy_.solver->num_iterations = 1;
-    if (single_can_take(b_squared)) {
-        return run_cycle(single_->cycle_for(b, x, b_squared), Cycle<float>::Guess::cleared, true);
+    if (is_single()) {
+        if (Cycle<float> *cycle = single_->cycle_for(b, x, b_squared)) {
+            return run_cycle(*cycle, Cycle<float>::Guess::cleared, true);
+        }
+        leave_single_precision("the right-hand side is subnormal or infinite");
     }
     return run_cycle(full_cycle_for(b, x), Cycle<Real>::Guess::cleared, true);
 }
@@ -149,7 +146,7 @@ void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real
         const Real share = cycle.descend_finest(
             iteration == 0 && solver.zero_guess != 0 ? Guess::zero : Guess::given, tests);
         if (tests) {
-            const HYPRE_Real r_squared = sum_over_ranks(share, solver.comm);
+            const HYPRE_Real r_squared = sum_over_ranks(share, hierarchy_.comm);
             if (solver.logging > 0) {
                 solver.norms[iteration] = std::sqrt(r_squared);
                 solver.rel_norms[iteration] = b_squared > 0 ? std::sqrt(r_squared / b_squared) : 0;
@@ -163,9 +160,9 @@ void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real
         cycle.visit_coarse_levels();
         if (tests && solver.rel_change != 0) {
             const Real correction =
-                sum_over_ranks(cycle.sum_correction_squared(false), solver.comm);
+                sum_over_ranks(cycle.sum_correction_squared(false), hierarchy_.comm);
             relative_change =
-                correction / sum_over_ranks(cycle.sum_correction_squared(true), solver.comm);
+                correction / sum_over_ranks(cycle.sum_correction_squared(true), hierarchy_.comm);
         }
         cycle.ascend_finest(false);
         solver.num_iterations = iteration + 1;
@@ -198,7 +195,7 @@ void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_
     hypre_EPPFMGDestroy(pfmg_data);
     solver.fused = create<FusedPfmg>();
     if (const char *obstacle = FusedPfmg::of(solver)->set_up(solver, jacobi_weights, bottom_side)) {
-        report_once(solver.comm, "PFMG: stock cycle: %s", obstacle);
+        report_once(hypre_StructMatrixComm(solver.A_l[0]), "PFMG: stock cycle: %s", obstacle);
         hypre_EPPFMGDestroy(pfmg_data);
     }
 }

@@ -37,7 +37,6 @@ public:
 
 private:
     void leave_single_precision(const char *reason);
-    bool single_can_take(Real b_squared);
     Cycle<Real> &full_cycle_for(hypre_StructVector *b, hypre_StructVector *x);
 
     Hierarchy hierarchy_;

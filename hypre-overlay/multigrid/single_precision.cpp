@@ -21,30 +21,36 @@ struct Range {
     Real most = 0;
 };
 
-// Of the magnitudes on this rank's share of the diagonal.
-Range diagonal_range(hypre_StructMatrix *matrix, const Geometry &level) {
+// Of the magnitudes of `values_of(box)` on this rank's boxes.
+template <class ValuesOf>
+Range range_on(const Geometry &level, const ValuesOf &values_of) {
     Real least = std::numeric_limits<Real>::max();
     Real most = 0;
     for (size_t box = 0; box < level.boxes.size(); ++box) {
-        const auto coefficients = coefficients_of(matrix, static_cast<HYPRE_Int>(box),
-                                                  as_real(hypre_StructMatrixData(matrix)));
         for_each_row(
             level.boxes[box],
-            [&](HYPRE_Int length, const Real *diagonal) {
+            [&](HYPRE_Int length, const Real *values) {
                 Real low = least;
                 Real high = most;
 #pragma omp simd reduction(min : low) reduction(max : high)
                 for (HYPRE_Int i = 0; i < length; ++i) {
-                    const Real size = std::fabs(diagonal[i]);
+                    const Real size = std::fabs(values[i]);
                     low = size < low ? size : low;
                     high = size > high ? size : high;
                 }
                 least = low;
                 most = high;
             },
-            coefficients.of(level.shape.centre));
+            values_of(static_cast<HYPRE_Int>(box)));
     }
     return {least, most};
+}
+
+Range diagonal_range(hypre_StructMatrix *matrix, const Geometry &level) {
+    return range_on(level, [&](HYPRE_Int box) {
+        return coefficients_of(matrix, box, as_real(hypre_StructMatrixData(matrix)))
+            .of(level.shape.centre);
+    });
 }
 
 Real power_of_two_near(Real value) {
@@ -102,7 +108,7 @@ const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most,
                          range_of(bottom - 1).most};
     HYPRE_Real anywhere[4];
-    hypre_MPI_Allreduce(here, anywhere, 4, HYPRE_MPI_REAL, hypre_MPI_MAX, solver.comm);
+    hypre_MPI_Allreduce(here, anywhere, 4, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy.comm);
     const auto most = static_cast<Real>(anywhere[0]);
     if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] * widest_range < most) {
         return "the diagonal spans too many orders of magnitude";
@@ -111,7 +117,11 @@ const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     matrix_factor_ = 1 / power_of_two_near(most);
     for_each_coarse_matrix(convert_in_place<Real, float>);
     cycle_.build(hierarchy);
-    cycle_.bottom_is_singular = anywhere[2] < singular_bottom * anywhere[3];
+    if (anywhere[2] < singular_bottom * anywhere[3]) {
+        // For good: the operators stay rounded, whichever cycle later runs on them.
+        hierarchy.levels[bottom]->smooths = false;
+        solver.active_l[bottom] = 0;
+    }
     return nullptr;
 }
 
@@ -146,18 +156,30 @@ const char *SinglePrecision::follow(hypre_StructMatrix *finest) {
         finest == copied_matrix_ && hypre_StructMatrixVersion(finest) == copied_version_;
     const char *too_wide = "the matrix's scale has moved too far since Setup";
     return agree_on_obstacle(current || copy_finest(finest) ? nullptr : too_wide,
-                             hierarchy_->solver->comm) != nullptr
+                             hierarchy_->comm) != nullptr
                ? too_wide
                : nullptr;
 }
 
-Cycle<float> &SinglePrecision::cycle_for(hypre_StructVector *b, hypre_StructVector *x,
+Real SinglePrecision::largest_value(hypre_StructVector *vector) const {
+    HYPRE_Real here =
+        range_on(*hierarchy_->levels[0], [=](HYPRE_Int box) { return view_of(vector, box); }).most;
+    HYPRE_Real anywhere = 0;
+    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy_->comm);
+    return static_cast<Real>(anywhere);
+}
+
+Cycle<float> *SinglePrecision::cycle_for(hypre_StructVector *b, hypre_StructVector *x,
                                          Real b_squared) {
-    const Real b_size = power_of_two_near(std::sqrt(b_squared));
+    const Real size = std::isnormal(b_squared) ? std::sqrt(b_squared) : largest_value(b);
+    if (size != 0 && !std::isnormal(size)) {
+        return nullptr;
+    }
+    const Real b_size = size == 0 ? 1 : power_of_two_near(size);
     cycle_.set_system(copied_matrix_, finest_values_.data(), b, x);
     cycle_.boundary.b_factor = 1 / b_size;
     cycle_.boundary.x_factor = b_size * matrix_factor_;
-    return cycle_;
+    return &cycle_;
 }
 
 } // namespace hypre_ep

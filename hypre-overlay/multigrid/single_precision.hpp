@@ -20,12 +20,13 @@ public:
     // Gives hypre its coarse operators back, rounded.
     void widen();
 
-    // Sets the cycle up for vectors b and x. `b_squared` must be a normal number.
-    Cycle<float> &cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
+    // Collective. Sets the cycle up for vectors b and x, or returns null if b cannot be scaled.
+    Cycle<float> *cycle_for(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
 
 private:
     template <class Visit>
     void for_each_coarse_matrix(const Visit &visit) const;
+    Real largest_value(hypre_StructVector *vector) const;
     bool copy_finest(hypre_StructMatrix *finest);
 
     Hierarchy *hierarchy_ = nullptr;

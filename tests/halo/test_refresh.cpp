@@ -80,6 +80,8 @@ TEST_CASE("SMG repeats its set-up only for new values") {
     Problem problem = rewritten(cube_problem(8), Method::smg, Method::none);
     problem.reassemble = true;
     problem.writers = GENERATE(0U, 1U);
+    problem.tolerance = GENERATE(1e-10, 0.0);
+    problem.max_iterations = 3;
     CHECK(mentions(report_of([&] { by_patched(problem); }), "Setup is repeated") ==
           (problem.writers != 0));
 }

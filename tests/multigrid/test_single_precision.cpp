@@ -98,3 +98,18 @@ TEST_CASE("single precision says why it is not used") {
     CHECK(HYPRE_SetPrecision("half") != 0);
     HYPRE_ClearAllErrors();
 }
+
+TEST_CASE("single precision outlasts a right-hand side whose square is zero") {
+    Problem problem = cube_problem(12);
+    problem.solver = Method::pfmg;
+    problem.preconditioner = Method::none;
+    problem.max_iterations = 1;
+    problem.tolerance = 0;
+    problem.rhs_scale = GENERATE(0.0, 1e-200);
+    const Outcome expected = by_stock(problem);
+    HYPRE_SetPrecision("single");
+    Outcome actual;
+    CHECK(stayed_single(report_of([&] { actual = by_patched(problem); })));
+    CHECK((problem.rhs_scale == 0 ? actual.values == expected.values
+                                  : difference(expected, actual) < 1e-4));
+}
