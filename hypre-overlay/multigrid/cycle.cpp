@@ -178,9 +178,8 @@ template <class T>
 void Cycle<T>::solve_bottom() {
     const size_t number = levels_.size() - 1;
     Level<T> &level = *levels_[number];
-    Pass<T> pass = smooth_from_zero(
-        number, level.geometry->smooths ? hierarchy_->bottom_sweeps : 0,
-        nullptr);
+    Pass<T> pass =
+        smooth_from_zero(number, level.geometry->smooths ? hierarchy_->bottom_sweeps : 0, nullptr);
     pass.keep = &level.x;
     runner_.run(level, pass);
 }

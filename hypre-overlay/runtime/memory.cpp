@@ -26,7 +26,9 @@ void advise_huge_pages([[maybe_unused]] void *data, [[maybe_unused]] size_t byte
 }
 
 void give_back_zeros([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
-#if defined(__linux__) && !defined(HYPRE_USING_UMPIRE)
+#if defined(MADV_NOHUGEPAGE) && !defined(HYPRE_USING_UMPIRE)
+    // Or else a write to a neighbouring array would bring part of this one back.
+    advise(data, bytes, size_t{64} << 10, MADV_NOHUGEPAGE);
     advise(data, bytes, size_t{64} << 10, MADV_DONTNEED);
 #endif
 }

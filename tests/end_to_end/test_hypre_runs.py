@@ -59,7 +59,7 @@ def test_job(folder, job):
         ("-solver 1", "PFMG: fused cycle"),
         ("-solver 1 -relax 2 -d 2", "PFMG: fused cycle"),
         ("-solver 11", "PCG: fused loop, with the PFMG cycle"),
-        ("-solver 21", "PFMG: fused cycle"),
+        ("-solver 41", "PFMG: fused cycle"),
         ("-solver 31", "PFMG: fused cycle"),
         ("-solver 3", "PFMG: stock cycle: the matrix has constant coefficients"),
     ],

@@ -37,7 +37,8 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
 }
 
 // Elsewhere stock interpolates from a ghost of its scratch vector, which all levels share.
-TEST_CASE("coefficients that point out of the grid give stock's iterates where its faces are kept") {
+TEST_CASE(
+    "coefficients that point out of the grid give stock's iterates where its faces are kept") {
     Problem problem = cube_problem(17);
     problem.outward = 1;
     problem.symmetric = GENERATE(true, false);
