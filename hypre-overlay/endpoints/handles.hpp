@@ -1,35 +1,62 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// How an endpoint's requests and statuses fit into MPI's own types, which hypre stores.
+// How an endpoint's requests, communicators, groups and statuses fit into MPI's own types, which
+// hypre stores.
 #pragma once
 
 #include "ep/endpoints/endpoint.hpp"
 #include "ep/runtime/messages.hpp"
 
-#include <cstdint>
-
 namespace hypre_ep {
 
-// Odd numbers in this range are no MPI's requests: Open MPI's are aligned pointers, and MPICH's
-// are integers with high bits set.
+// Odd numbers in this range are no MPI's handles: Open MPI's are aligned pointers, and MPICH's are
+// integers with high bits set.
 constexpr uintptr_t first_handle = (1U << 16) + 1;
-constexpr uintptr_t handles_end = 1U << 26;
+constexpr uintptr_t handle_count = ((1U << 26) - first_handle) / 2;
 
-inline hypre_MPI_Request handle_of(const Request &request) {
-    const uintptr_t number = first_handle + 2 * request.id;
-    if (number >= handles_end) {
-        abort_job("an endpoint has %zu requests in flight, which is too many", request.id);
+template <class Handle>
+bool is_endpoint_handle(Handle handle) {
+    const uintptr_t offset = (uintptr_t)handle - first_handle;
+    return offset % 2 == 0 && offset / 2 < handle_count;
+}
+
+template <class Handle>
+Handle handle_with_number(uintptr_t number) {
+    return (Handle)(first_handle + 2 * number); // NOLINT(performance-no-int-to-ptr)
+}
+
+// Counted for the whole process, so that one endpoint's handle means nothing to another.
+inline std::atomic<uintptr_t> handles_made{0};
+
+template <class Handle>
+Handle new_handle() {
+    return handle_with_number<Handle>(handles_made++ % handle_count);
+}
+
+template <class T, class Handle>
+T *find_by_handle(const Array<T *> &objects, Handle handle) {
+    T **found = std::find_if(objects.begin(), objects.end(),
+                             [=](const T *object) { return object->handle == handle; });
+    return found != objects.end() ? *found : nullptr;
+}
+
+template <class T>
+void remove_and_destroy(Array<T *> &objects, T *object) {
+    objects.resize(std::remove(objects.begin(), objects.end(), object) - objects.begin());
+    destroy(object);
+}
+
+inline hypre_MPI_Request handle_of(const Operation &operation) {
+    if (operation.id >= handle_count) {
+        abort_job("an endpoint has %zu requests in flight, which is too many", operation.id);
     }
-    return (hypre_MPI_Request)number; // NOLINT(performance-no-int-to-ptr)
+    return handle_with_number<hypre_MPI_Request>(operation.id);
 }
 
 // Null unless `handle` is one of the calling endpoint's.
-inline Request *request_of(hypre_MPI_Request handle) {
-    const auto number = (uintptr_t)handle;
-    if (attached_endpoint == nullptr || number < first_handle || number >= handles_end ||
-        number % 2 == 0) {
-        return nullptr;
-    }
-    return attached_endpoint->mailbox.request_with_id((number - first_handle) / 2);
+inline Operation *operation_of(hypre_MPI_Request handle) {
+    return attached_endpoint != nullptr && is_endpoint_handle(handle)
+               ? attached_endpoint->operations.with_id(((uintptr_t)handle - first_handle) / 2)
+               : nullptr;
 }
 
 // MPI hides a status's count, so the size goes into the error field, as a negative number.

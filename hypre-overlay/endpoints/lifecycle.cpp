@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The calls of HYPRE_endpoints.h.
-#include "ep/endpoints/endpoint.hpp"
-#include "ep/runtime/messages.hpp"
+#include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
 
 namespace {
 
+#if defined(HYPRE_USING_MEMORY_TRACKER) || defined(HYPRE_PROFILE)
+constexpr HYPRE_Int max_local_endpoints = 1;
+constexpr const char *why_so_few =
+    ", since hypre's memory tracker and profiler are not for threads";
+#else
 constexpr HYPRE_Int max_local_endpoints = 4096;
+constexpr const char *why_so_few = "";
+#endif
 
 bool is_given(const void *pointer, const char *call, int argument, const char *name) {
     if (pointer == nullptr) {
@@ -30,12 +36,24 @@ bool is_index(HYPRE_Endpoints set, HYPRE_Int index, const char *call) {
     return true;
 }
 
+void open_communicators(Endpoint &endpoint) {
+    const Network &network = endpoint.set->network;
+    endpoint.whole.handle = network.comm();
+    endpoint.whole.endpoint = endpoint.self.endpoint = &endpoint;
+    endpoint.whole.rank = network.first_local_rank() + endpoint.index;
+    endpoint.whole.size = network.size();
+    endpoint.self.members.push_back(endpoint.whole.rank);
+    endpoint.self.context = 2;
+    endpoint.next_context = 4;
+}
+
 void create_endpoints(EndpointSet &set) {
     for (int index = 0; index < set.network.local_count(); ++index) {
         auto *endpoint = create<Endpoint>();
         endpoint->set = &set;
         endpoint->index = index;
         inherit_from_process(endpoint->context);
+        open_communicators(*endpoint);
         set.endpoints.push_back(endpoint);
         set.mailboxes.push_back(&endpoint->mailbox);
     }
@@ -53,19 +71,19 @@ HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endp
     if (!is_given(endpoints, __func__, 3, "endpoints")) {
         num_local = 0;
     } else if (num_local < 1 || num_local > max_local_endpoints) {
-        raise_argument_error(2, "%s: num_local is %lld, but must be from 1 to %lld", __func__,
-                             wide(num_local), wide(max_local_endpoints));
+        raise_argument_error(2, "%s: num_local is %lld, but must be from 1 to %lld%s", __func__,
+                             wide(num_local), wide(max_local_endpoints), why_so_few);
         num_local = 0;
     }
 
     auto *set = create<EndpointSet>();
-    const Route way = route(parent);
-    if (way.endpoint != nullptr) {
+    const bool parent_is_plain = parent == hypre_MPI_COMM_SELF || route(parent).is_plain();
+    if (!parent_is_plain) {
         raise_argument_error(1, "%s: the parent is itself an endpoint communicator", __func__);
     }
-    if (way.endpoint == nullptr && !way.refused && set->network.open(parent, num_local)) {
+    if (parent_is_plain && set->network.open(parent, num_local)) {
         create_endpoints(*set);
-        add_live_set(*set);
+        add_live_set(set->network.comm());
     } else {
         destroy(std::exchange(set, nullptr));
     }
@@ -84,12 +102,13 @@ HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_
                            attached_endpoint->index);
     }
     Endpoint &endpoint = *endpoints->endpoints[index];
-    if (endpoint.attached.exchange(true, std::memory_order_acquire)) {
+    if (endpoint.presence.exchange(Presence::attached) == Presence::attached) {
         return raise_error("%s: endpoint %d is already attached to another thread", __func__,
                            endpoint.index);
     }
     attached_endpoint = &endpoint;
     hypre_ep_globals = &endpoint.context.globals;
+    mpi_access = endpoints->network.access();
     *comm = endpoints->network.comm();
     return hypre_error_flag;
 }
@@ -99,7 +118,8 @@ HYPRE_Int HYPRE_EndpointsDetach(HYPRE_Endpoints endpoints) {
         return raise_error("%s: this thread is not attached to these endpoints", __func__);
     }
     hypre_ep_globals = nullptr;
-    std::exchange(attached_endpoint, nullptr)->attached.store(false, std::memory_order_release);
+    mpi_access = MpiAccess::direct;
+    std::exchange(attached_endpoint, nullptr)->presence.store(Presence::detached);
     return hypre_error_flag;
 }
 
@@ -121,14 +141,14 @@ HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints) {
     if (endpoints == nullptr) {
         return hypre_error_flag;
     }
-    const bool attached_here =
-        std::any_of(endpoints->endpoints.begin(), endpoints->endpoints.end(),
-                    [](const Endpoint *endpoint) { return endpoint->attached.load(); });
+    const bool attached_here = std::any_of(
+        endpoints->endpoints.begin(), endpoints->endpoints.end(),
+        [](const Endpoint *endpoint) { return endpoint->presence == Presence::attached; });
     if (endpoints->network.true_in_any_process(attached_here)) {
         return raise_error("%s: an endpoint of %s process is still attached", __func__,
                            attached_here ? "this" : "another");
     }
-    remove_live_set(*endpoints);
+    remove_live_set(endpoints->network.comm());
     for (Endpoint *endpoint : endpoints->endpoints) {
         release_context(endpoint->context);
         destroy(endpoint);

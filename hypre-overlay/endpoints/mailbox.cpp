@@ -9,9 +9,10 @@ namespace {
 // An early message up to this size is set aside, so that its sender may go on, as under MPI.
 constexpr int eager_bytes = 4096;
 
-bool matches(int source, int tag, const Envelope &message) {
-    return (source == hypre_MPI_ANY_SOURCE || source == message.source) &&
-           (tag == hypre_MPI_ANY_TAG || tag == message.tag);
+bool matches(const Envelope &wanted, const Envelope &message) {
+    return wanted.context == message.context &&
+           (wanted.source == hypre_MPI_ANY_SOURCE || wanted.source == message.source) &&
+           (wanted.tag == hypre_MPI_ANY_TAG || wanted.tag == message.tag);
 }
 
 void copy_bytes(const void *from, int bytes, void *to) {
@@ -38,41 +39,38 @@ void complete_send(Request &send, void *target) {
 
 Mailbox::~Mailbox() {
     for (Request *request : requests_) {
+        Network::abandon_transfers(*request);
         destroy(request);
     }
 }
 
 void Mailbox::open(int index, Network &network, Mailbox *const *neighbours) {
-    rank_ = network.first_local_rank() + index;
     network_ = &network;
     neighbours_ = neighbours;
     port_.open(network, index);
 }
 
-Request &Mailbox::send(const void *buffer, int bytes, int destination, int tag) {
+Request &Mailbox::send(const void *buffer, const Envelope &envelope, int destination) {
     Request &send = acquire();
-    send.envelope = {rank_, tag, bytes};
+    send.envelope = envelope;
     send.buffer = const_cast<void *>(buffer);
-    if (network_->is_local(destination)) {
-        std::atomic<Request *> &inbox =
-            neighbours_[destination - network_->first_local_rank()]->inbox_;
-        send.next = nullptr;
-        while (!inbox.compare_exchange_weak(send.next, &send, std::memory_order_release,
-                                            std::memory_order_relaxed)) {
-        }
-    } else {
-        port_.send(send, destination);
-        send.matched.store(true, std::memory_order_relaxed);
+    send.peer = destination;
+    if (!network_->is_local(destination)) {
+        port_.send(send);
+    } else if (!neighbours_[destination - network_->first_local_rank()]->inbox_.post(send)) {
+        return send;
     }
+    send.matched.store(true, std::memory_order_relaxed);
     return send;
 }
 
-Request &Mailbox::receive(void *buffer, int capacity, int source, int tag) {
+Request &Mailbox::receive(void *buffer, const Envelope &wanted, int peer) {
     Request &receive = acquire();
-    receive.envelope = {source, tag, capacity};
+    receive.envelope = wanted;
     receive.buffer = buffer;
+    receive.peer = peer;
     Request *early =
-        unexpected_.take([=](const Envelope &message) { return matches(source, tag, message); });
+        unexpected_.take([&](const Envelope &message) { return matches(wanted, message); });
     if (early == nullptr) {
         posted_.push(receive);
         return receive;
@@ -87,62 +85,56 @@ Request &Mailbox::receive(void *buffer, int capacity, int source, int tag) {
     return receive;
 }
 
-const Envelope *Mailbox::probe(int source, int tag) const {
+const Envelope *Mailbox::probe(const Envelope &wanted) const {
     const Request *early =
-        unexpected_.find([=](const Envelope &message) { return matches(source, tag, message); });
+        unexpected_.find([&](const Envelope &message) { return matches(wanted, message); });
     return early != nullptr ? &early->envelope : nullptr;
 }
 
 void Mailbox::progress() {
-    if (inbox_.load(std::memory_order_relaxed) != nullptr) {
-        Request *oldest = nullptr;
-        for (Request *send = inbox_.exchange(nullptr, std::memory_order_acquire);
-             send != nullptr;) {
-            oldest = std::exchange(send, std::exchange(send->next, oldest));
+    inbox_.drain([this](const Letter &letter) {
+        if (letter.send != nullptr) {
+            take_from_neighbour(*letter.send);
+        } else {
+            copy_bytes(letter.enclosed, letter.envelope.bytes, place_for(letter.envelope).buffer);
         }
-        while (oldest != nullptr) {
-            take_from_neighbour(*std::exchange(oldest, oldest->next));
-        }
-    }
+    });
     Envelope envelope{};
     const char *payload = nullptr;
     while (port_.poll(envelope, payload)) {
-        take_from_network(envelope, payload);
+        Request &target = place_for(envelope);
+        if (payload != nullptr) {
+            copy_bytes(payload, envelope.bytes, target.buffer);
+        } else {
+            port_.fetch_payload(target);
+        }
     }
 }
 
 void Mailbox::take_from_neighbour(Request &send) {
-    if (Request *receive = match_posted(send.envelope)) {
-        complete_send(send, receive->buffer);
-        return;
-    }
-    Request &early = store_unexpected(send.envelope);
     if (send.envelope.bytes <= eager_bytes) {
-        early.staging.resize(send.envelope.bytes);
-        complete_send(send, early.staging.data());
+        complete_send(send, place_for(send.envelope).buffer);
+    } else if (Request *receive = match_posted(send.envelope)) {
+        complete_send(send, receive->buffer);
     } else {
-        early.origin = &send;
+        store_unexpected(send.envelope).origin = &send;
     }
 }
 
-// `payload` is null if it travels apart from its envelope.
-void Mailbox::take_from_network(const Envelope &envelope, const char *payload) {
-    Request *target = match_posted(envelope);
-    if (target == nullptr) {
-        target = &store_unexpected(envelope);
-        target->staging.resize(envelope.bytes);
-        target->buffer = target->staging.data();
+// The receive that matches, or else storage until one does.
+Request &Mailbox::place_for(const Envelope &envelope) {
+    if (Request *receive = match_posted(envelope)) {
+        return *receive;
     }
-    if (payload != nullptr) {
-        copy_bytes(payload, envelope.bytes, target->buffer);
-    } else {
-        port_.fetch_payload(*target);
-    }
+    Request &early = store_unexpected(envelope);
+    early.staging.resize(envelope.bytes);
+    early.buffer = early.staging.data();
+    return early;
 }
 
 Request *Mailbox::match_posted(const Envelope &envelope) {
-    Request *receive = posted_.take(
-        [&](const Envelope &wanted) { return matches(wanted.source, wanted.tag, envelope); });
+    Request *receive =
+        posted_.take([&](const Envelope &wanted) { return matches(wanted, envelope); });
     if (receive != nullptr) {
         accept(*receive, envelope);
     }
@@ -157,11 +149,11 @@ Request &Mailbox::store_unexpected(const Envelope &envelope) {
 }
 
 bool Mailbox::finished(Request &request) {
-    if (!request.matched.load(std::memory_order_acquire) || !port_.transfers_done(request)) {
+    if (!request.matched.load(std::memory_order_acquire) || !Network::transfers_done(request)) {
         return false;
     }
     if (Request *early = request.origin) {
-        if (!port_.transfers_done(*early)) {
+        if (!Network::transfers_done(*early)) {
             return false;
         }
         copy_bytes(early->staging.data(), early->envelope.bytes, request.buffer);
@@ -174,23 +166,12 @@ bool Mailbox::finished(Request &request) {
 Request &Mailbox::acquire() {
     if (unused_ == nullptr) {
         unused_ = create<Request>();
-        unused_->id = requests_.size();
         requests_.push_back(unused_);
     }
     Request &request = *std::exchange(unused_, unused_->next);
     request.matched.store(false, std::memory_order_relaxed);
     request.origin = nullptr;
-    request.in_use = true;
     return request;
-}
-
-void Mailbox::release(Request &request) {
-    request.in_use = false;
-    request.next = std::exchange(unused_, &request);
-}
-
-Request *Mailbox::request_with_id(size_t id) const {
-    return id < requests_.size() && requests_[id]->in_use ? requests_[id] : nullptr;
 }
 
 } // namespace hypre_ep

@@ -3,9 +3,9 @@
 // endpoint's own thread matches, so nothing here takes a lock.
 #pragma once
 
+#include "ep/endpoints/inbox.hpp"
 #include "ep/endpoints/network.hpp"
-#include "ep/endpoints/request.hpp"
-#include "ep/runtime/threads.hpp"
+#include "ep/endpoints/patience.hpp"
 
 namespace hypre_ep {
 
@@ -16,48 +16,49 @@ public:
     // `neighbours` are the mailboxes of this process, this one included.
     void open(int index, Network &network, Mailbox *const *neighbours);
 
-    int rank() const { return rank_; }
-
-    Request &send(const void *buffer, int bytes, int destination, int tag);
-    Request &receive(void *buffer, int capacity, int source, int tag);
+    // `destination` and `peer` are ranks in the set.
+    Request &send(const void *buffer, const Envelope &envelope, int destination);
+    Request &receive(void *buffer, const Envelope &wanted, int peer);
 
     // The first message that such a receive would match, or null. It stays where it is.
-    const Envelope *probe(int source, int tag) const;
+    const Envelope *probe(const Envelope &wanted) const;
 
     // Takes in the messages that have arrived. Every wait must keep calling it.
     void progress();
 
     bool finished(Request &request);
-    void release(Request &request);
-    Request *request_with_id(size_t id) const;
+    void release(Request &request) { request.next = std::exchange(unused_, &request); }
 
     template <class Condition>
-    void wait_until(const Condition &condition) {
-        Backoff backoff;
+    void wait_until(int peer, const Condition &condition) {
+        Patience patience;
         while (!condition()) {
             progress();
             if (condition()) {
                 return;
             }
-            backoff.pause();
+            patience.pause(peer);
         }
     }
 
+    void wait_and_release(Request &request) {
+        wait_until(request.peer, [&] { return finished(request); });
+        release(request);
+    }
+
     // hypre also spins on Test and Iprobe itself; such a loop has to yield too.
-    void note_poll(bool succeeded) { succeeded ? polling_.reset() : polling_.pause(); }
+    void note_poll(bool succeeded, int peer) {
+        succeeded ? polling_.reset() : polling_.pause(peer);
+    }
 
 private:
     Request &acquire();
     void take_from_neighbour(Request &send);
-    void take_from_network(const Envelope &envelope, const char *payload);
+    Request &place_for(const Envelope &envelope);
     Request &store_unexpected(const Envelope &envelope);
     Request *match_posted(const Envelope &envelope);
 
-    // Neighbours push their sends here, newest first.
-    std::atomic<Request *> inbox_{nullptr};
-    [[maybe_unused]] char padding_[cache_line]{};
-
-    int rank_ = 0;
+    Inbox inbox_;
     Network *network_ = nullptr;
     Mailbox *const *neighbours_ = nullptr;
     Port port_;
@@ -65,7 +66,7 @@ private:
     RequestQueue unexpected_;
     Array<Request *> requests_;
     Request *unused_ = nullptr;
-    Backoff polling_;
+    Patience polling_;
 };
 
 } // namespace hypre_ep

@@ -3,8 +3,8 @@
 
 #ifndef HYPRE_SEQUENTIAL
 
+#include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
-#include "ep/runtime/threads.hpp"
 
 #include <climits>
 
@@ -12,9 +12,6 @@ namespace hypre_ep {
 namespace {
 
 constexpr int max_lanes = 8;
-
-// Shared by all sets of endpoints, as MPI's own limit is.
-pthread_mutex_t serialized_mpi = PTHREAD_MUTEX_INITIALIZER;
 
 int thread_level() {
     int level = MPI_THREAD_SINGLE;
@@ -37,34 +34,70 @@ bool mpi_is_running() {
     return initialized != 0 && finalized == 0;
 }
 
-MPI_Comm private_duplicate(MPI_Comm parent) {
+const char *name_of_level(int level) {
+    if (level == MPI_THREAD_SINGLE) {
+        return "MPI_THREAD_SINGLE";
+    }
+    return level == MPI_THREAD_FUNNELED ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SERIALIZED";
+}
+
+enum class Wildcards { never, sometimes };
+
+// The hints are always set, so that none of the parent's carries over.
+MPI_Comm private_duplicate(MPI_Comm parent, Wildcards wildcards) {
+    MPI_Info hints = MPI_INFO_NULL;
+    MPI_Info_create(&hints);
+    for (const char *hint : {"mpi_assert_no_any_source", "mpi_assert_no_any_tag"}) {
+        MPI_Info_set(hints, hint, wildcards == Wildcards::never ? "true" : "false");
+    }
     MPI_Comm comm = MPI_COMM_NULL;
-    MPI_Comm_dup(parent, &comm);
+    MPI_Comm_dup_with_info(parent, hints, &comm);
+    MPI_Info_free(&hints);
     MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
     return comm;
 }
 
-MPI_Request *next_transfer(Request &request) {
-    return &request.transfers[request.transfer_count++];
+int lowest_process_on_node(MPI_Comm parent, int process) {
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(parent, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Bcast(&process, 1, MPI_INT, 0, node);
+    MPI_Comm_free(&node);
+    return process;
 }
 
 } // namespace
+
+bool Network::choose_access(int process_count, HYPRE_Int num_local) {
+    const int level = thread_level();
+    const Progress wanted = settings().progress;
+    access_ = level == MPI_THREAD_MULTIPLE ? MpiAccess::direct : MpiAccess::in_turn;
+    if (process_count == 1 || (num_local <= 1 && wanted != Progress::funneled) ||
+        (level == MPI_THREAD_MULTIPLE && wanted != Progress::funneled)) {
+        return true;
+    }
+    if (wanted == Progress::multiple || level < MPI_THREAD_SERIALIZED) {
+        raise_error("HYPRE_EndpointsCreate: %s, but MPI was started with %s; use MPI_Init_thread",
+                    wanted == Progress::multiple
+                        ? "HYPRE_EP_PROGRESS=multiple needs MPI_THREAD_MULTIPLE"
+                        : "endpoints in several processes need MPI_THREAD_MULTIPLE or "
+                          "MPI_THREAD_SERIALIZED",
+                    name_of_level(level));
+        return false;
+    }
+    if (!join_funnel()) {
+        raise_error("HYPRE_EndpointsCreate: cannot start the thread that funnels MPI calls");
+        return false;
+    }
+    access_ = MpiAccess::funneled;
+    return true;
+}
 
 // A process that cannot go on sends a count of zero, so that all fail together.
 bool Network::count_endpoints(MPI_Comm parent, HYPRE_Int num_local) {
     int count = 0;
     MPI_Comm_size(parent, &count);
     MPI_Comm_rank(parent, &process_);
-
-    int local = static_cast<int>(std::max<HYPRE_Int>(num_local, 0));
-    if (count > 1 && local > 1 && thread_level() < MPI_THREAD_SERIALIZED) {
-        raise_error("HYPRE_EndpointsCreate: several endpoints in several processes need "
-                    "MPI_THREAD_MULTIPLE or "
-                    "MPI_THREAD_SERIALIZED, but MPI was started with %s; use MPI_Init_thread",
-                    thread_level() == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE"
-                                                        : "MPI_THREAD_FUNNELED");
-        local = 0;
-    }
+    int local = choose_access(count, num_local) ? static_cast<int>(num_local) : 0;
     first_ranks_.assign_zeros(count + 1);
     MPI_Allgather(&local, 1, MPI_INT, &first_ranks_[1], 1, MPI_INT, parent);
 
@@ -80,17 +113,7 @@ bool Network::count_endpoints(MPI_Comm parent, HYPRE_Int num_local) {
     return true;
 }
 
-bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
-    if (!mpi_is_running() || parent == MPI_COMM_NULL) {
-        raise_argument_error(1, "HYPRE_EndpointsCreate: %s",
-                             mpi_is_running() ? "the parent is MPI_COMM_NULL"
-                                              : "MPI is not running");
-        return false;
-    }
-    if (!count_endpoints(parent, num_local)) {
-        return false;
-    }
-
+bool Network::open_lanes(MPI_Comm parent) {
     int most_local = 1;
     for (int other = 0; other < processes(); ++other) {
         most_local = std::max(most_local, first_ranks_[other + 1] - first_ranks_[other]);
@@ -103,13 +126,36 @@ bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
                     most_local, largest_tag());
         return false;
     }
-
-    MPI_Comm_dup(parent, &comm_);
-    collectives_ = private_duplicate(parent);
-    for (int lane = 0; lane < lanes; ++lane) {
-        lanes_.push_back({private_duplicate(parent), private_duplicate(parent)});
+    // MPICH deals its channels out in turn, so communicators of one kind are made together.
+    lanes_.resize(lanes);
+    for (Lane &lane : lanes_) {
+        lane.envelopes = private_duplicate(parent, Wildcards::sometimes);
     }
-    mpi_lock_ = thread_level() < MPI_THREAD_MULTIPLE ? &serialized_mpi : nullptr;
+    for (Lane &lane : lanes_) {
+        lane.payloads = private_duplicate(parent, Wildcards::never);
+    }
+    return true;
+}
+
+bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
+    if (!mpi_is_running() || parent == MPI_COMM_NULL) {
+        raise_argument_error(1, "HYPRE_EndpointsCreate: %s",
+                             mpi_is_running() ? "the parent is MPI_COMM_NULL"
+                                              : "MPI is not running");
+        return false;
+    }
+    if (!count_endpoints(parent, num_local) || !open_lanes(parent)) {
+        if (access_ == MpiAccess::funneled) {
+            leave_funnel();
+        }
+        return false;
+    }
+    MPI_Comm_dup(parent, &comm_);
+    collectives_ = private_duplicate(parent, Wildcards::never);
+    node_ = lowest_process_on_node(parent, process_);
+    report_once(parent, "endpoints: %d in %d processes; %s", size(), processes(),
+                access_ == MpiAccess::funneled ? "one thread funnels the MPI calls"
+                                               : "each makes its own MPI calls");
     return true;
 }
 
@@ -120,6 +166,9 @@ void Network::close() {
     }
     MPI_Comm_free(&collectives_);
     MPI_Comm_free(&comm_);
+    if (access_ == MpiAccess::funneled) {
+        leave_funnel();
+    }
 }
 
 // On the application's communicator: an attached endpoint may be busy with the private ones.
@@ -131,38 +180,30 @@ bool Network::true_in_any_process(bool value) const {
     return any != 0;
 }
 
-void Network::start_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op,
-                              Request &pending) {
-    const Lock lock(mpi_lock_);
-    MPI_Iallreduce(MPI_IN_PLACE, values, count, type, op, collectives_, next_transfer(pending));
-}
-
-void Network::start_broadcast(void *bytes, int count, int root_process, Request &pending) {
-    const Lock lock(mpi_lock_);
-    MPI_Ibcast(bytes, count, MPI_BYTE, root_process, collectives_, next_transfer(pending));
-}
-
-void Network::start_gather(char *bytes, const int *counts, const int *starts, int root_process,
-                           Request &pending) {
-    const Lock lock(mpi_lock_);
-    if (root_process < 0) {
-        MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_BYTE, bytes, counts, starts, MPI_BYTE, collectives_,
-                        next_transfer(pending));
-    } else {
-        MPI_Igatherv(root_process == process_ ? MPI_IN_PLACE : bytes + starts[process_],
-                     counts[process_], MPI_BYTE, bytes, counts, starts, MPI_BYTE, root_process,
-                     collectives_, next_transfer(pending));
-    }
+void Network::start_allreduce(const Data &values, MPI_Op op, Request &pending) {
+    call_mpi([&] {
+        MPI_Iallreduce(MPI_IN_PLACE, values.buffer, static_cast<int>(values.count), values.type, op,
+                       collectives_, &pending.transfers[pending.transfer_count++]);
+    });
 }
 
 bool Network::test_transfers(Request &request) {
-    const Lock lock(mpi_lock_);
     int done = 0;
-    MPI_Testall(request.transfer_count, request.transfers, &done, MPI_STATUSES_IGNORE);
+    MPI_Status statuses[2];
+    call_mpi([&] { MPI_Testall(request.transfer_count, request.transfers, &done, statuses); });
     if (done != 0) {
         request.transfer_count = 0;
     }
     return done != 0;
+}
+
+// Those of a request that was freed while active. Its receiver has finished by now.
+void Network::abandon_transfers(Request &request) {
+    if (!transfers_done(request)) {
+        for (int i = 0; i < request.transfer_count; ++i) {
+            MPI_Request_free(&request.transfers[i]);
+        }
+    }
 }
 
 } // namespace hypre_ep

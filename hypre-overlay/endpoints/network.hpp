@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Everything that crosses between processes. No call here blocks, other than opening and closing,
-// so one lock is enough where MPI allows only one thread at a time.
+// so one thread can make them for all.
 #pragma once
 
+#include "ep/endpoints/derived_types.hpp"
+#include "ep/endpoints/mpi_access.hpp"
 #include "ep/endpoints/request.hpp"
-
-#include <pthread.h>
 
 namespace hypre_ep {
 
@@ -19,8 +19,12 @@ public:
     // The communicator that the application passes to hypre.
     MPI_Comm comm() const { return comm_; }
 
+    MpiAccess access() const { return access_; }
+
+    // The same for the processes that share a node.
+    int node() const { return node_; }
+
     int processes() const { return static_cast<int>(first_ranks_.size()) - 1; }
-    int process() const { return process_; }
     int size() const { return first_ranks_.back(); }
     int first_rank(int process) const { return first_ranks_[process]; }
     int first_local_rank() const { return first_ranks_[process_]; }
@@ -38,28 +42,27 @@ public:
     // Collective and blocking.
     bool true_in_any_process(bool value) const;
 
-    // Collectives between the processes, in place. `pending` tracks them, as it does a transfer.
-    void start_allreduce(void *values, int count, hypre_MPI_Datatype type, hypre_MPI_Op op,
-                         Request &pending);
-    void start_broadcast(void *bytes, int count, int root_process, Request &pending);
-    // `root_process` is negative if all gather.
-    void start_gather(char *bytes, const int *counts, const int *starts, int root_process,
-                      Request &pending);
-    bool transfers_done(Request &request) {
+    // Between the processes, in place. `pending` tracks it, as it does a transfer.
+    void start_allreduce(const Data &values, hypre_MPI_Op op, Request &pending);
+
+    static bool transfers_done(Request &request) {
         return request.transfer_count == 0 || test_transfers(request);
     }
+    static void abandon_transfers(Request &request);
 
 private:
     friend class Port;
 
     // Traffic is spread by its destination; a communicator is what MPI maps to a network channel.
     struct Lane {
-        MPI_Comm envelopes;
-        MPI_Comm payloads; // never sees a wildcard
+        MPI_Comm envelopes; // received from any source
+        MPI_Comm payloads;  // never sees a wildcard
     };
 
+    bool choose_access(int process_count, HYPRE_Int num_local);
     bool count_endpoints(MPI_Comm parent, HYPRE_Int num_local);
-    bool test_transfers(Request &request);
+    bool open_lanes(MPI_Comm parent);
+    static bool test_transfers(Request &request);
 
     const Lane &lane_of(int index) const { return lanes_[index % lanes_.size()]; }
 
@@ -73,7 +76,8 @@ private:
     int endpoints_per_lane_ = 1;
     int process_ = 0;
     Array<int> first_ranks_;
-    pthread_mutex_t *mpi_lock_ = nullptr;
+    int node_ = 0;
+    MpiAccess access_ = MpiAccess::direct;
 };
 
 // One endpoint's link to other processes. hypre's tag travels in the envelope, so MPI's tags only
@@ -83,7 +87,7 @@ public:
     ~Port();
     void open(Network &network, int index);
 
-    void send(Request &send, int destination);
+    void send(Request &send);
 
     // `payload` is valid until the next poll. If it is null, call fetch_payload before polling
     // again.
@@ -92,9 +96,12 @@ public:
     }
     void fetch_payload(Request &target);
 
-    bool transfers_done(Request &request) { return network_->transfers_done(request); }
-
 private:
+    struct Header {
+        Envelope envelope;
+        int sender; // a rank in the set
+    };
+
     bool poll_mpi(Envelope &envelope, const char *&payload);
 
     Network *network_ = nullptr;
@@ -102,6 +109,7 @@ private:
     Array<char> letter_; // empty if there is only one process
     hypre_MPI_Request listener_{};
     bool listening_ = false;
+    int last_sender_ = 0;
 };
 
 } // namespace hypre_ep

@@ -9,7 +9,7 @@
 namespace hypre_ep {
 namespace {
 
-std::atomic<MPI_Comm> last_comm{hypre_MPI_COMM_SELF};
+std::atomic<MPI_Comm> sets_made{0};
 
 [[noreturn]] void no_other_process() {
     abort_job("a build without MPI has no other process to reach");
@@ -18,7 +18,7 @@ std::atomic<MPI_Comm> last_comm{hypre_MPI_COMM_SELF};
 } // namespace
 
 bool Network::open(MPI_Comm /*parent*/, HYPRE_Int num_local) {
-    comm_ = ++last_comm;
+    comm_ = 2 * ++sets_made; // even, so that it is no handle of an endpoint's
     first_ranks_.push_back(0);
     first_ranks_.push_back(static_cast<int>(num_local));
     return num_local > 0;
@@ -29,15 +29,10 @@ bool Network::true_in_any_process(bool value) const {
     return value;
 }
 
-void Network::start_allreduce(void *, int, hypre_MPI_Datatype, hypre_MPI_Op, Request &) {
+void Network::start_allreduce(const Data &, hypre_MPI_Op, Request &) {
     no_other_process();
 }
-void Network::start_broadcast(void *, int, int, Request &) {
-    no_other_process();
-}
-void Network::start_gather(char *, const int *, const int *, int, Request &) {
-    no_other_process();
-}
+void Network::abandon_transfers(Request &) {}
 bool Network::test_transfers(Request &) {
     no_other_process();
 }
@@ -46,7 +41,7 @@ Port::~Port() = default;
 void Port::open(Network &network, int /*index*/) {
     network_ = &network;
 }
-void Port::send(Request &, int) {
+void Port::send(Request &) {
     no_other_process();
 }
 bool Port::poll_mpi(Envelope &, const char *&) {

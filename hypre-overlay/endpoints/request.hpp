@@ -4,14 +4,20 @@
 #include "ep/runtime/memory.hpp"
 
 #include <atomic>
+#include <cstdint>
 
 namespace hypre_ep {
 
 struct Envelope {
-    int source;
+    int context; // tells communicators apart
+    int source;  // a rank in that communicator
     int tag;
     int bytes;
 };
+
+// What a wait is for, if not for one rank of the set.
+constexpr int any_endpoint = -1;
+constexpr int other_processes = -2;
 
 // A send, a receive, or a message that came before its receive. Requests are reused, and keep
 // their staging storage, so a repeated exchange allocates nothing.
@@ -19,10 +25,12 @@ struct Request {
     // For a receive not yet matched: the source and tag wanted, and the buffer's size.
     Envelope envelope{};
     void *buffer = nullptr;
+    int peer = any_endpoint; // a rank in the set
 
     // False while a neighbour has yet to copy this send, or no message has matched this receive.
     std::atomic<bool> matched{false};
     Request *next = nullptr;
+    uint64_t ticket = 0; // a send's place in an inbox that was full
 
     // Where the data is: a neighbour's send, for an unexpected message; that message, for a
     // receive.
@@ -32,9 +40,6 @@ struct Request {
     // MPI calls that have yet to complete.
     hypre_MPI_Request transfers[2]{};
     int transfer_count = 0;
-
-    size_t id = 0;
-    bool in_use = false;
 };
 
 class RequestQueue {

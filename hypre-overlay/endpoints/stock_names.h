@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
- * Included by mpistubs.c alone. It renames the wrappers that take a communicator, a request or a
- * status; the overlay defines their real names, and calls these for all but its own communicators.
+ * Included by mpistubs.c alone. It renames the wrappers that endpoints have a say in; the overlay
+ * defines their real names, and calls these for all that is not an endpoint's.
  */
 #ifndef HYPRE_EP_STOCK_NAMES_H
 #define HYPRE_EP_STOCK_NAMES_H
 
+#define hypre_MPI_Address hypre_StockMPI_Address
 #define hypre_MPI_Allgather hypre_StockMPI_Allgather
 #define hypre_MPI_Allgatherv hypre_StockMPI_Allgatherv
 #define hypre_MPI_Allreduce hypre_StockMPI_Allreduce
@@ -23,10 +24,14 @@
 #define hypre_MPI_Gather hypre_StockMPI_Gather
 #define hypre_MPI_Gatherv hypre_StockMPI_Gatherv
 #define hypre_MPI_Get_count hypre_StockMPI_Get_count
+#define hypre_MPI_Group_free hypre_StockMPI_Group_free
+#define hypre_MPI_Group_incl hypre_StockMPI_Group_incl
 #define hypre_MPI_Iprobe hypre_StockMPI_Iprobe
 #define hypre_MPI_Irecv hypre_StockMPI_Irecv
 #define hypre_MPI_Irsend hypre_StockMPI_Irsend
 #define hypre_MPI_Isend hypre_StockMPI_Isend
+#define hypre_MPI_Op_create hypre_StockMPI_Op_create
+#define hypre_MPI_Op_free hypre_StockMPI_Op_free
 #define hypre_MPI_Probe hypre_StockMPI_Probe
 #define hypre_MPI_Recv hypre_StockMPI_Recv
 #define hypre_MPI_Recv_init hypre_StockMPI_Recv_init
@@ -37,8 +42,15 @@
 #define hypre_MPI_Scatterv hypre_StockMPI_Scatterv
 #define hypre_MPI_Send hypre_StockMPI_Send
 #define hypre_MPI_Send_init hypre_StockMPI_Send_init
+#define hypre_MPI_Startall hypre_StockMPI_Startall
 #define hypre_MPI_Test hypre_StockMPI_Test
 #define hypre_MPI_Testall hypre_StockMPI_Testall
+#define hypre_MPI_Type_commit hypre_StockMPI_Type_commit
+#define hypre_MPI_Type_contiguous hypre_StockMPI_Type_contiguous
+#define hypre_MPI_Type_free hypre_StockMPI_Type_free
+#define hypre_MPI_Type_hvector hypre_StockMPI_Type_hvector
+#define hypre_MPI_Type_struct hypre_StockMPI_Type_struct
+#define hypre_MPI_Type_vector hypre_StockMPI_Type_vector
 #define hypre_MPI_Wait hypre_StockMPI_Wait
 #define hypre_MPI_Waitall hypre_StockMPI_Waitall
 #define hypre_MPI_Waitany hypre_StockMPI_Waitany

@@ -1,95 +1,108 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The wrappers that concern a whole communicator.
+// The wrappers of collectives.
 #include "ep/endpoints/collectives.hpp"
-#include "ep/endpoints/datatypes.hpp"
-#include "ep/runtime/messages.hpp"
+#include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
 
 HYPRE_EP_STOCK_WRAPPER(Allgather);
 HYPRE_EP_STOCK_WRAPPER(Allgatherv);
 HYPRE_EP_STOCK_WRAPPER(Allreduce);
+HYPRE_EP_STOCK_WRAPPER(Alltoall);
 HYPRE_EP_STOCK_WRAPPER(Barrier);
 HYPRE_EP_STOCK_WRAPPER(Bcast);
-HYPRE_EP_STOCK_WRAPPER(Comm_rank);
-HYPRE_EP_STOCK_WRAPPER(Comm_size);
 HYPRE_EP_STOCK_WRAPPER(Gather);
+HYPRE_EP_STOCK_WRAPPER(Gatherv);
+HYPRE_EP_STOCK_WRAPPER(Reduce);
+HYPRE_EP_STOCK_WRAPPER(Scan);
+HYPRE_EP_STOCK_WRAPPER(Scatter);
+HYPRE_EP_STOCK_WRAPPER(Scatterv);
 
 namespace {
 
-int checked_root(const Endpoint &endpoint, HYPRE_Int root) {
-    if (root < 0 || root >= endpoint.set->network.size()) {
+int checked_root(const Communicator &comm, HYPRE_Int root) {
+    if (root < 0 || root >= comm.size) {
         abort_job("a collective names root %lld, but there are %d endpoints", wide(root),
-                  endpoint.set->network.size());
+                  comm.size);
     }
     return static_cast<int>(root);
 }
 
 // hypre never passes MPI_IN_PLACE itself, but its wrappers are public.
-bool is_in_place([[maybe_unused]] const void *sendbuf) {
+bool is_in_place([[maybe_unused]] const void *buffer) {
 #ifdef HYPRE_SEQUENTIAL
     return false;
 #else
-    return sendbuf == MPI_IN_PLACE;
+    return buffer == MPI_IN_PLACE; // NOLINT(performance-no-int-to-ptr)
 #endif
 }
 
-HYPRE_Int gather_on(Endpoint &endpoint, const Gather &arguments) {
-    if (is_in_place(arguments.send)) {
-        abort_job("endpoints do not support MPI_IN_PLACE in a gather");
-    }
-    gather(endpoint, arguments);
+Data operand(void *sendbuf, void *recvbuf, HYPRE_Int count, hypre_MPI_Datatype datatype) {
+    return {is_in_place(sendbuf) ? recvbuf : sendbuf, count, datatype};
+}
+
+HYPRE_Int gather_on(Communicator &comm, const Data &mine, const Parts &all, int root) {
+    gather(comm, is_in_place(mine.buffer) ? all.of(comm.rank) : mine, all, root);
+    return hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int scatter_on(Communicator &comm, const Parts &all, const Data &mine, HYPRE_Int root) {
+    scatter(comm, all, is_in_place(mine.buffer) ? nullptr : &mine, checked_root(comm, root));
     return hypre_MPI_SUCCESS;
 }
 
 } // namespace
 
-HYPRE_Int hypre_MPI_Comm_rank(hypre_MPI_Comm comm, HYPRE_Int *rank) {
-    const Route way = route(comm);
-    if (way.endpoint == nullptr) {
-        return hypre_StockMPI_Comm_rank(way.comm, rank);
-    }
-    *rank = way.endpoint->mailbox.rank();
-    return hypre_MPI_SUCCESS;
-}
-
-HYPRE_Int hypre_MPI_Comm_size(hypre_MPI_Comm comm, HYPRE_Int *size) {
-    const Route way = route(comm);
-    if (way.endpoint == nullptr) {
-        return hypre_StockMPI_Comm_size(way.comm, size);
-    }
-    *size = way.endpoint->set->network.size();
-    return hypre_MPI_SUCCESS;
-}
-
 HYPRE_Int hypre_MPI_Barrier(hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
+    if (way.ours == nullptr) {
         return hypre_StockMPI_Barrier(way.comm);
     }
-    HYPRE_Int token = 0;
-    allreduce(*way.endpoint, &token, &token, 1, HYPRE_MPI_INT, hypre_MPI_SUM);
+    int token = 0;
+    allreduce(*way.ours, {&token, 1, c_int}, &token, hypre_MPI_SUM);
     return hypre_MPI_SUCCESS;
 }
 
 HYPRE_Int hypre_MPI_Allreduce(void *sendbuf, void *recvbuf, HYPRE_Int count,
                               hypre_MPI_Datatype datatype, hypre_MPI_Op op, hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
+    if (way.ours == nullptr) {
         return hypre_StockMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, way.comm);
     }
-    allreduce(*way.endpoint, is_in_place(sendbuf) ? recvbuf : sendbuf, recvbuf,
-              static_cast<int>(count), datatype, op);
+    allreduce(*way.ours, operand(sendbuf, recvbuf, count, datatype), recvbuf, op);
+    return hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int hypre_MPI_Reduce(void *sendbuf, void *recvbuf, HYPRE_Int count,
+                           hypre_MPI_Datatype datatype, hypre_MPI_Op op, HYPRE_Int root,
+                           hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Reduce(sendbuf, recvbuf, count, datatype, op, way.stock_root(root),
+                                     way.comm);
+    }
+    reduce(*way.ours, operand(sendbuf, recvbuf, count, datatype), recvbuf, op,
+           checked_root(*way.ours, root));
+    return hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int hypre_MPI_Scan(void *sendbuf, void *recvbuf, HYPRE_Int count, hypre_MPI_Datatype datatype,
+                         hypre_MPI_Op op, hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Scan(sendbuf, recvbuf, count, datatype, op, way.comm);
+    }
+    scan(*way.ours, operand(sendbuf, recvbuf, count, datatype), recvbuf, op);
     return hypre_MPI_SUCCESS;
 }
 
 HYPRE_Int hypre_MPI_Bcast(void *buffer, HYPRE_Int count, hypre_MPI_Datatype datatype,
                           HYPRE_Int root, hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
-        return hypre_StockMPI_Bcast(buffer, count, datatype, way.refused ? 0 : root, way.comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Bcast(buffer, count, datatype, way.stock_root(root), way.comm);
     }
-    broadcast(*way.endpoint, buffer, bytes_of(count, datatype), checked_root(*way.endpoint, root));
+    broadcast(*way.ours, {buffer, count, datatype}, checked_root(*way.ours, root));
     return hypre_MPI_SUCCESS;
 }
 
@@ -97,34 +110,84 @@ HYPRE_Int hypre_MPI_Gather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatyp
                            void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
                            HYPRE_Int root, hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
-        return way.refused ? hypre_error_flag
-                           : hypre_StockMPI_Gather(sendbuf, sendcount, sendtype, recvbuf, recvcount,
-                                                   recvtype, root, comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype,
+                                     way.stock_root(root), way.comm);
     }
-    return gather_on(*way.endpoint, {sendbuf, bytes_of(sendcount, sendtype), recvbuf,
-                                     checked_root(*way.endpoint, root)});
+    return gather_on(*way.ours, {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype},
+                     checked_root(*way.ours, root));
+}
+
+HYPRE_Int hypre_MPI_Gatherv(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                            void *recvbuf, HYPRE_Int *recvcounts, HYPRE_Int *displs,
+                            hypre_MPI_Datatype recvtype, HYPRE_Int root, hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs,
+                                      recvtype, way.stock_root(root), way.comm);
+    }
+    return gather_on(*way.ours, {sendbuf, sendcount, sendtype},
+                     {recvbuf, 0, recvtype, recvcounts, displs}, checked_root(*way.ours, root));
 }
 
 HYPRE_Int hypre_MPI_Allgather(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
                               void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
                               hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
+    if (way.ours == nullptr) {
         return hypre_StockMPI_Allgather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype,
                                         way.comm);
     }
-    return gather_on(*way.endpoint, {sendbuf, bytes_of(recvcount, recvtype), recvbuf, every_rank});
+    return gather_on(*way.ours, {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype},
+                     every_rank);
 }
 
 HYPRE_Int hypre_MPI_Allgatherv(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
                                void *recvbuf, HYPRE_Int *recvcounts, HYPRE_Int *displs,
                                hypre_MPI_Datatype recvtype, hypre_MPI_Comm comm) {
     const Route way = route(comm);
-    if (way.endpoint == nullptr) {
+    if (way.ours == nullptr) {
         return hypre_StockMPI_Allgatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs,
                                          recvtype, way.comm);
     }
-    return gather_on(*way.endpoint,
-                     {sendbuf, 0, recvbuf, every_rank, recvcounts, displs, bytes_of(1, recvtype)});
+    return gather_on(*way.ours, {sendbuf, sendcount, sendtype},
+                     {recvbuf, 0, recvtype, recvcounts, displs}, every_rank);
+}
+
+HYPRE_Int hypre_MPI_Scatter(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                            void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
+                            HYPRE_Int root, hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype,
+                                      way.stock_root(root), way.comm);
+    }
+    return scatter_on(*way.ours, {sendbuf, sendcount, sendtype}, {recvbuf, recvcount, recvtype},
+                      root);
+}
+
+HYPRE_Int hypre_MPI_Scatterv(void *sendbuf, HYPRE_Int *sendcounts, HYPRE_Int *displs,
+                             hypre_MPI_Datatype sendtype, void *recvbuf, HYPRE_Int recvcount,
+                             hypre_MPI_Datatype recvtype, HYPRE_Int root, hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Scatterv(sendbuf, sendcounts, displs, sendtype, recvbuf, recvcount,
+                                       recvtype, way.stock_root(root), way.comm);
+    }
+    return scatter_on(*way.ours, {sendbuf, 0, sendtype, sendcounts, displs},
+                      {recvbuf, recvcount, recvtype}, root);
+}
+
+HYPRE_Int hypre_MPI_Alltoall(void *sendbuf, HYPRE_Int sendcount, hypre_MPI_Datatype sendtype,
+                             void *recvbuf, HYPRE_Int recvcount, hypre_MPI_Datatype recvtype,
+                             hypre_MPI_Comm comm) {
+    const Route way = route(comm);
+    if (way.ours == nullptr) {
+        return hypre_StockMPI_Alltoall(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype,
+                                       way.comm);
+    }
+    const Parts received{recvbuf, recvcount, recvtype};
+    all_to_all(*way.ours, is_in_place(sendbuf) ? received : Parts{sendbuf, sendcount, sendtype},
+               received);
+    return hypre_MPI_SUCCESS;
 }

@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The wrappers that complete requests. A list may mix an endpoint's requests with MPI's own.
-#include "ep/endpoints/handles.hpp"
+// The wrappers that start, complete and free requests. A list may mix an endpoint's requests with
+// MPI's own.
+#include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
 
+HYPRE_EP_STOCK_WRAPPER(Request_free);
+HYPRE_EP_STOCK_WRAPPER(Startall);
 HYPRE_EP_STOCK_WRAPPER(Test);
 HYPRE_EP_STOCK_WRAPPER(Testall);
 HYPRE_EP_STOCK_WRAPPER(Wait);
 HYPRE_EP_STOCK_WRAPPER(Waitall);
+HYPRE_EP_STOCK_WRAPPER(Waitany);
 
 namespace {
+
+constexpr Envelope empty_status{0, hypre_MPI_ANY_SOURCE, hypre_MPI_ANY_TAG, 0};
 
 bool is_null(hypre_MPI_Request handle) {
     return handle == hypre_MPI_REQUEST_NULL;
@@ -17,14 +23,19 @@ bool is_null(hypre_MPI_Request handle) {
 
 // Leaves an empty list alone too: MPI may not allow this thread to call it.
 bool is_for_stock(HYPRE_Int count, const hypre_MPI_Request *handles) {
-    return attached_endpoint == nullptr || (std::none_of(handles, handles + count, request_of) &&
+    return attached_endpoint == nullptr || (std::none_of(handles, handles + count, operation_of) &&
                                             !std::all_of(handles, handles + count, is_null));
+}
+
+int peer_of(hypre_MPI_Request handle) {
+    const Operation *operation = operation_of(handle);
+    return operation != nullptr ? operation->transfer.peer : other_processes;
 }
 
 // Frees nothing, since Testall must complete all of its requests or none.
 bool is_complete(hypre_MPI_Request handle) {
-    if (Request *request = request_of(handle)) {
-        return attached_endpoint->mailbox.finished(*request);
+    if (const Operation *operation = operation_of(handle)) {
+        return attached_endpoint->operations.finished(*operation);
     }
     int complete = 1;
 #ifndef HYPRE_SEQUENTIAL
@@ -35,19 +46,29 @@ bool is_complete(hypre_MPI_Request handle) {
     return complete != 0;
 }
 
-HYPRE_Int retire(HYPRE_Int count, hypre_MPI_Request *handles, hypre_MPI_Status *statuses) {
+// For a request that is complete. Returns false if it was null or inactive.
+bool retire(hypre_MPI_Request &handle, hypre_MPI_Status *status) {
+    Operation *operation = operation_of(handle);
+    if (operation == nullptr && !is_null(handle)) {
+        HYPRE_Int index = 0;
+        hypre_StockMPI_Waitany(1, &handle, &index, for_stock(status));
+        return index == 0;
+    }
+    if (operation == nullptr || !operation->active) {
+        fill_status(status, empty_status);
+        return false;
+    }
+    fill_status(status, attached_endpoint->operations.complete(*operation));
+    if (!operation->persistent) {
+        hypre_MPI_Request_free(&handle);
+    }
+    return true;
+}
+
+HYPRE_Int retire_all(HYPRE_Int count, hypre_MPI_Request *handles, hypre_MPI_Status *statuses) {
     for (HYPRE_Int i = 0; i < count; ++i) {
         hypre_MPI_Status ignored;
-        hypre_MPI_Status *status = is_wanted(statuses) ? &statuses[i] : &ignored;
-        if (Request *request = request_of(handles[i])) {
-            fill_status(status, request->envelope);
-            attached_endpoint->mailbox.release(*request);
-            handles[i] = hypre_MPI_REQUEST_NULL;
-        } else if (is_null(handles[i])) {
-            fill_status(status, {hypre_MPI_ANY_SOURCE, hypre_MPI_ANY_TAG, 0});
-        } else {
-            hypre_StockMPI_Wait(&handles[i], for_stock(status));
-        }
+        retire(handles[i], is_wanted(statuses) ? &statuses[i] : &ignored);
     }
     return hypre_MPI_SUCCESS;
 }
@@ -60,10 +81,10 @@ HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_request
         return hypre_StockMPI_Waitall(count, array_of_requests,
                                       for_stock(array_of_statuses, count));
     }
-    for (HYPRE_Int i = 0; i < count; ++i) {
-        attached_endpoint->mailbox.wait_until([&] { return is_complete(array_of_requests[i]); });
-    }
-    return retire(count, array_of_requests, array_of_statuses);
+    std::for_each(array_of_requests, array_of_requests + count, [](hypre_MPI_Request handle) {
+        attached_endpoint->mailbox.wait_until(peer_of(handle), [=] { return is_complete(handle); });
+    });
+    return retire_all(count, array_of_requests, array_of_statuses);
 }
 
 HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_requests, HYPRE_Int *flag,
@@ -74,10 +95,34 @@ HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_request
     }
     Mailbox &mailbox = attached_endpoint->mailbox;
     mailbox.progress();
-    const bool complete = std::all_of(array_of_requests, array_of_requests + count, is_complete);
-    mailbox.note_poll(complete);
+    const hypre_MPI_Request *pending =
+        std::find_if_not(array_of_requests, array_of_requests + count, is_complete);
+    const bool complete = pending == array_of_requests + count;
+    mailbox.note_poll(complete, complete ? any_endpoint : peer_of(*pending));
     *flag = complete ? 1 : 0;
-    return complete ? retire(count, array_of_requests, array_of_statuses) : hypre_MPI_SUCCESS;
+    return complete ? retire_all(count, array_of_requests, array_of_statuses) : hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int hypre_MPI_Waitany(HYPRE_Int count, hypre_MPI_Request *array_of_requests, HYPRE_Int *index,
+                            hypre_MPI_Status *status) {
+    if (is_for_stock(count, array_of_requests)) {
+        return hypre_StockMPI_Waitany(count, array_of_requests, index, for_stock(status));
+    }
+    fill_status(status, empty_status);
+    *index = hypre_MPI_UNDEFINED;
+    attached_endpoint->mailbox.wait_until(any_endpoint, [&] {
+        bool all_inactive = true;
+        for (HYPRE_Int i = 0; i < count; ++i) {
+            if (!is_complete(array_of_requests[i])) {
+                all_inactive = false;
+            } else if (retire(array_of_requests[i], status)) {
+                *index = i;
+                return true;
+            }
+        }
+        return all_inactive;
+    });
+    return hypre_MPI_SUCCESS;
 }
 
 HYPRE_Int hypre_MPI_Wait(hypre_MPI_Request *request, hypre_MPI_Status *status) {
@@ -88,4 +133,30 @@ HYPRE_Int hypre_MPI_Wait(hypre_MPI_Request *request, hypre_MPI_Status *status) {
 HYPRE_Int hypre_MPI_Test(hypre_MPI_Request *request, HYPRE_Int *flag, hypre_MPI_Status *status) {
     return is_for_stock(1, request) ? hypre_StockMPI_Test(request, flag, for_stock(status))
                                     : hypre_MPI_Testall(1, request, flag, status);
+}
+
+HYPRE_Int hypre_MPI_Startall(HYPRE_Int count, hypre_MPI_Request *array_of_requests) {
+    if (live_set_count.load(std::memory_order_relaxed) == 0) {
+        return hypre_StockMPI_Startall(count, array_of_requests);
+    }
+    // A null request is one that was refused.
+    for (HYPRE_Int i = 0; i < count; ++i) {
+        if (Operation *operation = operation_of(array_of_requests[i])) {
+            attached_endpoint->operations.start(*operation);
+        } else if (!is_null(array_of_requests[i])) {
+            hypre_StockMPI_Startall(1, &array_of_requests[i]);
+        }
+    }
+    return hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int hypre_MPI_Request_free(hypre_MPI_Request *request) {
+    if (Operation *operation = operation_of(*request)) {
+        attached_endpoint->operations.release(*operation);
+    } else if (!is_null(*request) && !is_endpoint_handle(*request)) {
+        return hypre_StockMPI_Request_free(request);
+    }
+    // A solver that is destroyed after Detach leaves its requests to HYPRE_EndpointsDestroy.
+    *request = hypre_MPI_REQUEST_NULL;
+    return hypre_MPI_SUCCESS;
 }

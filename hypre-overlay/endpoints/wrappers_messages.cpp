@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The wrappers that send, receive and probe.
-#include "ep/endpoints/datatypes.hpp"
-#include "ep/endpoints/handles.hpp"
+#include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
 
@@ -12,33 +11,54 @@ HYPRE_EP_STOCK_WRAPPER(Irsend);
 HYPRE_EP_STOCK_WRAPPER(Isend);
 HYPRE_EP_STOCK_WRAPPER(Probe);
 HYPRE_EP_STOCK_WRAPPER(Recv);
+HYPRE_EP_STOCK_WRAPPER(Recv_init);
 HYPRE_EP_STOCK_WRAPPER(Send);
+HYPRE_EP_STOCK_WRAPPER(Send_init);
 
 namespace {
 
-bool is_plain(const Route &way) {
-    return way.endpoint == nullptr && !way.refused;
+Transfer describe(const Communicator &comm, Direction direction, const Data &data, HYPRE_Int peer,
+                  HYPRE_Int tag) {
+    if (peer == no_peer) {
+        return {direction, data, from_nobody, any_endpoint};
+    }
+    const bool sends = direction == Direction::send;
+    const bool from_any = !sends && peer == hypre_MPI_ANY_SOURCE;
+    if (!from_any && (peer < 0 || peer >= comm.size)) {
+        abort_job("a message names rank %lld, but there are %d endpoints", wide(peer), comm.size);
+    }
+    const auto rank = static_cast<int>(peer);
+    return {direction,
+            data,
+            {comm.context, sends ? comm.rank : rank, static_cast<int>(tag),
+             bytes_of(data.count, data.type)},
+            from_any ? any_endpoint : comm.rank_in_set(rank)};
 }
 
-int checked_peer(const Endpoint &endpoint, HYPRE_Int rank, bool may_be_any) {
-    const int size = endpoint.set->network.size();
-    if ((rank < 0 || rank >= size) && !(may_be_any && rank == hypre_MPI_ANY_SOURCE)) {
-        abort_job("a message names rank %lld, but there are %d endpoints", wide(rank), size);
-    }
-    return static_cast<int>(rank);
-}
+enum class Start { now, at_startall };
 
 // A refused call moves nothing, and leaves a request that is complete.
-HYPRE_Int start_send(Endpoint *endpoint, void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
-                     HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Request *request) {
-    if (endpoint == nullptr) {
+HYPRE_Int post(const Route &way, Direction direction, Start start, const Data &data, HYPRE_Int peer,
+               HYPRE_Int tag, hypre_MPI_Request *request) {
+    if (way.refused) {
         *request = hypre_MPI_REQUEST_NULL;
         return hypre_error_flag;
     }
-    *request = handle_of(endpoint->mailbox.send(buf, bytes_of(count, datatype),
-                                                checked_peer(*endpoint, dest, false),
-                                                static_cast<int>(tag)));
+    Operations &operations = way.ours->endpoint->operations;
+    Operation &operation = operations.prepare(describe(*way.ours, direction, data, peer, tag),
+                                              start == Start::at_startall);
+    if (start == Start::now) {
+        operations.start(operation);
+    }
+    *request = handle_of(operation);
     return hypre_MPI_SUCCESS;
+}
+
+HYPRE_Int post_and_wait(const Route &way, Direction direction, const Data &data, HYPRE_Int peer,
+                        HYPRE_Int tag, hypre_MPI_Status *status) {
+    hypre_MPI_Request request{};
+    const HYPRE_Int error = post(way, direction, Start::now, data, peer, tag, &request);
+    return error != 0 ? error : hypre_MPI_Waitall(1, &request, status);
 }
 
 } // namespace
@@ -46,77 +66,86 @@ HYPRE_Int start_send(Endpoint *endpoint, void *buf, HYPRE_Int count, hypre_MPI_D
 HYPRE_Int hypre_MPI_Isend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
     const Route way = route(comm);
-    return is_plain(way) ? hypre_StockMPI_Isend(buf, count, datatype, dest, tag, comm, request)
-                         : start_send(way.endpoint, buf, count, datatype, dest, tag, request);
+    return way.is_plain()
+               ? hypre_StockMPI_Isend(buf, count, datatype, dest, tag, comm, request)
+               : post(way, Direction::send, Start::now, {buf, count, datatype}, dest, tag, request);
 }
 
 HYPRE_Int hypre_MPI_Irsend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                            HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
-    const Route way = route(comm);
-    return is_plain(way) ? hypre_StockMPI_Irsend(buf, count, datatype, dest, tag, comm, request)
-                         : start_send(way.endpoint, buf, count, datatype, dest, tag, request);
+    return route(comm).is_plain()
+               ? hypre_StockMPI_Irsend(buf, count, datatype, dest, tag, comm, request)
+               : hypre_MPI_Isend(buf, count, datatype, dest, tag, comm, request);
 }
 
 HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
     const Route way = route(comm);
-    if (is_plain(way)) {
-        return hypre_StockMPI_Irecv(buf, count, datatype, source, tag, comm, request);
-    }
-    if (way.refused) {
-        *request = hypre_MPI_REQUEST_NULL;
-        return hypre_error_flag;
-    }
-    *request = handle_of(way.endpoint->mailbox.receive(buf, bytes_of(count, datatype),
-                                                       checked_peer(*way.endpoint, source, true),
-                                                       static_cast<int>(tag)));
-    return hypre_MPI_SUCCESS;
+    return way.is_plain() ? hypre_StockMPI_Irecv(buf, count, datatype, source, tag, comm, request)
+                          : post(way, Direction::receive, Start::now, {buf, count, datatype},
+                                 source, tag, request);
+}
+
+HYPRE_Int hypre_MPI_Send_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
+                              HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Comm comm,
+                              hypre_MPI_Request *request) {
+    const Route way = route(comm);
+    return way.is_plain() ? hypre_StockMPI_Send_init(buf, count, datatype, dest, tag, comm, request)
+                          : post(way, Direction::send, Start::at_startall, {buf, count, datatype},
+                                 dest, tag, request);
+}
+
+HYPRE_Int hypre_MPI_Recv_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
+                              HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Comm comm,
+                              hypre_MPI_Request *request) {
+    const Route way = route(comm);
+    return way.is_plain() ? hypre_StockMPI_Recv_init(buf, count, datatype, dest, tag, comm, request)
+                          : post(way, Direction::receive, Start::at_startall,
+                                 {buf, count, datatype}, dest, tag, request);
 }
 
 HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                          HYPRE_Int tag, hypre_MPI_Comm comm) {
-    if (is_plain(route(comm))) {
-        return hypre_StockMPI_Send(buf, count, datatype, dest, tag, comm);
-    }
-    hypre_MPI_Request request{};
-    const HYPRE_Int error = hypre_MPI_Isend(buf, count, datatype, dest, tag, comm, &request);
-    return error != 0 ? error : hypre_MPI_Waitall(1, &request, hypre_MPI_STATUSES_IGNORE);
+    const Route way = route(comm);
+    return way.is_plain() ? hypre_StockMPI_Send(buf, count, datatype, dest, tag, comm)
+                          : post_and_wait(way, Direction::send, {buf, count, datatype}, dest, tag,
+                                          hypre_MPI_STATUSES_IGNORE);
 }
 
 HYPRE_Int hypre_MPI_Recv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
                          HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Status *status) {
-    if (is_plain(route(comm))) {
-        return hypre_StockMPI_Recv(buf, count, datatype, source, tag, comm, for_stock(status));
-    }
-    hypre_MPI_Request request{};
-    const HYPRE_Int error = hypre_MPI_Irecv(buf, count, datatype, source, tag, comm, &request);
-    return error != 0 ? error : hypre_MPI_Wait(&request, status);
+    const Route way = route(comm);
+    return way.is_plain()
+               ? hypre_StockMPI_Recv(buf, count, datatype, source, tag, comm, for_stock(status))
+               : post_and_wait(way, Direction::receive, {buf, count, datatype}, source, tag,
+                               status);
 }
 
 HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm, HYPRE_Int *flag,
                            hypre_MPI_Status *status) {
     const Route way = route(comm);
-    if (is_plain(way)) {
+    if (way.is_plain()) {
         return hypre_StockMPI_Iprobe(source, tag, comm, flag, for_stock(status));
     }
     *flag = 0;
     if (way.refused) {
         return hypre_error_flag;
     }
-    Mailbox &mailbox = way.endpoint->mailbox;
+    const Transfer wanted =
+        describe(*way.ours, Direction::receive, {nullptr, 0, hypre_MPI_BYTE}, source, tag);
+    Mailbox &mailbox = way.ours->endpoint->mailbox;
     mailbox.progress();
-    if (const Envelope *envelope =
-            mailbox.probe(checked_peer(*way.endpoint, source, true), static_cast<int>(tag))) {
-        fill_status(status, *envelope);
+    if (const Envelope *found = source == no_peer ? &from_nobody : mailbox.probe(wanted.envelope)) {
+        fill_status(status, *found);
         *flag = 1;
     }
-    mailbox.note_poll(*flag != 0);
+    mailbox.note_poll(*flag != 0, wanted.peer);
     return hypre_MPI_SUCCESS;
 }
 
 HYPRE_Int hypre_MPI_Probe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm,
                           hypre_MPI_Status *status) {
-    if (is_plain(route(comm))) {
+    if (route(comm).is_plain()) {
         return hypre_StockMPI_Probe(source, tag, comm, for_stock(status));
     }
     HYPRE_Int found = 0;
@@ -134,6 +163,6 @@ HYPRE_Int hypre_MPI_Get_count(hypre_MPI_Status *status, hypre_MPI_Datatype datat
     }
     const HYPRE_Int bytes = -1 - size_field(*status);
     const int item = bytes_of(1, datatype);
-    *count = bytes % item == 0 ? bytes / item : hypre_MPI_UNDEFINED;
+    *count = item == 0 ? 0 : bytes % item == 0 ? bytes / item : hypre_MPI_UNDEFINED;
     return hypre_MPI_SUCCESS;
 }

@@ -33,6 +33,18 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
  */
 HYPRE_Int HYPRE_SetPrecision(const char *precision);
 
+/**
+ * HYPRE_EP_PROGRESS: "multiple" lets each endpoint call MPI, and "funneled" leaves that to one more
+ * thread. "auto" (the default) chooses by MPI's thread level. HYPRE_EndpointsCreate reads it.
+ */
+HYPRE_Int HYPRE_SetProgress(const char *progress);
+
+/**
+ * HYPRE_EP_WAIT_SECONDS: an endpoint that has waited this long says for whom, and waits on. The
+ * default is 60, and 0 is never.
+ */
+HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds);
+
 /** HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. */
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
 

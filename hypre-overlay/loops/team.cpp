@@ -1,21 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/loops/team.hpp"
 
-#include <ctime>
-
 namespace hypre_ep {
-namespace {
-
-// Longer than the serial stretches of a solve, and short beside an application's timestep.
-constexpr double seconds_before_sleep = 2e-3;
-
-double now() {
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
-} // namespace
 
 int Team::resize(int size) {
     const size_t wanted = size - 1;
@@ -53,10 +39,7 @@ void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
         worker.end = first_of(member + 1);
         worker.share.store(Share::offered);
     }
-    // Both this pair and a sleeper's are sequentially consistent, so one sees the other.
-    if (sleepers_.load() > 0) {
-        wake_sleepers();
-    }
+    doorbell_.ring();
 
     body(0, first_of(1), data);
     for (long long member = 1; member < members; ++member) {
@@ -89,33 +72,14 @@ void Team::take_share(Worker &worker) {
 
 // Returns false when the team stops.
 bool Team::wait_for_offer(const Worker &worker) {
-    const auto idle = [&] { return worker.share.load() != Share::offered && !stopping_.load(); };
-    Backoff backoff;
-    double bedtime = now() + seconds_before_sleep;
-    while (idle()) {
-        backoff.pause();
-        if (backoff.yielding() && now() > bedtime) {
-            const Lock lock(&mutex_);
-            ++sleepers_;
-            if (idle()) {
-                pthread_cond_wait(&wake_, &mutex_);
-            }
-            --sleepers_;
-            // The offer that woke this worker may be gone, but more are likely to follow.
-            bedtime = now() + seconds_before_sleep;
-        }
-    }
+    doorbell_.wait_while(
+        [&] { return worker.share.load() != Share::offered && !stopping_.load(); });
     return !stopping_.load();
-}
-
-void Team::wake_sleepers() {
-    const Lock lock(&mutex_);
-    pthread_cond_broadcast(&wake_);
 }
 
 void Team::stop_workers() {
     stopping_.store(true);
-    wake_sleepers();
+    doorbell_.ring();
     for (Worker *worker : workers_) {
         pthread_join(worker->thread, nullptr);
         destroy(worker);

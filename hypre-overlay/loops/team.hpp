@@ -37,16 +37,13 @@ private:
     static void *work(void *argument);
     static void take_share(Worker &worker);
     bool wait_for_offer(const Worker &worker);
-    void wake_sleepers();
     void stop_workers();
 
     Array<Worker *> workers_;
     std::atomic<bool> in_use_{false};
     [[maybe_unused]] char padding_[cache_line]{};
     std::atomic<bool> stopping_{false};
-    std::atomic<int> sleepers_{0};
-    pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
-    pthread_cond_t wake_ = PTHREAD_COND_INITIALIZER;
+    Doorbell doorbell_;
 };
 
 } // namespace hypre_ep

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/runtime/context.hpp"
 
+#include "ep/runtime/threads.hpp"
+
 __thread hypre_EPGlobals *hypre_ep_globals = nullptr;
 
 namespace hypre_ep {
 namespace {
 
 constexpr HYPRE_Int stock_seed = 13579;
+
+pthread_mutex_t creating_handle = PTHREAD_MUTEX_INITIALIZER;
 
 #ifdef HYPRE_USING_UMPIRE
 constexpr bool share_handle = true; // the handle owns the process's memory pools
@@ -52,6 +56,13 @@ void release_context(Context &context) {
 }
 
 } // namespace hypre_ep
+
+void hypre_EPCreateHandleOnce(hypre_Handle **handle) {
+    const hypre_ep::Lock lock(&hypre_ep::creating_handle);
+    if (*handle == nullptr) {
+        __atomic_store_n(handle, hypre_HandleCreate(), __ATOMIC_RELEASE);
+    }
+}
 
 void hypre_EPFinalize() {
     hypre_ep::stop_team(hypre_ep::process_context());

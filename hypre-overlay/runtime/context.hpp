@@ -11,12 +11,16 @@ class Team;
 
 constexpr int max_team_size = 1024;
 
+enum class Progress { automatic, multiple, funneled };
+
 // What a new endpoint inherits.
 struct Settings {
     bool merge_boxes = true;
     bool fused = true;
     bool single_precision = false;
     bool report = false;
+    Progress progress = Progress::automatic;
+    int wait_seconds = 60;
     int team_size = 1;
     HYPRE_ParallelFor parallel_for = nullptr;
     int parallel_for_width = 1;

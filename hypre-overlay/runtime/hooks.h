@@ -28,6 +28,9 @@ extern __thread hypre_EPGlobals *hypre_ep_globals;
 /* Reads the environment once, and raises the error flag if it holds a bad value. */
 void hypre_EPCheckEnvironment(void);
 
+/* Threads that first meet hypre at the same time must not both make the process's handle. */
+void hypre_EPCreateHandleOnce(hypre_Handle **handle);
+
 /* A hint for large arrays on the host. */
 void hypre_EPAdviseHugePages(void *data, size_t bytes, HYPRE_MemoryLocation location);
 

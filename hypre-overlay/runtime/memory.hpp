@@ -67,6 +67,13 @@ public:
         items_[size_ - 1] = item;
     }
 
+    void append(const T *items, size_t count) {
+        resize(size_ + count);
+        std::copy_n(items, count, end() - count);
+    }
+
+    T pop_back() { return items_[--size_]; }
+
     size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
     T *data() const { return items_; }

@@ -37,6 +37,13 @@ HYPRE_Int raise_argument_error(int argument, const char *format, ...) {
     return hypre_error_flag;
 }
 
+void warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("warning: ", format, arguments);
+    va_end(arguments);
+}
+
 void abort_job(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

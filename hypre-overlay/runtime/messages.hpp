@@ -16,6 +16,8 @@ long long wide(T value) {
 [[gnu::format(printf, 1, 2)]] HYPRE_Int raise_error(const char *format, ...);
 [[gnu::format(printf, 2, 3)]] HYPRE_Int raise_argument_error(int argument, const char *format, ...);
 
+[[gnu::format(printf, 1, 2)]] void warn(const char *format, ...);
+
 // For a failed message: hypre ignores the result of its MPI calls, so going on would compute with
 // garbage. Like MPI's default error handler, this ends the job.
 [[noreturn, gnu::format(printf, 1, 2)]] void abort_job(const char *format, ...);

@@ -33,22 +33,49 @@ void read_number(const char *name, long low, long high, T &value) {
     value = static_cast<T>(number);
 }
 
-bool read_precision(const char *text, Settings &settings) {
-    const bool single = strcmp(text, "single") == 0;
-    if (!single && strcmp(text, "double") != 0) {
+// A switch that takes one of a few words.
+template <class T, size_t Count>
+struct Choice {
+    T Settings::*setting;
+    const char *words[Count]; // in the order of their values
+    const char *in_prose;
+
+    bool take(const char *text, Settings &settings) const {
+        for (size_t i = 0; text != nullptr && i < Count; ++i) {
+            if (strcmp(text, words[i]) == 0) {
+                settings.*setting = static_cast<T>(i);
+                return true;
+            }
+        }
         return false;
     }
-    settings.single_precision = single;
-    return true;
-}
+
+    void read(const char *name) const {
+        const char *text = getenv(name);
+        if (text != nullptr && *text != '\0' && !take(text, process.settings)) {
+            environment_is_bad = true;
+            raise_error("%s is '%s', but must be %s", name, text, in_prose);
+        }
+    }
+
+    HYPRE_Int set(const char *setter, const char *text) const {
+        return take(text, current_context().settings)
+                   ? hypre_error_flag
+                   : raise_argument_error(1, "%s takes %s, not '%s'", setter, in_prose,
+                                          text != nullptr ? text : "NULL");
+    }
+};
+
+constexpr Choice<bool, 2> precisions{
+    &Settings::single_precision, {"double", "single"}, "double or single"};
+constexpr Choice<Progress, 3> progress_modes{
+    &Settings::progress, {"auto", "multiple", "funneled"}, "auto, multiple or funneled"};
+constexpr int max_wait_seconds = 1000000;
 
 void read_environment() {
-    const char *precision = getenv("HYPRE_EP_PRECISION");
-    if (precision != nullptr && *precision != '\0' &&
-        !read_precision(precision, process.settings)) {
-        environment_is_bad = true;
-        raise_error("HYPRE_EP_PRECISION is '%s', but must be double or single", precision);
-    }
+    precisions.read("HYPRE_EP_PRECISION");
+    progress_modes.read("HYPRE_EP_PROGRESS");
+    read_number("HYPRE_EP_WAIT_SECONDS", 0, max_wait_seconds, process.settings.wait_seconds);
     read_number("HYPRE_EP_FUSED", 0, 1, process.settings.fused);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report);
@@ -90,10 +117,19 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
 }
 
 HYPRE_Int HYPRE_SetPrecision(const char *precision) {
-    if (precision == nullptr || !read_precision(precision, current_context().settings)) {
-        return raise_argument_error(1, "%s takes double or single, not '%s'", __func__,
-                                    precision != nullptr ? precision : "NULL");
+    return precisions.set(__func__, precision);
+}
+
+HYPRE_Int HYPRE_SetProgress(const char *progress) {
+    return progress_modes.set(__func__, progress);
+}
+
+HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds) {
+    if (seconds < 0 || seconds > max_wait_seconds) {
+        return raise_argument_error(1, "%s takes 0 to %d, not %lld", __func__, max_wait_seconds,
+                                    wide(seconds));
     }
+    current_context().settings.wait_seconds = static_cast<int>(seconds);
     return hypre_error_flag;
 }
 

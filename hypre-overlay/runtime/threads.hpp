@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <ctime>
 #include <pthread.h>
 #include <sched.h>
 
@@ -24,21 +25,27 @@ inline bool start_thread(pthread_t &thread, void *(*run)(void *), void *argument
     return pthread_create(&thread, nullptr, run, argument) == 0;
 }
 
-// Holds a mutex for a scope. A null mutex is no lock.
+inline double seconds_now() {
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+// For a list that many threads add to, linked by `next`.
+template <class T>
+void push_atomically(std::atomic<T *> &first, T &item) {
+    item.next = first.load(std::memory_order_relaxed);
+    while (!first.compare_exchange_weak(item.next, &item)) {
+    }
+}
+
+// Holds a mutex for a scope.
 class Lock {
 public:
-    explicit Lock(pthread_mutex_t *mutex) : mutex_(mutex) {
-        if (mutex_ != nullptr) {
-            pthread_mutex_lock(mutex_);
-        }
-    }
+    explicit Lock(pthread_mutex_t *mutex) : mutex_(mutex) { pthread_mutex_lock(mutex_); }
     Lock(const Lock &) = delete;
     Lock &operator=(const Lock &) = delete;
-    ~Lock() {
-        if (mutex_ != nullptr) {
-            pthread_mutex_unlock(mutex_);
-        }
-    }
+    ~Lock() { pthread_mutex_unlock(mutex_); }
 
 private:
     pthread_mutex_t *mutex_;
@@ -87,6 +94,46 @@ public:
 private:
     static constexpr int spin_limit = 200;
     int spins_ = 0;
+};
+
+// Lets helper threads spin while hypre works and sleep when it does not. What `idle` reads must be
+// sequentially consistent, as the count of sleepers is, so that a sleeper or a ringer sees the
+// other.
+class Doorbell {
+public:
+    template <class Idle>
+    void wait_while(const Idle &idle) {
+        Backoff backoff;
+        double bedtime = seconds_now() + seconds_before_sleep;
+        while (idle()) {
+            backoff.pause();
+            if (backoff.yielding() && seconds_now() > bedtime) {
+                const Lock lock(&mutex_);
+                ++sleepers_;
+                if (idle()) {
+                    pthread_cond_wait(&wake_, &mutex_);
+                }
+                --sleepers_;
+                // The work that woke this thread may be gone, but more is likely to follow.
+                bedtime = seconds_now() + seconds_before_sleep;
+            }
+        }
+    }
+
+    void ring() {
+        if (sleepers_.load() > 0) {
+            const Lock lock(&mutex_);
+            pthread_cond_broadcast(&wake_);
+        }
+    }
+
+private:
+    // Longer than the serial stretches of a solve, and short beside an application's timestep.
+    static constexpr double seconds_before_sleep = 2e-3;
+
+    std::atomic<int> sleepers_{0};
+    pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t wake_ = PTHREAD_COND_INITIALIZER;
 };
 
 } // namespace hypre_ep

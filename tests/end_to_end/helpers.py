@@ -10,10 +10,13 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HYPRE_EP_BUILD", ROOT / "build"))
 SCRIPTS = ROOT / "scripts"
 PROGRAMS = ROOT / "tests/programs"
-ELBOW = ROOT / "examples/inputs/elbow.ups"
+EXAMPLES = ROOT / "examples"
+ELBOW = EXAMPLES / "inputs/elbow.ups"
+C_CALLER = [PROGRAMS / "caller.c", EXAMPLES / "poisson.c"]
 PATCHED = BUILD / "hypre/patched"
 TARBALL = Path((BUILD / "hypre/tarball").read_text().strip())
-JOBS = f"-j{len(os.sched_getaffinity(0))}"
+CORES = len(os.sched_getaffinity(0))
+JOBS = f"-j{CORES}"
 
 
 def run(*command, env=None, cwd=None, check=True):

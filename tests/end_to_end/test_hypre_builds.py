@@ -2,7 +2,7 @@
 """The patched tree under hypre's own builds. They are unoptimised, to be quick."""
 
 import pytest
-from helpers import JOBS, PROGRAMS, SCRIPTS, run, unpack
+from helpers import C_CALLER, JOBS, PROGRAMS, SCRIPTS, run, unpack
 
 
 @pytest.fixture
@@ -22,13 +22,13 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
         *flags,
     ]
     launcher = ["mpirun", "-np", 2] if compiler == "mpicc" else []
-    run(compiler, "-std=gnu99", PROGRAMS / "poisson.c", "-o", prefix / "c", *link)
+    run(compiler, "-std=gnu99", *C_CALLER, "-o", prefix / "c", *link)
     assert "libstdc++" not in run("ldd", prefix / "c").stdout
     run(*launcher, prefix / "c", env={"OMP_NUM_THREADS": "2"})
     run(*launcher, prefix / "c", "endpoints", env={"HYPRE_EP_TEAM_SIZE": "2"})
     run(prefix / "c", env={"OMP_NUM_THREADS": "2"})
     if fortran:
-        run("mpifort", PROGRAMS / "poisson.f90", "-o", prefix / "fortran", *link)
+        run("mpifort", PROGRAMS / "caller.f90", "-o", prefix / "fortran", *link)
         run(prefix / "fortran")
 
 
@@ -81,7 +81,8 @@ def test_cmake(source, tmp_path, options):
     client.mkdir()
     (client / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.13)\nproject(client C)\nfind_package(HYPRE REQUIRED)\n"
-        f"add_executable(c {PROGRAMS}/poisson.c)\ntarget_link_libraries(c HYPRE::HYPRE m)\n"
+        f"add_executable(c {C_CALLER[0]} {C_CALLER[1]})\n"
+        "target_link_libraries(c HYPRE::HYPRE m)\n"
     )
     run("cmake", "-S", client, "-B", client, f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
     run("cmake", "--build", client)

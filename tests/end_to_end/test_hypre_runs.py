@@ -1,56 +1,58 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""hypre's own Struct regression runs, on the patched library."""
+"""hypre's own regression runs, with its unmodified drivers, on processes and on endpoints."""
 
 import shutil
 
 import pytest
-from helpers import PATCHED, run
+from builds import DRIVERS, Build
+from helpers import PROGRAMS, run
 
-TESTS = PATCHED / "tree/src/test"
-JOBS = sorted(path.stem for path in (TESTS / "TEST_struct").glob("*.jobs"))
+STRUCT_JOBS = sorted(f"TEST_struct/{path.stem}" for path in DRIVERS.glob("TEST_struct/*.jobs"))
+SAMPLE = [
+    *(f"TEST_sstruct/{job}" for job in ("amr2d", "maxwell", "sharedpart", "solvers")),
+    *(f"TEST_ij/{job}" for job in ("air", "assembly", "coarsening", "default", "interp")),
+]
 
 
 def runs_of(job):
-    return sum(
-        line.startswith("mpirun")
-        for line in (TESTS / "TEST_struct" / f"{job}.jobs").read_text().splitlines()
-    )
+    lines = (DRIVERS / f"{job}.jobs").read_text().splitlines()
+    return sum(line.startswith("mpirun") for line in lines)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hypre") / "src/test"
-    shutil.copytree(TESTS / "TEST_struct", folder / "TEST_struct")
+    for suite in ("TEST_struct", "TEST_sstruct", "TEST_ij"):
+        shutil.copytree(DRIVERS / suite, folder / suite)
     for script in ("runtest.sh", "runcheck.sh"):
-        shutil.copy(TESTS / script, folder)
-    for driver in ("struct", "struct_migrate"):
-        run(
-            "mpicc",
-            "-O1",
-            "-DHYPRE_TIMING",
-            f"-I{PATCHED}/include",
-            TESTS / f"{driver}.c",
-            "-o",
-            folder / driver,
-            f"-L{PATCHED}/lib",
-            "-lHYPRE",
-            "-lm",
-        )
+        shutil.copy(DRIVERS / script, folder)
+    for driver in ("struct", "struct_migrate", "sstruct", "maxwell_unscaled", "ij", "ij_assembly"):
+        Build(folder).program(driver)
     return folder
 
 
-def test_all_runs_are_here():
-    assert sum(runs_of(job) for job in JOBS) == 188
+def check_job(folder, job, ranks):
+    for old in folder.glob(f"{job}.out*"):
+        old.unlink()
+    run("./runtest.sh", "-mpi", f"{PROGRAMS}/launch-ranks {ranks}", f"{job}.sh", cwd=folder)
+    assert (folder / f"{job}.err").read_text() == ""
+    assert sum(path.stat().st_size > 0 for path in folder.glob(f"{job}.out.*")) == runs_of(job)
 
 
-@pytest.mark.parametrize("job", JOBS)
-def test_job(folder, job):
-    run("./runtest.sh", "-mpi", "mpirun -np", f"TEST_struct/{job}.sh", cwd=folder)
-    assert (folder / f"TEST_struct/{job}.err").read_text() == ""
-    outputs = [
-        path for path in (folder / "TEST_struct").glob(f"{job}.out.*") if path.stat().st_size > 0
-    ]
-    assert len(outputs) == runs_of(job)
+def test_all_struct_runs_are_here():
+    assert sum(runs_of(job) for job in STRUCT_JOBS) == 188
+
+
+@pytest.mark.parametrize("ranks", ["processes", "threads", "mixed"])
+@pytest.mark.parametrize("job", STRUCT_JOBS)
+def test_struct_job(folder, job, ranks):
+    check_job(folder, job, ranks)
+
+
+@pytest.mark.parametrize("ranks", ["threads", "mixed"])
+@pytest.mark.parametrize("job", SAMPLE)
+def test_other_job(folder, job, ranks):
+    check_job(folder, job, ranks)
 
 
 @pytest.mark.parametrize(

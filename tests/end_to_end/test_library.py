@@ -5,7 +5,7 @@ import platform
 import re
 
 import pytest
-from helpers import BUILD, PATCHED, PROGRAMS, fails, run
+from helpers import BUILD, C_CALLER, PATCHED, PROGRAMS, fails, run
 
 LINK = [f"-I{PATCHED}/include", f"-L{PATCHED}/lib", "-lHYPRE", "-lm"]
 
@@ -13,7 +13,7 @@ LINK = [f"-I{PATCHED}/include", f"-L{PATCHED}/lib", "-lHYPRE", "-lm"]
 @pytest.fixture(scope="module")
 def poisson(tmp_path_factory):
     program = tmp_path_factory.mktemp("c") / "poisson"
-    run("mpicc", "-std=gnu99", "-pedantic-errors", PROGRAMS / "poisson.c", "-o", program, *LINK)
+    run("mpicc", "-std=gnu99", "-pedantic-errors", *C_CALLER, "-o", program, *LINK)
     return program
 
 
@@ -33,8 +33,11 @@ def test_every_symbol_of_stock_is_still_there_and_no_cxx_runtime_is_needed():
 
 
 def test_fortran_links_with_stocks_line(tmp_path):
-    run("mpifort", PROGRAMS / "poisson.f90", "-o", tmp_path / "poisson", *LINK)
-    run(tmp_path / "poisson")
+    run("mpifort", PROGRAMS / "caller.f90", "-o", tmp_path / "poisson", *LINK)
+    report = run(tmp_path / "poisson").stderr
+    assert "HYPRE_SetPrecision takes double or single, not 'half'" in report
+    assert "HYPRE_EP_MERGE_BOXES is 0" in report
+    assert "HYPRE_EP_FUSED is 0" in report
 
 
 def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson):
@@ -56,6 +59,8 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
         ("REPORT", "%n"),
         ("FUSED", "2"),
         ("PRECISION", "half"),
+        ("PROGRESS", "serialized"),
+        ("WAIT_SECONDS", "-1"),
     ],
 )
 def test_a_bad_variable_is_named(poisson, name, value):
@@ -71,12 +76,6 @@ def test_endpoints_work_at_the_serialized_level(poisson):
 def test_too_low_a_thread_level_is_named_unless_there_is_one_process(poisson):
     assert "MPI_THREAD_FUNNELED" in fails("mpirun", "-np", 2, poisson, "funneled")
     run(poisson, "funneled")
-
-
-def test_a_wrapper_that_endpoints_lack_stops_the_job(poisson):
-    assert "hypre_MPI_Scan is not supported on endpoints" in fails(
-        "mpirun", "-np", 2, poisson, "unsupported"
-    )
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")

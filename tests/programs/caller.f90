@@ -1,6 +1,7 @@
 ! SPDX-License-Identifier: Apache-2.0 OR MIT
 ! A Fortran caller. It solves 2x - (left + right) = 1 on two boxes, and fails if the answer is wrong.
 program poisson
+  use iso_c_binding
   use mpi
   implicit none
   integer, parameter :: n = 16
@@ -9,6 +10,8 @@ program poisson
   double precision :: rows(2, n), values(n)
 
   call MPI_Init(error)
+  call HYPRE_Initialize(error)
+  call set_switches()
   call HYPRE_StructGridCreate(MPI_COMM_SELF, 1, grid, error)
   call HYPRE_StructGridSetExtents(grid, [1], [n / 2], error)
   call HYPRE_StructGridSetExtents(grid, [n / 2 + 1], [n], error)
@@ -39,4 +42,22 @@ program poisson
   call HYPRE_StructVectorGetBoxValues(x, [1], [n], values, error)
   call MPI_Finalize(error)
   if (.not. all(abs(values - [(i * (n + 1 - i) / 2d0, i = 1, n)]) < 1d-4)) error stop 'wrong answer'
+
+contains
+
+  subroutine set_switches()
+    character(len=16) :: word = 'funneled'
+    call HYPRE_SetPrecision('half', error)
+    if (error == 0) error stop 'a bad word was taken'
+    call HYPRE_ClearAllErrors(error)
+    call HYPRE_SetProgress(word, error)
+    call HYPRE_SetWaitSeconds(5, error)
+    call HYPRE_SetTeamSize(2, error)
+    call HYPRE_SetParallelFor(c_null_funptr, 0, c_null_ptr, error)
+    call HYPRE_SetMergeBoxes(0, error)
+    call HYPRE_SetFused(0, error)
+    call HYPRE_SetReport(1, error)
+    if (error /= 0) error stop 'a good value was refused'
+  end subroutine set_switches
+
 end program poisson

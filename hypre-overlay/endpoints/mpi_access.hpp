@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// How an endpoint's thread may call MPI. The calls made this way never block.
+#pragma once
+
+#include "ep/runtime/threads.hpp"
+
+namespace hypre_ep {
+
+enum class MpiAccess {
+    direct,
+    in_turn,  // one thread at a time
+    funneled, // the process's one funnel thread makes the call, while the endpoint waits
+};
+
+// That of the set to which the thread is attached.
+inline __thread MpiAccess mpi_access = MpiAccess::direct;
+
+// The funnel thread lives while any set uses it. Returns false if it cannot start.
+bool join_funnel();
+void leave_funnel();
+
+void call_mpi_indirectly(void (*run)(const void *), const void *call);
+
+template <class Call>
+void call_mpi(const Call &call) {
+    if (mpi_access == MpiAccess::direct) {
+        call();
+    } else {
+        call_mpi_indirectly([](const void *untyped) { (*static_cast<const Call *>(untyped))(); },
+                            &call);
+    }
+}
+
+} // namespace hypre_ep

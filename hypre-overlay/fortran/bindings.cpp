@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The overlay's calls as Fortran subroutines, in hypre's convention: the error flag comes last.
+#include "ep/endpoints/mpi_access.hpp"
+#include "ep/include/HYPRE_endpoints.h"
+#include "ep/include/HYPRE_parallel_for.h"
+#include "ep/include/HYPRE_switches.h"
+#include "ep/runtime/memory.hpp"
+#include "utilities/fortran.h"
+
+namespace {
+
+using Int = const hypre_F90_Int;
+
+hypre_F90_Comm for_fortran(MPI_Comm comm) {
+#ifdef HYPRE_HAVE_MPI_COMM_F2C
+    hypre_F90_Comm handle = 0;
+    hypre_ep::call_mpi([&] { handle = MPI_Comm_c2f(comm); });
+    return handle;
+#else
+    return (hypre_F90_Comm)(size_t)comm;
+#endif
+}
+
+// Fortran pads a string with blanks, and passes its length after the other arguments.
+HYPRE_Int set_to_word(HYPRE_Int (*setter)(const char *), const char *text, unsigned length) {
+    while (length > 0 && text[length - 1] == ' ') {
+        --length;
+    }
+    const hypre_ep::Array<char> word(length + 1);
+    std::copy_n(text, length, word.data());
+    return setter(word.data());
+}
+
+} // namespace
+
+#define SUBROUTINE(name, NAME) extern "C" void hypre_F90_IFACE(name, NAME)
+
+SUBROUTINE(hypre_endpointscreate, HYPRE_ENDPOINTSCREATE)
+(const hypre_F90_Comm *parent, Int *num_local, HYPRE_Endpoints *endpoints, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EndpointsCreate(hypre_F90_PassComm(parent), *num_local, endpoints);
+}
+
+SUBROUTINE(hypre_endpointsattach, HYPRE_ENDPOINTSATTACH)
+(HYPRE_Endpoints *endpoints, Int *index, hypre_F90_Comm *comm, hypre_F90_Int *ierr) {
+    MPI_Comm attached = hypre_MPI_COMM_NULL;
+    *ierr = HYPRE_EndpointsAttach(*endpoints, *index, &attached);
+    *comm = for_fortran(attached);
+}
+
+SUBROUTINE(hypre_endpointsdetach, HYPRE_ENDPOINTSDETACH)
+(HYPRE_Endpoints *endpoints, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EndpointsDetach(*endpoints);
+}
+
+SUBROUTINE(hypre_endpointsgetrank, HYPRE_ENDPOINTSGETRANK)
+(HYPRE_Endpoints *endpoints, Int *index, hypre_F90_Int *rank, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EndpointsGetRank(*endpoints, *index, rank);
+}
+
+SUBROUTINE(hypre_endpointsgetsize, HYPRE_ENDPOINTSGETSIZE)
+(HYPRE_Endpoints *endpoints, hypre_F90_Int *size, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EndpointsGetSize(*endpoints, size);
+}
+
+SUBROUTINE(hypre_endpointsdestroy, HYPRE_ENDPOINTSDESTROY)
+(HYPRE_Endpoints *endpoints, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EndpointsDestroy(*endpoints);
+}
+
+// These are a type(c_funptr) and a type(c_ptr).
+SUBROUTINE(hypre_setparallelfor, HYPRE_SETPARALLELFOR)
+(HYPRE_ParallelFor *parallel_for, Int *width, void **context, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_SetParallelFor(*parallel_for, *width, *context);
+}
+
+#define NUMBER_SETTER(setter, name, NAME)                                                          \
+    SUBROUTINE(name, NAME)(Int * value, hypre_F90_Int * ierr) {                                    \
+        *ierr = setter(*value);                                                                    \
+    }
+
+#define WORD_SETTER(setter, name, NAME)                                                            \
+    SUBROUTINE(name, NAME)(const char *text, hypre_F90_Int *ierr, unsigned length) {               \
+        *ierr = set_to_word(setter, text, length);                                                 \
+    }
+
+NUMBER_SETTER(HYPRE_SetFused, hypre_setfused, HYPRE_SETFUSED)
+NUMBER_SETTER(HYPRE_SetMergeBoxes, hypre_setmergeboxes, HYPRE_SETMERGEBOXES)
+NUMBER_SETTER(HYPRE_SetReport, hypre_setreport, HYPRE_SETREPORT)
+NUMBER_SETTER(HYPRE_SetTeamSize, hypre_setteamsize, HYPRE_SETTEAMSIZE)
+NUMBER_SETTER(HYPRE_SetWaitSeconds, hypre_setwaitseconds, HYPRE_SETWAITSECONDS)
+WORD_SETTER(HYPRE_SetPrecision, hypre_setprecision, HYPRE_SETPRECISION)
+WORD_SETTER(HYPRE_SetProgress, hypre_setprogress, HYPRE_SETPROGRESS)

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""Patched hypre under one MPI or none, and the test programs that are built on it."""
+
+import functools
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, SCRIPTS, run
+
+DRIVERS = PATCHED / "tree/src/test"
+GAMES = sorted((PROGRAMS / "games").glob("*.cpp"))
+
+
+@dataclass(frozen=True)
+class Build:
+    """`flags` apply to hypre and programs alike. Without a launcher there is no MPI."""
+
+    scratch: Path
+    hypre: Path = PATCHED
+    cc: str = "mpicc"
+    launcher: str = "mpirun"
+    flags: tuple = ()
+
+    def make_hypre(self):
+        arguments = [f"CC={self.cc}", f"CFLAGS={' '.join(self.flags)}", "--disable-fortran"]
+        if not self.launcher:
+            arguments.append("--without-MPI")
+        run(SCRIPTS / "build-hypre", "patched", self.hypre, *arguments, env={"MAKEFLAGS": JOBS})
+        return self
+
+    def link(self, name, sources, as_ranks=()):
+        """The sources in `as_ranks` hold a main that runs once for each rank."""
+
+        def compile_one(source):
+            rank_options = ["-DHYPRE_TIMING", "-include", PROGRAMS / "threads_as_ranks.h"]
+            target = self.scratch / f"{name}-{source.stem}.o"
+            run(
+                *[self.cc, *self.flags, "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"],
+                *(rank_options if source in as_ranks else []),
+                *[f"-I{self.hypre}/include", "-c", source, "-o", target],
+            )
+            return target
+
+        host = [PROGRAMS / "threads_as_ranks.c"] if as_ranks else []
+        with ThreadPoolExecutor(CORES) as pool:
+            objects = list(pool.map(compile_one, [*as_ranks, *sources, *host]))
+        libraries = [f"-L{self.hypre}/lib", "-lHYPRE", "-lstdc++", "-lm"]
+        run(self.cc, *self.flags, *objects, "-o", self.scratch / name, *libraries)
+        return self.scratch / name
+
+    @functools.cache  # noqa: B019 (a build lasts as long as its test module)
+    def program(self, name):
+        if name == "scenarios":
+            return self.link(name, [PROGRAMS / "scenarios.cpp", EXAMPLES / "poisson.c"])
+        if name.endswith("games"):
+            watch = [PROGRAMS / "watched_mpi.c"] if name == "watched-games" else []
+            return self.link(name, watch, GAMES)
+        return self.link(name, [], [DRIVERS / f"{name}.c"])
+
+    def command(self, processes, line):
+        name, *arguments = line.split()
+        launch = [self.launcher, "-np", processes] if self.launcher else []
+        return [*launch, self.program(name), *arguments]
+
+    def on_processes(self, processes, line, env=None):
+        return run(*self.command(processes, line), env=env, cwd=DRIVERS / "TEST_sstruct")
+
+    def on_endpoints(self, layout, line, env=None):
+        endpoints = {"ENDPOINTS": ",".join(map(str, layout))}
+        return self.on_processes(len(layout), line, endpoints | (env or {}))
+
+
+def convergence(done):
+    """The iteration counts and residuals that one of hypre's drivers printed."""
+    figures = re.findall(r"(?:Iterations|Final .*Residual Norm) *= *(\S+)", done.stdout)
+    assert figures, done.stdout
+    return [float(figure) for figure in figures]

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""Threads share a writable global, so each one in the library needs a reason to be harmless."""
+
+import re
+
+from helpers import PATCHED, run
+
+# By object file and symbol.
+HARMLESS = {
+    "an attached thread uses its endpoint's": (
+        r"error\.o hypre__global_error",
+        r"general\.obj _hypre_handle",
+        r"timing\.o hypre_global_timing",
+        r"struct_grid\.o time_index",
+        r"ep_runtime_switches\.o process",
+    ),
+    "written only by HYPRE_Initialize and HYPRE_Finalize, which an endpoint skips": (
+        r"state\.o hypre__global_state",
+    ),
+    "never written": (r"par_lr_restr\.o AIR_(MAX|TOT)_SOL_SIZE",),
+    "only pilut's debugging code writes it": (r"debug\.o numChk",),
+    "Euclid's, which endpoints refuse": (r"(\w+_dh|MatGenFD|globalObjects)\.o \w+",),
+    "made for sharing: atomic, a lock, or behind one": (
+        r"ep_endpoints_\w+\.o (live_set_count|handles_made)",
+        r"ep_endpoints_mpi_access\.o funnel",
+        r"ep_endpoints_route\.o (live_sets|adding_set)",
+        r"ep_loops_parallel_for\.o starting_team",
+        r"ep_runtime_context\.o creating_handle",
+        r"ep_runtime_switches\.o environment_(read|is_bad)",
+    ),
+}
+
+
+def writable_globals(library):
+    """Thread-local ones have a type of their own, and are left out."""
+    found = set()
+    for line in run("nm", "--format=sysv", "--demangle", "-A", library).stdout.splitlines():
+        fields = [field.strip() for field in line.split("|")]
+        if len(fields) == 7 and fields[3] == "OBJECT":
+            if re.match(r"\.(bss|data(?!\.rel\.ro))|\*COM\*", fields[6]):
+                _, file, symbol = fields[0].split(":", 2)
+                found.add(f"{file} {symbol.rpartition('::')[2].partition('.')[0]}")
+    return found
+
+
+def test_every_writable_global_is_known_and_every_known_one_exists():
+    found = writable_globals(PATCHED / "lib/libHYPRE.a")
+    known = [pattern for patterns in HARMLESS.values() for pattern in patterns]
+    assert [name for name in found if not any(re.fullmatch(one, name) for one in known)] == []
+    assert [one for one in known if not any(re.fullmatch(one, name) for name in found)] == []

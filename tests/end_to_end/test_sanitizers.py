@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""Endpoints under the sanitizers: threads without MPI, and addresses and behaviour on MPICH."""
+
+import os
+from pathlib import Path
+
+import pytest
+from builds import Build, convergence
+
+# Another MPICH's bin/ may stand in for Debian's.
+MPICH = os.environ.get("MPICH_BIN")
+
+SOLVES = [
+    "struct -n 20 20 12 -P 1 2 2 -solver 11",
+    "struct -n 6 6 6 -P 2 2 1 -b 2 1 1 -solver 10",
+    "sstruct -P 2 2 1 -solver 20",
+    "sstruct -P 2 2 1 -solver 41",
+    "ij -P 2 2 1 -solver 1 -rhsrand -pmis -agg_nl 1",
+    "ij -P 2 2 1 -solver 0 -seq_th 100 -red 1",
+    "ij -P 2 2 1 -solver 3 -difconv -a 10 10 10 -AIR 2 -ns_down 0 -ns_up 3",
+    "ij -P 2 2 1 -solver 7",
+    "ij -P 2 2 1 -solver 8",
+    "ij -P 2 2 1 -solver 81",
+]
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    return Build(tmp_path_factory.mktemp("reference"))
+
+
+@pytest.fixture(scope="module", params=["threads", "mpich"])
+def build(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    if request.param == "threads":
+        return Build(folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)).make_hypre()
+    cc, launcher = (
+        str(Path(MPICH, name)) if MPICH else f"{name}.mpich" for name in ("mpicc", "mpirun")
+    )
+    flags = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+    return Build(folder, folder / "hypre", cc, launcher, flags).make_hypre()
+
+
+def layout_for(build):
+    return [3, 1] if build.launcher else [4]
+
+
+@pytest.mark.parametrize("env", [{}, {"SERIALIZED": "1"}], ids=str)
+def test_random_games(build, reference, env):
+    line = f"games {100 * len(env)} 100"
+    expected = reference.on_processes(4, line).stdout
+    assert build.on_endpoints(layout_for(build), line, env).stdout == expected
+
+
+@pytest.mark.parametrize("line", SOLVES)
+def test_solve(build, reference, line):
+    expected = convergence(reference.on_processes(4, line))
+    done = build.on_endpoints(layout_for(build), line, {"HYPRE_EP_TEAM_SIZE": "2"})
+    assert convergence(done) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "scenario", ["several-sets", "independent-solves", "refusals", "reused-patterns"]
+)
+def test_scenario(build, scenario):
+    assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
