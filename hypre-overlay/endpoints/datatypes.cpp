@@ -20,8 +20,8 @@ void with_type(hypre_MPI_Datatype type, const Use &use) {
                       is(HYPRE_MPI_INT, HYPRE_Int{}) || is(hypre_MPI_DOUBLE, 0.0) ||
                       is(hypre_MPI_FLOAT, 0.0F) || is(hypre_MPI_LONG_DOUBLE, 0.0L) ||
                       is(c_int, 0) || is(hypre_MPI_LONG, 0L) || is(MPI_LONG_LONG_INT, 0LL) ||
-                      is(hypre_MPI_CHAR, '\0') || is(hypre_MPI_REAL, HYPRE_Real{}) ||
-                      is(hypre_MPI_COMPLEX, HYPRE_Complex{}));
+                      is(hypre_MPI_INT, HYPRE_Int{}) || is(hypre_MPI_CHAR, '\0') ||
+                      is(hypre_MPI_REAL, HYPRE_Real{}) || is(hypre_MPI_COMPLEX, HYPRE_Complex{}));
 }
 
 // Calls `use` with a function for `op`, if hypre names it and it applies to T.

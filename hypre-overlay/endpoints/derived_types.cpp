@@ -28,6 +28,15 @@ void with_a_base(const Data &data, const Use &use) {
     MPI_Type_free(&shifted);
 }
 
+// MPICH 4.0 may pack only part of a derived type that has no gaps, and report no error.
+char *without_gaps(const Data &data) {
+    const TypeShape shape = shape_of_derived(data.type);
+    if (shape.size != shape.span || (data.count > 1 && shape.size != shape.extent)) {
+        abort_job("this MPI does not pack a derived type into as many bytes as it holds");
+    }
+    return static_cast<char *>(item_at(data.buffer, shape.first_byte, MPI_BYTE));
+}
+
 } // namespace
 
 TypeShape shape_of_derived(MPI_Datatype type) {
@@ -45,21 +54,27 @@ TypeShape shape_of_derived(MPI_Datatype type) {
 }
 
 void pack_derived(const Data &data, char *bytes, int size) {
+    int position = 0;
     call_mpi([&] {
         with_a_base(data, [&](void *buffer, int count, MPI_Datatype type) {
-            int position = 0;
             MPI_Pack(buffer, count, type, bytes, size, &position, MPI_COMM_SELF);
         });
     });
+    if (position != size) {
+        std::copy_n(without_gaps(data), size, bytes);
+    }
 }
 
 void unpack_derived(const char *bytes, int size, const Data &data) {
+    int position = 0;
     call_mpi([&] {
         with_a_base(data, [&](void *buffer, int count, MPI_Datatype type) {
-            int position = 0;
             MPI_Unpack(bytes, size, &position, buffer, count, type, MPI_COMM_SELF);
         });
     });
+    if (position != size) {
+        std::copy_n(bytes, size, without_gaps(data));
+    }
 }
 
 MPI_Datatype keep_type(MPI_Datatype type) {
@@ -75,13 +90,6 @@ void drop_type(MPI_Datatype kept) {
 void apply_user_operation(MPI_Op op, const Data &left, void *right) {
     call_mpi(
         [&] { MPI_Reduce_local(left.buffer, right, static_cast<int>(left.count), left.type, op); });
-}
-
-template <class... Arguments>
-static HYPRE_Int call_stock(HYPRE_Int (*wrapper)(Arguments...), Arguments... arguments) {
-    HYPRE_Int result = 0;
-    call_mpi([&] { result = wrapper(arguments...); });
-    return result;
 }
 
 } // namespace hypre_ep

@@ -29,6 +29,7 @@ struct Endpoint {
     Array<Communicator *> communicators;
     Array<Group *> groups;
     int next_context = 0;
+    uintptr_t first_request_number = 0;
     const char *last_refused = nullptr;
 
     // Kept between collectives, so that those of a solve allocate nothing.

@@ -39,24 +39,35 @@ T *find_by_handle(const Array<T *> &objects, Handle handle) {
     return found != objects.end() ? *found : nullptr;
 }
 
-template <class T>
-void remove_and_destroy(Array<T *> &objects, T *object) {
+template <class T, class Handle>
+void remove_and_destroy(Array<T *> &objects, Handle handle) {
+    T *object = find_by_handle(objects, handle);
     objects.resize(std::remove(objects.begin(), objects.end(), object) - objects.begin());
     destroy(object);
+}
+
+// Far apart, so that a request that strays to another endpoint is not taken for one of its own.
+inline uintptr_t new_first_request_number() {
+    return handles_made++ * 8191 % handle_count;
 }
 
 inline hypre_MPI_Request handle_of(const Operation &operation) {
     if (operation.id >= handle_count) {
         abort_job("an endpoint has %zu requests in flight, which is too many", operation.id);
     }
-    return handle_with_number<hypre_MPI_Request>(operation.id);
+    return handle_with_number<hypre_MPI_Request>(
+        (attached_endpoint->first_request_number + operation.id) % handle_count);
 }
 
 // Null unless `handle` is one of the calling endpoint's.
 inline Operation *operation_of(hypre_MPI_Request handle) {
-    return attached_endpoint != nullptr && is_endpoint_handle(handle)
-               ? attached_endpoint->operations.with_id(((uintptr_t)handle - first_handle) / 2)
-               : nullptr;
+    if (attached_endpoint == nullptr || !is_endpoint_handle(handle)) {
+        return nullptr;
+    }
+    const uintptr_t number = ((uintptr_t)handle - first_handle) / 2;
+    const uintptr_t first = attached_endpoint->first_request_number;
+    return attached_endpoint->operations.with_id(number >= first ? number - first
+                                                                 : number + handle_count - first);
 }
 
 // MPI hides a status's count, so the size goes into the error field, as a negative number.

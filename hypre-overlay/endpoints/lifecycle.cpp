@@ -53,6 +53,7 @@ void create_endpoints(EndpointSet &set) {
         endpoint->set = &set;
         endpoint->index = index;
         inherit_from_process(endpoint->context);
+        endpoint->first_request_number = new_first_request_number();
         open_communicators(*endpoint);
         set.endpoints.push_back(endpoint);
         set.mailboxes.push_back(&endpoint->mailbox);
@@ -100,6 +101,11 @@ HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_
     if (attached_endpoint != nullptr) {
         return raise_error("%s: this thread is already attached, as endpoint %d", __func__,
                            attached_endpoint->index);
+    }
+    if (!endpoints->network.allows_this_thread()) {
+        return raise_error("%s: below MPI_THREAD_SERIALIZED, only the thread that started MPI may "
+                           "reach other processes; use MPI_Init_thread",
+                           __func__);
     }
     Endpoint &endpoint = *endpoints->endpoints[index];
     if (endpoint.presence.exchange(Presence::attached) == Presence::attached) {

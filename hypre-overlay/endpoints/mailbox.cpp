@@ -31,7 +31,8 @@ void accept(Request &receive, const Envelope &message) {
 
 // The sender may reuse `send` from the moment that it is marked.
 void complete_send(Request &send, void *target) {
-    copy_bytes(send.buffer, send.envelope.bytes, target);
+    copy_bytes(send.source.exchange(nullptr, std::memory_order_acquire), send.envelope.bytes,
+               target);
     send.matched.store(true, std::memory_order_release);
 }
 
@@ -54,6 +55,7 @@ Request &Mailbox::send(const void *buffer, const Envelope &envelope, int destina
     Request &send = acquire();
     send.envelope = envelope;
     send.buffer = const_cast<void *>(buffer);
+    send.source.store(buffer, std::memory_order_relaxed);
     send.peer = destination;
     if (!network_->is_local(destination)) {
         port_.send(send);
@@ -62,6 +64,18 @@ Request &Mailbox::send(const void *buffer, const Envelope &envelope, int destina
     }
     send.matched.store(true, std::memory_order_relaxed);
     return send;
+}
+
+void Mailbox::leave_buffer(Request &send) {
+    if (send.matched.load(std::memory_order_acquire)) {
+        return;
+    }
+    send.staging.resize(send.envelope.bytes);
+    copy_bytes(send.buffer, send.envelope.bytes, send.staging.data());
+    const void *untaken = send.buffer;
+    if (!send.source.compare_exchange_strong(untaken, send.staging.data())) {
+        wait_until(send.peer, [&] { return send.matched.load(std::memory_order_acquire); });
+    }
 }
 
 Request &Mailbox::receive(void *buffer, const Envelope &wanted, int peer) {

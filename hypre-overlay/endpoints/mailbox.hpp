@@ -20,6 +20,10 @@ public:
     Request &send(const void *buffer, const Envelope &envelope, int destination);
     Request &receive(void *buffer, const Envelope &wanted, int peer);
 
+    // After this, no neighbour reads the caller's buffer. ParaSails frees a send's request and soon
+    // its buffer, which MPI forgives because it has copied a small message already.
+    void leave_buffer(Request &send);
+
     // The first message that such a receive would match, or null. It stays where it is.
     const Envelope *probe(const Envelope &wanted) const;
 

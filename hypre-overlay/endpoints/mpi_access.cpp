@@ -3,6 +3,8 @@
 // to hypre, an application at MPI_THREAD_SERIALIZED has MPI to itself.
 #include "ep/endpoints/mpi_access.hpp"
 
+#include "_hypre_utilities.h"
+
 #include <utility>
 
 namespace hypre_ep {
@@ -66,7 +68,9 @@ void leave_funnel() {
 void call_mpi_indirectly(void (*run)(const void *), const void *call) {
     if (mpi_access == MpiAccess::in_turn) {
         const Lock lock(&funnel.turn);
+        mpi_access = MpiAccess::direct; // a user's operation may call a wrapper
         run(call);
+        mpi_access = MpiAccess::in_turn;
         return;
     }
     Job job{run, call, nullptr, {false}};
@@ -78,3 +82,10 @@ void call_mpi_indirectly(void (*run)(const void *), const void *call) {
 }
 
 } // namespace hypre_ep
+
+extern "C" decltype(hypre_MPI_Wtime) hypre_StockMPI_Wtime;
+
+// Several solvers time themselves.
+HYPRE_Real hypre_MPI_Wtime() {
+    return hypre_ep::call_stock(hypre_StockMPI_Wtime);
+}

@@ -31,4 +31,12 @@ void call_mpi(const Call &call) {
     }
 }
 
+// For one of stock's wrappers that does not communicate.
+template <class Result, class... Arguments>
+Result call_stock(Result (*wrapper)(Arguments...), Arguments... arguments) {
+    Result result{};
+    call_mpi([&] { result = wrapper(arguments...); });
+    return result;
+}
+
 } // namespace hypre_ep

@@ -175,9 +175,26 @@ void Network::close() {
 bool Network::true_in_any_process(bool value) const {
     int any = value ? 1 : 0;
     if (processes() > 1) {
-        MPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_MAX, comm_);
+        const MpiAccess usual = std::exchange(mpi_access, access_);
+        Request pending;
+        call_mpi([&] {
+            MPI_Iallreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_MAX, comm_,
+                           &pending.transfers[pending.transfer_count++]);
+        });
+        for (Backoff backoff; !transfers_done(pending);) {
+            backoff.pause();
+        }
+        mpi_access = usual;
     }
     return any != 0;
+}
+
+bool Network::allows_this_thread() const {
+    int allowed = 1;
+    if (processes() > 1 && thread_level() < MPI_THREAD_SERIALIZED) {
+        MPI_Is_thread_main(&allowed);
+    }
+    return allowed != 0;
 }
 
 void Network::start_allreduce(const Data &values, MPI_Op op, Request &pending) {

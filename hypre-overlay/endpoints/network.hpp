@@ -20,6 +20,7 @@ public:
     MPI_Comm comm() const { return comm_; }
 
     MpiAccess access() const { return access_; }
+    bool allows_this_thread() const;
 
     // The same for the processes that share a node.
     int node() const { return node_; }

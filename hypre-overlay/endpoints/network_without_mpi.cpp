@@ -25,6 +25,9 @@ bool Network::open(MPI_Comm /*parent*/, HYPRE_Int num_local) {
 }
 
 void Network::close() {}
+bool Network::allows_this_thread() const {
+    return true;
+}
 bool Network::true_in_any_process(bool value) const {
     return value;
 }

@@ -92,6 +92,9 @@ Envelope Operations::complete(Operation &operation) {
 void Operations::release(Operation &operation) {
     operation.has_handle = false;
     if (operation.active) {
+        if (operation.transfer.direction == Direction::send && operation.request != nullptr) {
+            mailbox_.leave_buffer(*operation.request);
+        }
         released_while_active_.push_back(&operation);
         return;
     }

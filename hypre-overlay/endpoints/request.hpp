@@ -29,6 +29,8 @@ struct Request {
 
     // False while a neighbour has yet to copy this send, or no message has matched this receive.
     std::atomic<bool> matched{false};
+    // Where a neighbour finds this send's data. It takes the pointer when it starts to copy.
+    std::atomic<const void *> source{nullptr};
     Request *next = nullptr;
     uint64_t ticket = 0; // a send's place in an inbox that was full
 

@@ -15,6 +15,7 @@
 #define hypre_MPI_Bcast hypre_StockMPI_Bcast
 #define hypre_MPI_Comm_create hypre_StockMPI_Comm_create
 #define hypre_MPI_Comm_dup hypre_StockMPI_Comm_dup
+#define hypre_MPI_Comm_f2c hypre_StockMPI_Comm_f2c
 #define hypre_MPI_Comm_free hypre_StockMPI_Comm_free
 #define hypre_MPI_Comm_group hypre_StockMPI_Comm_group
 #define hypre_MPI_Comm_rank hypre_StockMPI_Comm_rank
@@ -54,5 +55,6 @@
 #define hypre_MPI_Wait hypre_StockMPI_Wait
 #define hypre_MPI_Waitall hypre_StockMPI_Waitall
 #define hypre_MPI_Waitany hypre_StockMPI_Waitany
+#define hypre_MPI_Wtime hypre_StockMPI_Wtime
 
 #endif

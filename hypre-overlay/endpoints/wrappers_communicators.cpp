@@ -6,6 +6,7 @@ using namespace hypre_ep;
 
 HYPRE_EP_STOCK_WRAPPER(Comm_create);
 HYPRE_EP_STOCK_WRAPPER(Comm_dup);
+HYPRE_EP_STOCK_WRAPPER(Comm_f2c);
 HYPRE_EP_STOCK_WRAPPER(Comm_free);
 HYPRE_EP_STOCK_WRAPPER(Comm_group);
 HYPRE_EP_STOCK_WRAPPER(Comm_rank);
@@ -47,10 +48,14 @@ HYPRE_Int hand_out(const Communicator *made, hypre_MPI_Comm *handle) {
 
 } // namespace
 
+hypre_MPI_Comm hypre_MPI_Comm_f2c(hypre_int comm) {
+    return call_stock(hypre_StockMPI_Comm_f2c, comm);
+}
+
 HYPRE_Int hypre_MPI_Comm_rank(hypre_MPI_Comm comm, HYPRE_Int *rank) {
     const Route way = route(comm);
     if (way.ours == nullptr) {
-        return hypre_StockMPI_Comm_rank(way.comm, rank);
+        return call_stock(hypre_StockMPI_Comm_rank, way.comm, rank);
     }
     *rank = way.ours->rank;
     return hypre_MPI_SUCCESS;
@@ -59,7 +64,7 @@ HYPRE_Int hypre_MPI_Comm_rank(hypre_MPI_Comm comm, HYPRE_Int *rank) {
 HYPRE_Int hypre_MPI_Comm_size(hypre_MPI_Comm comm, HYPRE_Int *size) {
     const Route way = route(comm);
     if (way.ours == nullptr) {
-        return hypre_StockMPI_Comm_size(way.comm, size);
+        return call_stock(hypre_StockMPI_Comm_size, way.comm, size);
     }
     *size = way.ours->size;
     return hypre_MPI_SUCCESS;
@@ -110,15 +115,17 @@ HYPRE_Int hypre_MPI_Comm_create(hypre_MPI_Comm comm, hypre_MPI_Group group,
     return hand_out(restrict_to(*way.ours, ours != nullptr ? ours->members : nobody), newcomm);
 }
 
+// A solver that is destroyed after Detach leaves its communicators to HYPRE_EndpointsDestroy.
 HYPRE_Int hypre_MPI_Comm_free(hypre_MPI_Comm *comm) {
-    const Route way = route(*comm);
-    if (way.is_plain()) {
-        return hypre_StockMPI_Comm_free(comm);
-    }
     if (!is_endpoint_handle(*comm)) {
-        return raise_error("%s: this communicator lasts until HYPRE_EndpointsDestroy", __func__);
+        return route(*comm).is_plain()
+                   ? hypre_StockMPI_Comm_free(comm)
+                   : raise_error("%s: this communicator lasts until HYPRE_EndpointsDestroy",
+                                 __func__);
     }
-    remove_and_destroy(attached_endpoint->communicators, way.ours);
+    if (attached_endpoint != nullptr) {
+        remove_and_destroy(attached_endpoint->communicators, *comm);
+    }
     return hand_out(nullptr, comm);
 }
 
@@ -154,11 +161,12 @@ HYPRE_Int hypre_MPI_Group_incl(hypre_MPI_Group group, HYPRE_Int n, HYPRE_Int *ra
 }
 
 HYPRE_Int hypre_MPI_Group_free(hypre_MPI_Group *group) {
-    Group *ours = group_of(*group);
-    if (ours == nullptr) {
+    if (!is_endpoint_handle(*group)) {
         return hypre_StockMPI_Group_free(group);
     }
-    remove_and_destroy(attached_endpoint->groups, ours);
+    if (attached_endpoint != nullptr) {
+        remove_and_destroy(attached_endpoint->groups, *group);
+    }
     *group = no_group;
     return hypre_MPI_SUCCESS;
 }

@@ -21,10 +21,40 @@ bool is_null(hypre_MPI_Request handle) {
     return handle == hypre_MPI_REQUEST_NULL;
 }
 
-// Leaves an empty list alone too: MPI may not allow this thread to call it.
-bool is_for_stock(HYPRE_Int count, const hypre_MPI_Request *handles) {
-    return attached_endpoint == nullptr || (std::none_of(handles, handles + count, operation_of) &&
-                                            !std::all_of(handles, handles + count, is_null));
+bool is_mpis(hypre_MPI_Request handle) {
+    return !is_null(handle) && !is_endpoint_handle(handle);
+}
+
+// A solver's persistent requests can outlast its Attach. They then move nothing.
+bool has_strays(HYPRE_Int count, const hypre_MPI_Request *handles) {
+    if (std::none_of(handles, handles + count, [](hypre_MPI_Request handle) {
+            return is_endpoint_handle(handle) && operation_of(handle) == nullptr;
+        })) {
+        return false;
+    }
+    if (hypre_error_flag == 0) {
+        raise_error("an endpoint's request was used by a thread that is not attached to it; call "
+                    "HYPRE_EndpointsAttach first");
+    }
+    return true;
+}
+
+enum class Owner { mpi, endpoint, nobody };
+
+// An endpoint keeps an empty list too: MPI may not allow this thread to call it.
+Owner owner_of(HYPRE_Int count, const hypre_MPI_Request *handles) {
+    if (live_set_count.load(std::memory_order_relaxed) == 0) {
+        return Owner::mpi;
+    }
+    if (has_strays(count, handles)) {
+        return Owner::nobody;
+    }
+    const hypre_MPI_Request *end = handles + count;
+    return attached_endpoint == nullptr ||
+                   (std::none_of(handles, end, is_endpoint_handle<hypre_MPI_Request>) &&
+                    std::any_of(handles, end, is_mpis))
+               ? Owner::mpi
+               : Owner::endpoint;
 }
 
 int peer_of(hypre_MPI_Request handle) {
@@ -77,9 +107,10 @@ HYPRE_Int retire_all(HYPRE_Int count, hypre_MPI_Request *handles, hypre_MPI_Stat
 
 HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_requests,
                             hypre_MPI_Status *array_of_statuses) {
-    if (is_for_stock(count, array_of_requests)) {
-        return hypre_StockMPI_Waitall(count, array_of_requests,
-                                      for_stock(array_of_statuses, count));
+    if (const Owner owner = owner_of(count, array_of_requests); owner != Owner::endpoint) {
+        return owner == Owner::nobody ? hypre_error_flag
+                                      : hypre_StockMPI_Waitall(count, array_of_requests,
+                                                               for_stock(array_of_statuses, count));
     }
     std::for_each(array_of_requests, array_of_requests + count, [](hypre_MPI_Request handle) {
         attached_endpoint->mailbox.wait_until(peer_of(handle), [=] { return is_complete(handle); });
@@ -89,9 +120,11 @@ HYPRE_Int hypre_MPI_Waitall(HYPRE_Int count, hypre_MPI_Request *array_of_request
 
 HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_requests, HYPRE_Int *flag,
                             hypre_MPI_Status *array_of_statuses) {
-    if (is_for_stock(count, array_of_requests)) {
-        return hypre_StockMPI_Testall(count, array_of_requests, flag,
-                                      for_stock(array_of_statuses, count));
+    if (const Owner owner = owner_of(count, array_of_requests); owner != Owner::endpoint) {
+        *flag = 1;
+        return owner == Owner::nobody ? hypre_error_flag
+                                      : hypre_StockMPI_Testall(count, array_of_requests, flag,
+                                                               for_stock(array_of_statuses, count));
     }
     Mailbox &mailbox = attached_endpoint->mailbox;
     mailbox.progress();
@@ -105,11 +138,13 @@ HYPRE_Int hypre_MPI_Testall(HYPRE_Int count, hypre_MPI_Request *array_of_request
 
 HYPRE_Int hypre_MPI_Waitany(HYPRE_Int count, hypre_MPI_Request *array_of_requests, HYPRE_Int *index,
                             hypre_MPI_Status *status) {
-    if (is_for_stock(count, array_of_requests)) {
-        return hypre_StockMPI_Waitany(count, array_of_requests, index, for_stock(status));
+    *index = hypre_MPI_UNDEFINED;
+    if (const Owner owner = owner_of(count, array_of_requests); owner != Owner::endpoint) {
+        return owner == Owner::nobody
+                   ? hypre_error_flag
+                   : hypre_StockMPI_Waitany(count, array_of_requests, index, for_stock(status));
     }
     fill_status(status, empty_status);
-    *index = hypre_MPI_UNDEFINED;
     attached_endpoint->mailbox.wait_until(any_endpoint, [&] {
         bool all_inactive = true;
         for (HYPRE_Int i = 0; i < count; ++i) {
@@ -126,18 +161,22 @@ HYPRE_Int hypre_MPI_Waitany(HYPRE_Int count, hypre_MPI_Request *array_of_request
 }
 
 HYPRE_Int hypre_MPI_Wait(hypre_MPI_Request *request, hypre_MPI_Status *status) {
-    return is_for_stock(1, request) ? hypre_StockMPI_Wait(request, for_stock(status))
-                                    : hypre_MPI_Waitall(1, request, status);
+    return owner_of(1, request) == Owner::mpi ? hypre_StockMPI_Wait(request, for_stock(status))
+                                              : hypre_MPI_Waitall(1, request, status);
 }
 
 HYPRE_Int hypre_MPI_Test(hypre_MPI_Request *request, HYPRE_Int *flag, hypre_MPI_Status *status) {
-    return is_for_stock(1, request) ? hypre_StockMPI_Test(request, flag, for_stock(status))
-                                    : hypre_MPI_Testall(1, request, flag, status);
+    return owner_of(1, request) == Owner::mpi
+               ? hypre_StockMPI_Test(request, flag, for_stock(status))
+               : hypre_MPI_Testall(1, request, flag, status);
 }
 
 HYPRE_Int hypre_MPI_Startall(HYPRE_Int count, hypre_MPI_Request *array_of_requests) {
     if (live_set_count.load(std::memory_order_relaxed) == 0) {
         return hypre_StockMPI_Startall(count, array_of_requests);
+    }
+    if (has_strays(count, array_of_requests)) {
+        return hypre_error_flag;
     }
     // A null request is one that was refused.
     for (HYPRE_Int i = 0; i < count; ++i) {
@@ -153,7 +192,7 @@ HYPRE_Int hypre_MPI_Startall(HYPRE_Int count, hypre_MPI_Request *array_of_reques
 HYPRE_Int hypre_MPI_Request_free(hypre_MPI_Request *request) {
     if (Operation *operation = operation_of(*request)) {
         attached_endpoint->operations.release(*operation);
-    } else if (!is_null(*request) && !is_endpoint_handle(*request)) {
+    } else if (is_mpis(*request)) {
         return hypre_StockMPI_Request_free(request);
     }
     // A solver that is destroyed after Detach leaves its requests to HYPRE_EndpointsDestroy.

@@ -65,7 +65,8 @@ class Build:
         return [*launch, self.program(name), *arguments]
 
     def on_processes(self, processes, line, env=None):
-        return run(*self.command(processes, line), env=env, cwd=DRIVERS / "TEST_sstruct")
+        command = self.command(processes, line)
+        return run(*command, env=env, cwd=DRIVERS / "TEST_sstruct", timeout=120)
 
     def on_endpoints(self, layout, line, env=None):
         endpoints = {"ENDPOINTS": ",".join(map(str, layout))}

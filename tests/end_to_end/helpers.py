@@ -19,7 +19,7 @@ CORES = len(os.sched_getaffinity(0))
 JOBS = f"-j{CORES}"
 
 
-def run(*command, env=None, cwd=None, check=True):
+def run(*command, env=None, cwd=None, check=True, timeout=1200):
     environment = {
         name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "MAKELEVEL")
     }
@@ -31,7 +31,7 @@ def run(*command, env=None, cwd=None, check=True):
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=1200,
+        timeout=timeout,
         check=False,
     )
     assert not check or done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]

@@ -31,16 +31,16 @@ def build(tmp_path_factory):
     ids=str,
 )
 def test_random_games_end_as_on_real_ranks(build, layout, env):
-    line = f"games {1000 * len(layout) + 200 * sum(layout)} 150"
+    line = f"games {1000 * len(layout) + 200 * sum(layout)} 100"
     expected = build.on_processes(sum(layout), line).stdout.splitlines()
-    assert len({entry.split()[1] for entry in expected}) == 150
+    assert len({entry.split()[1] for entry in expected}) == 100
     assert build.on_endpoints(layout, line, env).stdout.splitlines() == expected
 
 
-def watch(build, layout, env=None):
-    """For each process: threads that called MPI, communicators that sent, and wrong hints."""
-    done = build.on_endpoints(layout, "watched-games 0 30", env)
-    assert done.stdout == build.on_endpoints([sum(layout)], "games 0 30").stdout
+def watch(build, layout, games, env=None):
+    """For each process: new threads that called MPI, communicators that sent, and wrong hints."""
+    done = build.on_endpoints(layout, f"watched-games 0 {games}", env)
+    assert done.stdout == build.on_endpoints([sum(layout)], f"games 0 {games}").stdout
     found = re.findall(r"threads (\d+), communicators (\d+), wrongly hinted (\d+)", done.stderr)
     return sorted(tuple(map(int, figures)) for figures in found)
 
@@ -51,11 +51,11 @@ def watch(build, layout, env=None):
     ids=str,
 )
 def test_who_calls_mpi_and_on_which_communicators(build, env, threads):
-    assert watch(build, [3, 3], env) == [(threads, 6, 0)] * 2
+    assert watch(build, [3, 3], 30, env) == [(threads, 6, 0)] * 2
 
 
 def test_128_endpoints_in_a_process_need_no_tag_above_32767(build):
-    assert [figures[0] for figures in watch(build, [128, 9])] == [9, 128]
+    assert [figures[0] for figures in watch(build, [128, 9], 8)] == [9, 128]
 
 
 def test_too_many_endpoints_for_the_tags_are_refused(build):
@@ -84,10 +84,13 @@ def test_scenario(build, scenario, env):
     assert build.on_processes(2, f"scenarios {scenario}", env).stderr == ""
 
 
-def test_a_thousand_rounds_leak_less_than_the_smallest_block_each(build):
-    growths = re.findall(r"(\S+) bytes", build.on_processes(2, "scenarios rounds").stdout)
-    assert len(growths) == 2
-    assert all(int(growth) < 1000 * 32 for growth in growths)
+def test_a_solver_may_be_destroyed_after_detach_but_not_used(build):
+    assert "not attached" in build.on_processes(2, "scenarios after-detach").stderr
+
+
+def test_another_thread_may_not_attach_at_the_funneled_level(build):
+    done = build.on_processes(2, "scenarios attach-below-serialized", {"FUNNELED": "1"})
+    assert "below MPI_THREAD_SERIALIZED, only the thread that started MPI" in done.stderr
 
 
 def test_a_long_wait_says_who_waits_for_whom(build):

@@ -11,7 +11,6 @@ HARMLESS = {
         r"error\.o hypre__global_error",
         r"general\.obj _hypre_handle",
         r"timing\.o hypre_global_timing",
-        r"struct_grid\.o time_index",
         r"ep_runtime_switches\.o process",
     ),
     "written only by HYPRE_Initialize and HYPRE_Finalize, which an endpoint skips": (
@@ -36,10 +35,10 @@ def writable_globals(library):
     found = set()
     for line in run("nm", "--format=sysv", "--demangle", "-A", library).stdout.splitlines():
         fields = [field.strip() for field in line.split("|")]
-        if len(fields) == 7 and fields[3] == "OBJECT":
-            if re.match(r"\.(bss|data(?!\.rel\.ro))|\*COM\*", fields[6]):
-                _, file, symbol = fields[0].split(":", 2)
-                found.add(f"{file} {symbol.rpartition('::')[2].partition('.')[0]}")
+        is_object = len(fields) == 7 and fields[3] == "OBJECT"
+        if is_object and re.match(r"\.(bss|data(?!\.rel\.ro))|\*COM\*", fields[6]):
+            _, file, symbol = fields[0].split(":", 2)
+            found.add(f"{file} {symbol.rpartition('::')[2].partition('.')[0]}")
     return found
 
 

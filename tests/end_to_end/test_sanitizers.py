@@ -14,7 +14,7 @@ SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
     "struct -n 6 6 6 -P 2 2 1 -b 2 1 1 -solver 10",
     "sstruct -P 2 2 1 -solver 20",
-    "sstruct -P 2 2 1 -solver 41",
+    "sstruct -P 2 2 1 -solver 40",
     "ij -P 2 2 1 -solver 1 -rhsrand -pmis -agg_nl 1",
     "ij -P 2 2 1 -solver 0 -seq_th 100 -red 1",
     "ij -P 2 2 1 -solver 3 -difconv -a 10 10 10 -AIR 2 -ns_down 0 -ns_up 3",
@@ -60,7 +60,8 @@ def test_solve(build, reference, line):
 
 
 @pytest.mark.parametrize(
-    "scenario", ["several-sets", "independent-solves", "refusals", "reused-patterns"]
+    "scenario",
+    ["several-sets", "independent-solves", "refusals", "reused-patterns", "after-detach"],
 )
 def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr

@@ -2,7 +2,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/layouts.hpp"
 
-#include <_hypre_utilities.h>
+#include <_hypre_parcsr_mv.h>
 
 namespace {
 
@@ -72,5 +72,45 @@ TEST_CASE("a process's endpoints are summed in the order of their ranks") {
             right = right && sum == 3;
         }
         return right;
+    }));
+}
+
+TEST_CASE("collectives in place give what they give on MPI's ranks") {
+    const auto play = [](MPI_Comm comm) {
+        HYPRE_Int rank = 0;
+        hypre_MPI_Comm_rank(comm, &rank);
+        std::array<int, test_ranks> mine{rank + 1, 2 * rank, 7 - rank, rank * rank};
+        int *values = mine.data();
+        const MPI_Datatype ints = HYPRE_MPI_INT;
+        hypre_MPI_Alltoall(MPI_IN_PLACE, 0, ints, values, 1, ints, comm);
+        hypre_MPI_Scan(MPI_IN_PLACE, values, test_ranks, ints, MPI_SUM, comm);
+        hypre_MPI_Allreduce(MPI_IN_PLACE, values, 1, ints, MPI_PROD, comm);
+        hypre_MPI_Scatter(values, 1, ints, rank == 2 ? MPI_IN_PLACE : values, 1, ints, 2, comm);
+        hypre_MPI_Gather(rank == 1 ? MPI_IN_PLACE : values, 1, ints, values, 1, ints, 1, comm);
+        Outcome outcome;
+        outcome.values.resize(mine.size() * test_ranks);
+        std::copy(mine.begin(), mine.end(), &outcome.values[mine.size() * rank]);
+        return outcome;
+    };
+    const Outcome expected = on_processes(play);
+    for (const Layout &layout : endpoint_layouts()) {
+        CAPTURE(layout);
+        CHECK(on_endpoints(layout, play).values == expected.values);
+    }
+}
+
+TEST_CASE("a multivector may be freed as soon as it has been scattered") {
+    CHECK(holds_on_endpoints({4}, [](MPI_Comm comm, int rank, int size) {
+        constexpr int each = 2000;
+        hypre_Vector *whole = hypre_SeqMultiVectorCreate(each * size, 3);
+        hypre_SeqVectorInitialize(whole);
+        hypre_SeqVectorSetConstantValues(whole, 2);
+        std::array<HYPRE_BigInt, 2> rows{each * rank, each * (rank + 1)};
+        hypre_ParVector *spread = hypre_VectorToParVector(comm, whole, rows.data());
+        hypre_SeqVectorSetConstantValues(whole, 0);
+        hypre_SeqVectorDestroy(whole);
+        const double square = hypre_ParVectorInnerProd(spread, spread);
+        hypre_ParVectorDestroy(spread);
+        return square == 4.0 * 3 * each * size;
     }));
 }

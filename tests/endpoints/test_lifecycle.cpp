@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/layouts.hpp"
 
 #include <HYPRE_endpoints.h>
+#include <HYPRE_switches.h>
 #include <_hypre_utilities.h>
 #include <thread>
 
@@ -100,4 +102,31 @@ TEST_CASE(
     });
     CHECK(outcome.error == 0);
     CHECK(outcome.iterations == problem.max_iterations);
+}
+
+TEST_CASE("a thousand rounds of Create, a solve and Destroy leak no memory and no communicator") {
+    Problem problem = cube_problem(4);
+    problem.max_iterations = 1;
+    const auto round = [&](int number) {
+        HYPRE_SetProgress(number % 10 == 0 ? "funneled" : "auto");
+        return on_endpoints({2, 1}, [&](MPI_Comm comm) { return patched::solve(problem, comm); });
+    };
+    // MPI gives out the lowest handle that is free.
+    const auto next_communicator = [] {
+        MPI_Comm comm = MPI_COMM_NULL;
+        MPI_Comm_dup(MPI_COMM_SELF, &comm);
+        const int handle = MPI_Comm_c2f(comm);
+        MPI_Comm_free(&comm);
+        return handle;
+    };
+    const Outcome first = round(0);
+    const long blocks = live_allocations();
+    const int handle = next_communicator();
+    bool same = true;
+    for (int number = 1; number <= 1000; ++number) {
+        same = round(number).values == first.values && same;
+    }
+    CHECK(same);
+    CHECK(live_allocations() == blocks);
+    CHECK(next_communicator() < handle + 20);
 }

@@ -146,3 +146,21 @@ TEST_CASE("one list may hold an endpoint's requests and MPI's own") {
         return counts == std::array{2, 3} && got == std::array{left, left, 0, left, left, left};
     }));
 }
+
+TEST_CASE("the buffer of a small send is the caller's again once its request is freed") {
+    check_in_every_layout([](MPI_Comm comm, int rank, int size) {
+        bool right = true;
+        for (int round = 0; round < 50; ++round) {
+            std::vector<int> values(100, rank + round);
+            hypre_MPI_Request request{};
+            hypre_MPI_Isend(values.data(), 100, HYPRE_MPI_INT, (rank + 1) % size, 0, comm,
+                            &request);
+            hypre_MPI_Request_free(&request);
+            values.assign(100, -1);
+            const int left = (rank + size - 1) % size;
+            hypre_MPI_Status status;
+            right = receive(comm, left, 0, status) == std::vector<int>(100, left + round) && right;
+        }
+        return right;
+    });
+}

@@ -11,7 +11,6 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
-#include <malloc.h>
 #include <map>
 #include <string>
 #include <thread>
@@ -47,9 +46,11 @@ public:
 
     void as(int index, const std::function<void(MPI_Comm)> &work) const {
         MPI_Comm comm{};
-        HYPRE_EndpointsAttach(endpoints_, index, &comm);
+        const HYPRE_Int error = HYPRE_EndpointsAttach(endpoints_, index, &comm);
         work(comm);
-        HYPRE_EndpointsDetach(endpoints_);
+        if (error == 0) {
+            HYPRE_EndpointsDetach(endpoints_);
+        }
     }
 
     void on_all(const std::function<void(MPI_Comm)> &work) const {
@@ -114,19 +115,6 @@ HYPRE_Real residual_of_amg(MPI_Comm comm) {
     HYPRE_BoomerAMGGetFinalRelativeResidualNorm(amg, &residual);
     HYPRE_BoomerAMGDestroy(amg);
     return residual;
-}
-
-// MPI's own lists grow in steps of a few kilobytes, but less than one smallest block a round.
-void rounds() {
-    size_t after_warming_up = 0;
-    for (int round = 0; round < 1100; ++round) {
-        after_warming_up = round == 100 ? mallinfo2().uordblks : after_warming_up;
-        Set(2).on_all([=](MPI_Comm comm) {
-            HYPRE_SetTeamSize(round % 10 == 0 ? 2 : 1);
-            solve_struct(comm);
-        });
-    }
-    printf("%lld bytes\n", static_cast<long long>(mallinfo2().uordblks - after_warming_up));
 }
 
 void several_sets() {
@@ -215,6 +203,36 @@ void reused_patterns() {
     });
 }
 
+// These solvers hold a sub-communicator and persistent requests.
+void after_detach() {
+    const Laplacian *systems[2] = {};
+    HYPRE_Solver amg[2] = {};
+    HYPRE_Solver sails[2] = {};
+    {
+        const Set set(2);
+        in_threads(2, [&](int i) {
+            set.as(i, [&](MPI_Comm comm) {
+                const Laplacian &system = *(systems[i] = new Laplacian(comm));
+                HYPRE_BoomerAMGCreate(&amg[i]);
+                HYPRE_BoomerAMGSetup(amg[i], system.a, system.b, system.x);
+                HYPRE_ParaSailsCreate(comm, &sails[i]);
+                HYPRE_ParaSailsSetup(sails[i], system.a, system.b, system.x);
+            });
+        });
+        expect_refusal(HYPRE_ParaSailsSolve(sails[0], systems[0]->a, systems[0]->b, systems[0]->x));
+        HYPRE_BoomerAMGDestroy(amg[0]);
+        HYPRE_ParaSailsDestroy(sails[0]);
+    }
+    HYPRE_BoomerAMGDestroy(amg[1]);
+    HYPRE_ParaSailsDestroy(sails[1]);
+    delete systems[0];
+    delete systems[1];
+}
+
+void attach_below_serialized() {
+    Set(1).on_all([](MPI_Comm) { expect_refusal(HYPRE_GetError()); });
+}
+
 void freed_communicator() {
     Set(1).on_all([](MPI_Comm comm) {
         MPI_Comm child{};
@@ -230,17 +248,19 @@ void freed_communicator() {
 int main(int argc, char **argv) {
 #ifndef HYPRE_SEQUENTIAL
     int provided = 0;
-    MPI_Init_thread(&argc, &argv,
-                    getenv("SERIALIZED") != nullptr ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE,
+    const int level = getenv("SERIALIZED") != nullptr ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE;
+    MPI_Init_thread(&argc, &argv, getenv("FUNNELED") != nullptr ? MPI_THREAD_FUNNELED : level,
                     &provided);
 #endif
-    const std::map<std::string, void (*)()> scenarios{{"rounds", rounds},
-                                                      {"several-sets", several_sets},
-                                                      {"independent-solves", independent_solves},
-                                                      {"late-endpoint", late_endpoint},
-                                                      {"refusals", refusals},
-                                                      {"reused-patterns", reused_patterns},
-                                                      {"freed-communicator", freed_communicator}};
+    const std::map<std::string, void (*)()> scenarios{
+        {"after-detach", after_detach},
+        {"several-sets", several_sets},
+        {"independent-solves", independent_solves},
+        {"late-endpoint", late_endpoint},
+        {"refusals", refusals},
+        {"attach-below-serialized", attach_below_serialized},
+        {"reused-patterns", reused_patterns},
+        {"freed-communicator", freed_communicator}};
     scenarios.at(argv[argc - 1])();
     HYPRE_Finalize();
     hypre_MPI_Finalize();

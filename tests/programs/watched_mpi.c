@@ -28,8 +28,10 @@ static void note(MPI_Comm comm, int source, int tag, int is_send) {
         fprintf(stderr, "tag %d is above MPI_TAG_UB\n", tag);
         PMPI_Abort(MPI_COMM_WORLD, 1);
     }
+    int is_main = 0;
+    PMPI_Is_thread_main(&is_main);
     pthread_mutex_lock(&mutex);
-    thread_count += !thread_is_known;
+    thread_count += !thread_is_known && !is_main;
     thread_is_known = 1;
     for (int i = 0; i < comm_count; ++i) {
         if (comms[i].comm == comm) {

@@ -3,3 +3,6 @@
 
 // How often this thread has called malloc, calloc or realloc from hypre. MPI's calls are not seen.
 long allocations();
+
+// How many such blocks, of all threads, have not been freed.
+long live_allocations();

@@ -66,7 +66,8 @@ void play_collective(Game &game) {
     const int root = game.draw(game.size);
     Parts parts(game);
     const int count = kind >= 5 ? parts.counts[game.rank] : parts.counts[0];
-    Buffer mine(game.draw(Buffer::layouts), count, 1000 * game.rank);
+    // Open MPI 4.1 hangs in Allgatherv if the ranks' send types differ in size.
+    Buffer mine(kind == 6 ? 0 : game.draw(Buffer::layouts), count, 1000 * game.rank);
     Values all(std::max(parts.total, count * game.size) + 1);
     std::iota(all.begin(), all.end(), -50000 * game.rank);
     Values others(all.size());
