@@ -83,6 +83,45 @@ bool plan_ghosts(Geometry &level, hypre_StructMatrix *matrix, hypre_StructMatrix
     return apart;
 }
 
+ptrdiff_t count_nonzeros(const Region &region, const View<Real> &values) {
+    ptrdiff_t zeros = 0;
+    for_each_row(
+        region,
+        [&](HYPRE_Int length, const Real *row) { zeros += std::count(row, row + length, 0); },
+        values);
+    return region.cells() - zeros;
+}
+
+// Stock then reads a ghost of its scratch vector, with whatever another level left there. Only its
+// own cycle gives those iterates.
+bool interpolates_from_outside(const Geometry &level, hypre_StructMatrix *interpolation) {
+    const int axis = level.axis;
+    ptrdiff_t unmatched_weights = 0;
+    for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(level.boxes.size()); ++box) {
+        const Region &cells = level.boxes[box];
+        const auto weights =
+            coefficients_of(interpolation, box, as_real(hypre_StructMatrixData(interpolation)));
+        for (const int side : {0, 1}) {
+            const HYPRE_Int face = side == 0 ? cells.lo[axis] : cells.hi[axis];
+            if (cells.empty() || !is_odd(face)) {
+                continue;
+            }
+            const auto weights_towards = [&](const Region &part) {
+                return part.empty()
+                           ? 0
+                           : count_nonzeros(part.with(axis, coarse_index(face), coarse_index(face)),
+                                            weights.of(side));
+            };
+            const Region beyond = cells.with(axis, face - 1 + 2 * side, face - 1 + 2 * side);
+            unmatched_weights += weights_towards(beyond);
+            for (const Piece &ghost : level.for_interpolation.ghosts_of(box)) {
+                unmatched_weights -= weights_towards(ghost.region.meet(beyond));
+            }
+        }
+    }
+    return unmatched_weights > 0;
+}
+
 } // namespace
 
 const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape) {
@@ -145,6 +184,9 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
         if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number],
                          number == 0)) {
             return "boxes overlap";
+        }
+        if (!bottom && interpolates_from_outside(level, pfmg.P_l[number])) {
+            return "coefficients point out of the grid; set them to zero";
         }
     }
     if (relax_type < 0 || relax_type > 3) {

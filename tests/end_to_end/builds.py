@@ -34,10 +34,16 @@ class Build:
         """The sources in `as_ranks` hold a main that runs once for each rank."""
 
         def compile_one(source):
-            rank_options = ["-DHYPRE_TIMING", "-include", PROGRAMS / "threads_as_ranks.h"]
+            rank_options = ["-include", PROGRAMS / "threads_as_ranks.h"]
             target = self.scratch / f"{name}-{source.stem}.o"
             run(
-                *[self.cc, *self.flags, "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"],
+                *[
+                    self.cc,
+                    *self.flags,
+                    "-DHYPRE_TIMING",
+                    "-DOMPI_SKIP_MPICXX",
+                    "-DMPICH_SKIP_MPICXX",
+                ],
                 *(rank_options if source in as_ranks else []),
                 *[f"-I{self.hypre}/include", "-c", source, "-o", target],
             )
@@ -73,8 +79,8 @@ class Build:
         return self.on_processes(len(layout), line, endpoints | (env or {}))
 
 
-def convergence(done):
+def convergence(output):
     """The iteration counts and residuals that one of hypre's drivers printed."""
-    figures = re.findall(r"(?:Iterations|Final .*Residual Norm) *= *(\S+)", done.stdout)
-    assert figures, done.stdout
+    figures = re.findall(r"(?:Iterations|Final .*Residual Norm) *= *(\S+)", output)
+    assert figures, output
     return [float(figure) for figure in figures]

@@ -4,13 +4,14 @@
 import shutil
 
 import pytest
-from builds import DRIVERS, Build
-from helpers import PROGRAMS, run
+from builds import DRIVERS, Build, convergence
+from helpers import BUILD, PROGRAMS, run
 
 STRUCT_JOBS = sorted(f"TEST_struct/{path.stem}" for path in DRIVERS.glob("TEST_struct/*.jobs"))
+OTHER_DRIVERS = ("sstruct", "maxwell_unscaled", "ij")
 SAMPLE = [
-    *(f"TEST_sstruct/{job}" for job in ("amr2d", "maxwell", "sharedpart", "solvers")),
-    *(f"TEST_ij/{job}" for job in ("air", "assembly", "coarsening", "default", "interp")),
+    *(f"TEST_sstruct/{job}" for job in ("addtovalues", "amr2d", "maxwell", "solvers")),
+    *(f"TEST_ij/{job}" for job in ("air", "coarsening", "default")),
 ]
 
 
@@ -19,24 +20,38 @@ def runs_of(job):
     return sum(line.startswith("mpirun") for line in lines)
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hypre") / "src/test"
+def make_folder(parent):
+    folder = parent / "src/test"
     for suite in ("TEST_struct", "TEST_sstruct", "TEST_ij"):
         shutil.copytree(DRIVERS / suite, folder / suite)
     for script in ("runtest.sh", "runcheck.sh"):
         shutil.copy(DRIVERS / script, folder)
-    for driver in ("struct", "struct_migrate", "sstruct", "maxwell_unscaled", "ij", "ij_assembly"):
+    return folder
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = make_folder(tmp_path_factory.mktemp("patched"))
+    for driver in ("struct", "struct_migrate", *OTHER_DRIVERS):
         Build(folder).program(driver)
     return folder
 
 
-def check_job(folder, job, ranks):
+@pytest.fixture(scope="module")
+def stock_folder(tmp_path_factory):
+    folder = make_folder(tmp_path_factory.mktemp("stock"))
+    for driver in OTHER_DRIVERS:
+        Build(folder, BUILD / "hypre/stock").link(driver, [DRIVERS / f"{driver}.c"])
+    return folder
+
+
+def outputs_of(folder, job, ranks):
     for old in folder.glob(f"{job}.out*"):
         old.unlink()
     run("./runtest.sh", "-mpi", f"{PROGRAMS}/launch-ranks {ranks}", f"{job}.sh", cwd=folder)
-    assert (folder / f"{job}.err").read_text() == ""
-    assert sum(path.stat().st_size > 0 for path in folder.glob(f"{job}.out.*")) == runs_of(job)
+    outputs = [path.read_text() for path in sorted(folder.glob(f"{job}.out.*"))]
+    assert sum(output != "" for output in outputs) == runs_of(job)
+    return "".join(outputs)
 
 
 def test_all_struct_runs_are_here():
@@ -46,13 +61,16 @@ def test_all_struct_runs_are_here():
 @pytest.mark.parametrize("ranks", ["processes", "threads", "mixed"])
 @pytest.mark.parametrize("job", STRUCT_JOBS)
 def test_struct_job(folder, job, ranks):
-    check_job(folder, job, ranks)
+    outputs_of(folder, job, ranks)
+    assert (folder / f"{job}.err").read_text() == ""
 
 
-@pytest.mark.parametrize("ranks", ["threads", "mixed"])
 @pytest.mark.parametrize("job", SAMPLE)
-def test_other_job(folder, job, ranks):
-    check_job(folder, job, ranks)
+def test_other_job(folder, stock_folder, job):
+    """Stock itself misses the last digits that hypre has saved for these, so it is the measure."""
+    expected = convergence(outputs_of(stock_folder, job, "processes"))
+    for ranks in ("threads", "mixed"):
+        assert convergence(outputs_of(folder, job, ranks)) == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize(

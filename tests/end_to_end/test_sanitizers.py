@@ -54,9 +54,9 @@ def test_random_games(build, reference, env):
 
 @pytest.mark.parametrize("line", SOLVES)
 def test_solve(build, reference, line):
-    expected = convergence(reference.on_processes(4, line))
+    expected = convergence(reference.on_processes(4, line).stdout)
     done = build.on_endpoints(layout_for(build), line, {"HYPRE_EP_TEAM_SIZE": "2"})
-    assert convergence(done) == pytest.approx(expected, rel=1e-3)
+    assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize(

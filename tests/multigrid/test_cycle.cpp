@@ -36,30 +36,22 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
     }
 }
 
-// Elsewhere stock interpolates from a ghost of its scratch vector, which all levels share.
-TEST_CASE(
-    "coefficients that point out of the grid give stock's iterates where its faces are kept") {
-    Problem problem = cube_problem(17);
-    problem.outward = 1;
-    problem.symmetric = GENERATE(true, false);
-    problem.relax_type = GENERATE(0, 1, 2, 3);
-    problem.skip = GENERATE(0, 1);
-    INFO(problem.describe());
-    check_same_answer(by_stock(problem), by_patched(problem));
-}
-
-TEST_CASE("coefficients that point out of the grid give stock's solution on any grid") {
-    for (unsigned seed = 700; seed < 740; ++seed) {
+TEST_CASE("coefficients that point out of the grid give stock's iterates on stock's boxes") {
+    HYPRE_SetMergeBoxes(0);
+    for (unsigned seed = 700; seed < 800; ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.outward = 1;
-        problem.solver = Method::flex_gmres;
-        problem.preconditioner = Method::pfmg;
-        problem.rel_change = false;
-        problem.tolerance = 1e-11;
-        problem.max_iterations = 500;
         INFO(problem.describe());
-        CHECK(difference(by_stock(problem), by_patched(problem)) < 1e-8);
+        check_same_answer(by_stock(problem), by_patched(problem));
     }
+}
+
+TEST_CASE("coefficients that point out of the grid are fused unless interpolation uses them") {
+    const int side = GENERATE(16, 17);
+    Problem problem = cube_problem(side);
+    problem.outward = 1;
+    problem.symmetric = false;
+    CHECK(mentions(report_of([&] { by_patched(problem); }), "PFMG: fused cycle") == (side == 17));
 }
 
 TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs") {
