@@ -21,7 +21,8 @@ typedef struct hypre_Endpoints_struct *HYPRE_Endpoints;
  * between processes, and ranks are numbered process by process. Initialises hypre if nobody has.
  *
  * Several endpoints in one of several processes need MPI_THREAD_MULTIPLE, or
- * MPI_THREAD_SERIALIZED with no MPI call of the application's while they run.
+ * MPI_THREAD_SERIALIZED with no MPI call of the application's while they run. Create and Destroy
+ * count as such calls.
  */
 HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endpoints *endpoints);
 
