@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, SCRIPTS, run
+from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, ROOT, SCRIPTS, run
 
 DRIVERS = PATCHED / "tree/src/test"
 GAMES = sorted((PROGRAMS / "games").glob("*.cpp"))
@@ -30,7 +30,7 @@ class Build:
         run(SCRIPTS / "build-hypre", "patched", self.hypre, *arguments, env={"MAKEFLAGS": JOBS})
         return self
 
-    def link(self, name, sources, as_ranks=()):
+    def link(self, name, sources, as_ranks=(), options=()):
         """The sources in `as_ranks` hold a main that runs once for each rank."""
 
         def compile_one(source):
@@ -40,6 +40,7 @@ class Build:
                 *[
                     self.cc,
                     *self.flags,
+                    *options,
                     "-DHYPRE_TIMING",
                     "-DOMPI_SKIP_MPICXX",
                     "-DMPICH_SKIP_MPICXX",
@@ -53,13 +54,18 @@ class Build:
         with ThreadPoolExecutor(CORES) as pool:
             objects = list(pool.map(compile_one, [*as_ranks, *sources, *host]))
         libraries = [f"-L{self.hypre}/lib", "-lHYPRE", "-lstdc++", "-lm"]
-        run(self.cc, *self.flags, *objects, "-o", self.scratch / name, *libraries)
+        run(self.cc, *self.flags, *options, *objects, "-o", self.scratch / name, *libraries)
         return self.scratch / name
 
     @functools.cache  # noqa: B019 (a build lasts as long as its test module)
     def program(self, name):
         if name == "scenarios":
             return self.link(name, [PROGRAMS / "scenarios.cpp", EXAMPLES / "poisson.c"])
+        if name == "endpoint-unit-tests":
+            folders = [ROOT / "tests/endpoints", ROOT / "tests/support"]
+            sources = [source for folder in folders for source in folder.glob("*.cpp")]
+            wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
+            return self.link(name, sources, options=[f"-I{ROOT}", "-DCALLER=patched", wraps])
         if name.endswith("games"):
             watch = [PROGRAMS / "watched_mpi.c"] if name == "watched-games" else []
             return self.link(name, watch, GAMES)

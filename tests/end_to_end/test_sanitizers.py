@@ -1,14 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """Endpoints under the sanitizers: threads without MPI, and addresses and behaviour on MPICH."""
 
-import os
-from pathlib import Path
-
 import pytest
 from builds import Build, convergence
-
-# Another MPICH's bin/ may stand in for Debian's.
-MPICH = os.environ.get("MPICH_BIN")
 
 SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
@@ -29,16 +23,22 @@ def reference(tmp_path_factory):
     return Build(tmp_path_factory.mktemp("reference"))
 
 
-@pytest.fixture(scope="module", params=["threads", "mpich"])
-def build(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    if request.param == "threads":
-        return Build(folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)).make_hypre()
-    cc, launcher = (
-        str(Path(MPICH, name)) if MPICH else f"{name}.mpich" for name in ("mpicc", "mpirun")
-    )
+@pytest.fixture(scope="module")
+def threads(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("threads")
+    return Build(folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)).make_hypre()
+
+
+@pytest.fixture(scope="module")
+def mpich(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mpich")
     flags = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-    return Build(folder, folder / "hypre", cc, launcher, flags).make_hypre()
+    return Build(folder, folder / "hypre", "mpicc.mpich", "mpirun.mpich", flags).make_hypre()
+
+
+@pytest.fixture(params=["threads", "mpich"])
+def build(request):
+    return request.getfixturevalue(request.param)
 
 
 def layout_for(build):
@@ -65,3 +65,8 @@ def test_solve(build, reference, line):
 )
 def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
+
+
+def test_the_endpoint_unit_tests_pass_on_mpich(mpich):
+    """MPICH's waits do not yield, so a thousand rounds on four processes would take too long."""
+    assert "passed" in mpich.on_processes(4, "endpoint-unit-tests ~[many-rounds]").stdout

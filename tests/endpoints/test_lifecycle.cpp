@@ -104,7 +104,8 @@ TEST_CASE(
     CHECK(outcome.iterations == problem.max_iterations);
 }
 
-TEST_CASE("a thousand rounds of Create, a solve and Destroy leak no memory and no communicator") {
+TEST_CASE("a thousand rounds of Create, a solve and Destroy leak no memory and no communicator",
+          "[many-rounds]") {
     Problem problem = cube_problem(4);
     problem.max_iterations = 1;
     const auto round = [&](int number) {
