@@ -49,7 +49,10 @@ def outputs_of(folder, job, ranks):
     for old in folder.glob(f"{job}.out*"):
         old.unlink()
     run("./runtest.sh", "-mpi", f"{PROGRAMS}/launch-ranks {ranks}", f"{job}.sh", cwd=folder)
-    outputs = [path.read_text() for path in sorted(folder.glob(f"{job}.out.*"))]
+    # A job's script also writes summaries, under names like those of the runs' outputs.
+    named = (DRIVERS / f"{job}.jobs").read_text().replace(">", " ").split()
+    paths = sorted(path for path in folder.glob(f"{job}.out.*") if path.name in named)
+    outputs = [path.read_text() for path in paths]
     assert sum(output != "" for output in outputs) == runs_of(job)
     return "".join(outputs)
 
