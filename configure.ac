@@ -35,6 +35,41 @@ AS_IF([test -n "$MPIFC" && $MPIFC --version >/dev/null 2>&1],
       [HYPRE_FORTRAN=--disable-fortran; AC_MSG_RESULT([no])])
 AC_SUBST([HYPRE_FORTRAN])
 
+AC_ARG_WITH([cuda],
+  [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [build for NVIDIA GPUs; DIR holds bin/nvcc])],
+  [], [with_cuda=no])
+AC_ARG_WITH([gpu-arch],
+  [AS_HELP_STRING([--with-gpu-arch=SM], [compute capabilities, such as 90 or '80 90'])])
+AC_ARG_ENABLE([gpu-profiling], [AS_HELP_STRING([--enable-gpu-profiling], [mark phases for NVTX])])
+AC_ARG_ENABLE([struct-only],
+  [AS_HELP_STRING([--enable-struct-only], [leave SStruct, IJ and ParCSR out of hypre])])
+AC_ARG_VAR([CUDA_HOME], [where --with-cuda looks first])
+
+BASELINE=stock
+AS_IF([test "$with_cuda" != no], [
+  AC_MSG_CHECKING([for the CUDA toolkit])
+  AS_IF([test "$with_cuda" != yes], [CUDA_HOME=$with_cuda],
+        [test -z "$CUDA_HOME"], [CUDA_HOME=`command -v nvcc | sed 's|/bin/nvcc$||'`])
+  AS_IF([test -n "$CUDA_HOME" && test -x "$CUDA_HOME/bin/nvcc"], [AC_MSG_RESULT([$CUDA_HOME])],
+        [AC_MSG_ERROR([no bin/nvcc in '$CUDA_HOME': put nvcc on PATH, or give --with-cuda=DIR])])
+  BASELINE=gpu-baseline
+  HYPRE_CUDA="'--with-cuda-home=$CUDA_HOME' 'CXX=$MPICXX'"
+  AS_IF([test -n "$with_gpu_arch"], [HYPRE_CUDA="$HYPRE_CUDA '--with-gpu-arch=$with_gpu_arch'"])
+  AS_IF([test "$enable_gpu_profiling" = yes], [HYPRE_CUDA="$HYPRE_CUDA --enable-gpu-profiling"])
+  CUDA_CFLAGS="-isystem $CUDA_HOME/include"
+  CUDA_LIBS="-L$CUDA_HOME/lib64 -Wl,-rpath,$CUDA_HOME/lib64 -lcudart -lcurand -ldl"
+  AS_IF([test "$enable_struct_only" = yes],
+        [HYPRE_CUDA="$HYPRE_CUDA --disable-cusparse --disable-cublas"],
+        [CUDA_LIBS="$CUDA_LIBS -lcusparse -lcublas"])
+], [test -n "$with_gpu_arch$enable_gpu_profiling"],
+  [AC_MSG_ERROR([--with-gpu-arch and --enable-gpu-profiling need --with-cuda])])
+AS_IF([test "$enable_struct_only" = yes], [HYPRE_EXTENT=--struct-only])
+AC_SUBST([BASELINE])
+AC_SUBST([HYPRE_CUDA])
+AC_SUBST([HYPRE_EXTENT])
+AC_SUBST([CUDA_CFLAGS])
+AC_SUBST([CUDA_LIBS])
+
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
 PKG_CHECK_MODULES([MINIAPP], [CLI11 pugixml nlohmann_json hwloc >= 2.0], [],
   [AC_MSG_ERROR([$MINIAPP_PKG_ERRORS

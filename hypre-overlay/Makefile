@@ -16,8 +16,15 @@ C_COMPILE_FLAGS =\
 include compiler.mk
 
 # The archive knows its members by name alone, so the names carry the folder.
-SOURCES = $(foreach part,${HYPRE_EP_PARTS},$(wildcard ${part}/*.cpp))
-OBJS = $(addprefix ep_,$(subst /,_,${SOURCES:.cpp=.o}))
+SOURCES = $(foreach part,${HYPRE_EP_PARTS},$(wildcard ${part}/*.cpp ${part}/*.cu))
+OBJS = $(patsubst %,ep_%.o,$(subst /,_,$(basename ${SOURCES})))
+
+# Kernels are plain C++ in a build without CUDA.
+EP_COMPILE_KERNELS = ${EP_COMPILE}
+ifneq (${HYPRE_CUDA_LIBS},)
+EP_COMPILE_KERNELS = ${CUCC} $(subst -std=c++14,-std=c++17,$(subst -std=c++11,-std=c++17,${CUFLAGS}))\
+ -DHYPRE_WITHOUT_THRUST -MMD -MP
+endif
 
 .PHONY: all install clean distclean
 
@@ -34,6 +41,8 @@ clean distclean:
 define part_rule
 ep_$(1)_%.o: $(1)/%.cpp compiler.mk
 	$${EP_COMPILE} -c $$< -o $$@
+ep_$(1)_%.o: $(1)/%.cu compiler.mk
+	$${EP_COMPILE_KERNELS} -c $$< -o $$@
 endef
 $(foreach part,${HYPRE_EP_PARTS},$(eval $(call part_rule,${part})))
 

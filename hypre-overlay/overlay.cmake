@@ -5,11 +5,14 @@
 enable_language(CXX)
 
 set(ep_sources "")
+set(ep_kernels "")
 foreach (part IN LISTS HYPRE_EP_PARTS)
   file(GLOB part_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/${part}/*.cpp")
   list(APPEND ep_sources ${part_sources})
+  file(GLOB part_kernels CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/${part}/*.cu")
+  list(APPEND ep_kernels ${part_kernels})
 endforeach ()
-target_sources(${PROJECT_NAME} PRIVATE ${ep_sources})
+target_sources(${PROJECT_NAME} PRIVATE ${ep_sources} ${ep_kernels})
 
 file(GLOB ep_headers "${CMAKE_CURRENT_LIST_DIR}/include/HYPRE_*.h")
 list(APPEND HYPRE_HEADERS ${ep_headers})
@@ -37,6 +40,15 @@ if (HYPRE_USING_OPENMP)
 endif ()
 set_source_files_properties(${ep_sources} PROPERTIES COMPILE_OPTIONS "${ep_flags}")
 set_target_properties(${PROJECT_NAME} PROPERTIES CXX_STANDARD 17)
+
+# Kernels are plain C++ in a build without CUDA.
+if (HYPRE_USING_CUDA)
+  set_target_properties(${PROJECT_NAME} PROPERTIES CUDA_STANDARD 17)
+  set_source_files_properties(${ep_kernels} PROPERTIES COMPILE_DEFINITIONS HYPRE_WITHOUT_THRUST)
+else ()
+  set_source_files_properties(${ep_kernels} PROPERTIES
+    LANGUAGE CXX COMPILE_OPTIONS "${ep_flags};-xc++")
+endif ()
 
 if (NOT HYPRE_USING_GPU AND NOT HYPRE_USING_FEI)
   set_target_properties(${PROJECT_NAME} PROPERTIES LINKER_LANGUAGE C)

@@ -146,6 +146,13 @@ void check(const Input &input, const Library &library) {
         throw InputError("--endpoints and --team-size need the patched hypre, but this program is "
                          "linked to stock");
     }
+    if (input.device && !library.cuda) {
+        throw InputError("--device needs a GPU build, but this program's hypre has no CUDA; "
+                         "configure with --with-cuda");
+    }
+    if (input.gpu_aware_mpi && !input.device) {
+        throw InputError("--gpu-aware-mpi needs --device");
+    }
     // hypre's red-black smoother overruns an array on SparseMSG's wider coarse stencils.
     if (input.parameters.uses("sparsemsg") && input.parameters.relax_type >= 2) {
         throw InputError("sparsemsg does not work with a red-black relax_type; use 0 or 1");
@@ -167,6 +174,10 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
                    "Write the result as JSON to this file, or with - in place of the table")
         ->type_name("PATH");
     const CLI::Option *dry_run = app.add_flag("--dry-run", "Only resolve the input");
+    const CLI::Option *device =
+        app.add_flag("--device", "Solve on a GPU, chosen by the process's rank on its node");
+    const CLI::Option *gpu_aware_mpi =
+        app.add_flag("--gpu-aware-mpi", "Hand MPI device memory; the MPI must support that");
     Overrides options(app);
     add_problem_options(options);
     add_solver_options(options);
@@ -189,6 +200,8 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
     options.apply(input);
     input.json = json;
     input.dry_run = dry_run->count() > 0;
+    input.device = device->count() > 0;
+    input.gpu_aware_mpi = gpu_aware_mpi->count() > 0;
     check(input, library);
     return {input, ""};
 }

@@ -11,6 +11,7 @@ namespace miniapp {
 struct Library {
     std::string version;
     bool patched = false;
+    bool cuda = false;
 };
 
 struct Input {
@@ -26,6 +27,9 @@ struct Input {
     int endpoints = 1;
     int team_size = 1;
     bool pin = true;
+
+    bool device = false;
+    bool gpu_aware_mpi = false;
 
     bool dry_run = false;
     std::string json;

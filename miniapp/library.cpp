@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/library.hpp"
 
+#include "miniapp/gpu.hpp"
+
 #include <HYPRE_utilities.h>
 #include <cstdio>
 #include <thread>
@@ -42,15 +44,17 @@ void run_or_abort(const std::function<void()> &action) {
 
 Library linked_library() {
 #ifdef MINIAPP_PATCHED
-    return {HYPRE_RELEASE_VERSION, true};
+    return {HYPRE_RELEASE_VERSION, true, has_cuda()};
 #else
-    return {HYPRE_RELEASE_VERSION, false};
+    return {HYPRE_RELEASE_VERSION, false, has_cuda()};
 #endif
 }
 
 Ranks::Ranks(const Input &input, const Pinning &pinning)
-    : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size) {
+    : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size),
+      on_device_(input.device) {
     HYPRE_Initialize();
+    place_hypre_data(input);
     throw_if_any_failed(take_errors());
 #ifdef MINIAPP_PATCHED
     if (count_ > 1) {
@@ -71,7 +75,10 @@ Ranks::~Ranks() {
 #ifdef MINIAPP_PATCHED
     HYPRE_EndpointsDestroy(endpoints_);
 #endif
-    HYPRE_Finalize();
+    // A CUDA build's Finalize asks for the GPU's last error, and prints that there is no GPU.
+    if (on_device_ || !has_cuda()) {
+        HYPRE_Finalize();
+    }
 }
 
 int Ranks::run_as(int endpoint, const Task &task) const {
@@ -82,7 +89,12 @@ int Ranks::run_as(int endpoint, const Task &task) const {
         HYPRE_EndpointsAttach(endpoints_, endpoint, &comm);
     }
 #endif
-    run_or_abort([&] { task(endpoint, comm); });
+    run_or_abort([&] {
+        task(endpoint, comm);
+        if (on_device_) {
+            wait_for_gpu();
+        }
+    });
     const int errors = take_errors();
 #ifdef MINIAPP_PATCHED
     if (endpoints_ != nullptr) {

@@ -35,6 +35,7 @@ private:
     const Pinning &pinning_;
     int count_;
     int team_size_;
+    bool on_device_;
     hypre_Endpoints_struct *endpoints_ = nullptr;
 };
 

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/linear_system.hpp"
 
+#include "miniapp/gpu.hpp"
+#include "miniapp/phase.hpp"
+
 #include <numeric>
 #include <utility>
 
@@ -57,6 +60,7 @@ void LinearSystem::create_stencil() {
 }
 
 void LinearSystem::create_matrix(MPI_Comm comm) {
+    const Phase phase("Create matrix");
     create_grid(comm);
     create_stencil();
     std::array<HYPRE_Int, 6> ghosts{1, 1, 1, 1, 1, 1};
@@ -68,9 +72,11 @@ void LinearSystem::create_matrix(MPI_Comm comm) {
 }
 
 void LinearSystem::write_matrix(const Model &model, int step) const {
+    const Phase phase("Write matrix");
     std::vector<HYPRE_Int> entries(stencil_offsets(input_.symmetric).size());
     std::iota(entries.begin(), entries.end(), 0);
     std::vector<double> values;
+    Carrier carrier(input_.device);
     for (const Patch *patch : patches_) {
         values.clear();
         values.reserve(entries.size() * patch->box.cells());
@@ -85,11 +91,12 @@ void LinearSystem::write_matrix(const Model &model, int step) const {
         });
         HYPRE_StructMatrixSetBoxValues(
             matrix_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
-            static_cast<HYPRE_Int>(entries.size()), entries.data(), values.data());
+            static_cast<HYPRE_Int>(entries.size()), entries.data(), carrier.to_hypre(values));
     }
 }
 
 void LinearSystem::assemble_matrix() const {
+    const Phase phase("Assemble matrix");
     HYPRE_StructMatrixAssemble(matrix_);
 }
 
@@ -100,11 +107,13 @@ void LinearSystem::create_vector(MPI_Comm comm, HYPRE_StructVector &vector) cons
 }
 
 void LinearSystem::write_vectors(MPI_Comm comm, bool create) {
+    const Phase phase("Write vectors");
+    Carrier carrier(input_.device);
     if (create) {
         create_vector(comm, b_);
     }
     for (Patch *patch : patches_) {
-        set_values(b_, patch->box, patch->rhs.data());
+        set_values(b_, patch->box, carrier.to_hypre(patch->rhs));
     }
     if (create) {
         HYPRE_StructVectorAssemble(b_);
@@ -113,7 +122,8 @@ void LinearSystem::write_vectors(MPI_Comm comm, bool create) {
     // Without a guess, x keeps the last solution.
     if (input_.zero_guess) {
         for (const Patch *patch : patches_) {
-            set_values(x_, patch->box, std::vector<double>(patch->box.cells()).data());
+            std::vector<double> zeros(patch->box.cells());
+            set_values(x_, patch->box, carrier.to_hypre(zeros));
         }
     }
     if (create) {
@@ -122,21 +132,27 @@ void LinearSystem::write_vectors(MPI_Comm comm, bool create) {
 }
 
 void LinearSystem::set_up_solver(MPI_Comm comm) {
+    const Phase phase("Set-up");
     solver_.reset();
     solver_ = std::make_unique<Solver>(comm, input_.parameters);
     solver_->set_up(matrix_, b_, x_);
 }
 
 Convergence LinearSystem::solve() const {
+    const Phase phase("Solve");
     return solver_->solve(matrix_, b_, x_);
 }
 
 void LinearSystem::read_solution() const {
+    const Phase phase("Read solution");
+    Carrier carrier(input_.device);
     std::vector<double> values;
     for (Patch *patch : patches_) {
         values.resize(patch->box.cells());
         HYPRE_StructVectorGetBoxValues(x_, for_hypre(patch->box.lower).data(),
-                                       for_hypre(patch->box.upper).data(), values.data());
+                                       for_hypre(patch->box.upper).data(),
+                                       carrier.room_for(values));
+        carrier.from_hypre(values);
         const Box stored = patch->box.grown();
         patch->solution.assign(stored.cells(), 0);
         auto value = values.begin();

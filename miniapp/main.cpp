@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/capacity.hpp"
 #include "miniapp/command_line.hpp"
+#include "miniapp/gpu.hpp"
 #include "miniapp/library.hpp"
 #include "miniapp/output.hpp"
 #include "miniapp/result_file.hpp"
@@ -20,6 +21,15 @@ enum ExitStatus { success = 0, failure = 1, bad_input = 2 };
 struct World {
     int rank = 0;
     int size = 1;
+
+    int rank_on_node() const {
+        MPI_Comm node = MPI_COMM_NULL;
+        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
+        int local = 0;
+        MPI_Comm_rank(node, &local);
+        MPI_Comm_free(&node);
+        return local;
+    }
 
     // The first process that has a message prints it. Returns whether any had one.
     bool say_once(const char *kind, const std::string &message) const {
@@ -100,6 +110,11 @@ ExitStatus run(const World &world, const Command &command, std::string error) {
         });
     }
     if (world.say_once("error", error)) {
+        return bad_input;
+    }
+
+    if (input.device && !input.dry_run &&
+        world.say_once("error", error_of([&] { select_gpu(world.rank_on_node()); }))) {
         return bad_input;
     }
 

@@ -83,6 +83,8 @@ Json input_as_json(const Report &report) {
             {"processes", report.processes},
             {"endpoints", input.endpoints},
             {"team_size", input.team_size},
+            {"device", input.device},
+            {"gpu_aware_mpi", input.gpu_aware_mpi},
             {"notes", notes_of(report)}};
 }
 
@@ -120,6 +122,10 @@ void write_input(std::ostream &out, const Report &report) {
         << parameters.skip << ", setupFrequency " << parameters.setup_frequency << '\n';
     out << "layout   " << report.processes << " x " << input.endpoints << " x " << input.team_size
         << " (processes x endpoints x team)\n";
+    if (input.device) {
+        out << "device   GPU, with messages "
+            << (input.gpu_aware_mpi ? "sent from its memory" : "staged through the host") << '\n';
+    }
     for (const std::string &note : notes_of(report)) {
         out << "note     " << note << '\n';
     }

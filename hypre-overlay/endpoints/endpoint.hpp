@@ -22,6 +22,7 @@ struct Endpoint {
     Context context;
     EndpointSet *set = nullptr;
     int index = 0;
+    int gpu = device::no_device;
     std::atomic<Presence> presence{Presence::never_attached};
 
     Communicator whole;

@@ -20,8 +20,7 @@ bool Inbox::post(Request &send) {
     slot.letter.envelope = send.envelope;
     slot.letter.send = encloses ? nullptr : &send;
     if (encloses) {
-        std::copy_n(static_cast<const char *>(send.buffer), send.envelope.bytes,
-                    slot.letter.enclosed);
+        copy_payload(send.buffer, send.envelope.bytes, slot.letter.enclosed);
     }
     slot.stamp.store(ticket + 1, std::memory_order_release);
     return encloses;

@@ -10,6 +10,10 @@ namespace {
 constexpr HYPRE_Int max_local_endpoints = 1;
 constexpr const char *why_so_few =
     ", since hypre's memory tracker and profiler are not for threads";
+#elif defined(HYPRE_USING_UMPIRE) && defined(HYPRE_USING_GPU)
+constexpr HYPRE_Int max_local_endpoints = 1;
+constexpr const char *why_so_few =
+    ", since with Umpire they would share one stream and its buffers";
 #else
 constexpr HYPRE_Int max_local_endpoints = 4096;
 constexpr const char *why_so_few = "";
@@ -52,6 +56,7 @@ void create_endpoints(EndpointSet &set) {
         auto *endpoint = create<Endpoint>();
         endpoint->set = &set;
         endpoint->index = index;
+        endpoint->gpu = device::current();
         inherit_from_process(endpoint->context);
         endpoint->first_request_number = new_first_request_number();
         open_communicators(*endpoint);
@@ -115,6 +120,7 @@ HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_
     attached_endpoint = &endpoint;
     hypre_ep_globals = &endpoint.context.globals;
     mpi_access = endpoints->network.access();
+    device::resume(endpoint.gpu);
     *comm = endpoints->network.comm();
     return hypre_error_flag;
 }
@@ -123,6 +129,7 @@ HYPRE_Int HYPRE_EndpointsDetach(HYPRE_Endpoints endpoints) {
     if (attached_endpoint == nullptr || attached_endpoint->set != endpoints) {
         return raise_error("%s: this thread is not attached to these endpoints", __func__);
     }
+    attached_endpoint->gpu = device::current();
     hypre_ep_globals = nullptr;
     mpi_access = MpiAccess::direct;
     std::exchange(attached_endpoint, nullptr)->presence.store(Presence::detached);

@@ -15,10 +15,6 @@ bool matches(const Envelope &wanted, const Envelope &message) {
            (wanted.tag == hypre_MPI_ANY_TAG || wanted.tag == message.tag);
 }
 
-void copy_bytes(const void *from, int bytes, void *to) {
-    std::copy_n(static_cast<const char *>(from), bytes, static_cast<char *>(to));
-}
-
 void accept(Request &receive, const Envelope &message) {
     if (message.bytes > receive.envelope.bytes) {
         abort_job(
@@ -31,8 +27,8 @@ void accept(Request &receive, const Envelope &message) {
 
 // The sender may reuse `send` from the moment that it is marked.
 void complete_send(Request &send, void *target) {
-    copy_bytes(send.source.exchange(nullptr, std::memory_order_acquire), send.envelope.bytes,
-               target);
+    copy_payload(send.source.exchange(nullptr, std::memory_order_acquire), send.envelope.bytes,
+                 target);
     send.matched.store(true, std::memory_order_release);
 }
 
@@ -71,7 +67,7 @@ void Mailbox::leave_buffer(Request &send) {
         return;
     }
     send.staging.resize(send.envelope.bytes);
-    copy_bytes(send.buffer, send.envelope.bytes, send.staging.data());
+    copy_payload(send.buffer, send.envelope.bytes, send.staging.data());
     const void *untaken = send.buffer;
     if (!send.source.compare_exchange_strong(untaken, send.staging.data())) {
         wait_until(send.peer, [&] { return send.matched.load(std::memory_order_acquire); });
@@ -110,7 +106,7 @@ void Mailbox::progress() {
         if (letter.send != nullptr) {
             take_from_neighbour(*letter.send);
         } else {
-            copy_bytes(letter.enclosed, letter.envelope.bytes, place_for(letter.envelope).buffer);
+            copy_payload(letter.enclosed, letter.envelope.bytes, place_for(letter.envelope).buffer);
         }
     });
     Envelope envelope{};
@@ -118,7 +114,7 @@ void Mailbox::progress() {
     while (port_.poll(envelope, payload)) {
         Request &target = place_for(envelope);
         if (payload != nullptr) {
-            copy_bytes(payload, envelope.bytes, target.buffer);
+            copy_payload(payload, envelope.bytes, target.buffer);
         } else {
             port_.fetch_payload(target);
         }
@@ -170,7 +166,7 @@ bool Mailbox::finished(Request &request) {
         if (!Network::transfers_done(*early)) {
             return false;
         }
-        copy_bytes(early->staging.data(), early->envelope.bytes, request.buffer);
+        copy_payload(early->staging.data(), early->envelope.bytes, request.buffer);
         request.origin = nullptr;
         release(*early);
     }

@@ -11,6 +11,11 @@ namespace {
 // With its envelope, this stays under the size that MPI libraries send without a handshake.
 constexpr int enclosed_bytes = 3968;
 
+// The thread that calls MPI may be another, and MPI needs the buffer's device to be current there.
+int device_of(const void *buffer) {
+    return device::holds(buffer) ? device::current() : device::no_device;
+}
+
 } // namespace
 
 void Port::open(Network &network, int index) {
@@ -34,10 +39,12 @@ void Port::send(Request &send) {
     const int enclosed = bytes <= enclosed_bytes ? bytes : 0;
 
     const Header header{send.envelope, network_->first_local_rank() + index_};
-    send.staging.resize(0);
-    send.staging.append(reinterpret_cast<const char *>(&header), sizeof header);
-    send.staging.append(static_cast<const char *>(send.buffer), enclosed);
+    send.staging.resize(sizeof header + enclosed);
+    memcpy(send.staging.data(), &header, sizeof header);
+    copy_payload(send.buffer, enclosed, send.staging.data() + sizeof header);
+    const int gpu = device_of(send.buffer);
     call_mpi([&] {
+        device::make_current(gpu);
         MPI_Isend(send.staging.data(), static_cast<int>(send.staging.size()), MPI_BYTE, process,
                   index, lane.envelopes, &send.transfers[send.transfer_count++]);
         if (bytes > enclosed) {
@@ -72,7 +79,9 @@ bool Port::poll_mpi(Envelope &envelope, const char *&payload) {
 void Port::fetch_payload(Request &target) {
     const int process = network_->process_of(last_sender_);
     const int from_index = last_sender_ - network_->first_rank(process);
+    const int gpu = device_of(target.buffer);
     call_mpi([&] {
+        device::make_current(gpu);
         MPI_Irecv(target.buffer, target.envelope.bytes, MPI_BYTE, process,
                   network_->payload_tag(from_index, index_), network_->lane_of(index_).payloads,
                   &target.transfers[target.transfer_count++]);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
+#include "ep/device/device.hpp"
 #include "ep/runtime/memory.hpp"
 
 #include <atomic>
@@ -14,6 +15,16 @@ struct Envelope {
     int tag;
     int bytes;
 };
+
+// With GPU-aware MPI, either side may be on a device.
+inline void copy_payload(const void *from, int bytes, void *to) {
+    if (device::holds(from) || device::holds(to)) {
+        device::copy(from, bytes, to);
+        device::wait();
+    } else {
+        std::copy_n(static_cast<const char *>(from), bytes, static_cast<char *>(to));
+    }
+}
 
 // What a wait is for, if not for one rank of the set.
 constexpr int any_endpoint = -1;

@@ -2,29 +2,11 @@
 // A flat list of strided copies between two arrays, run as one loop.
 #pragma once
 
+#include "ep/halo/copy.hpp"
 #include "ep/loops/parallel_for.hpp"
 #include "ep/runtime/counters.hpp"
-#include "ep/runtime/memory.hpp"
 
 namespace hypre_ep {
-
-struct Strided {
-    ptrdiff_t start;
-    ptrdiff_t step[3];
-};
-
-struct Copy {
-    HYPRE_Int size[3];
-    Strided from;
-    Strided to;
-
-    long long cells() const { return static_cast<long long>(size[0]) * size[1] * size[2]; }
-};
-
-// The layout of `size` cells with no gaps, as in a message.
-inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
-    return {start, {1, size[0], static_cast<ptrdiff_t>(size[0]) * size[1]}};
-}
 
 template <bool Add, class T>
 void run_copy(const Copy &copy, const T *from, T *to) {
@@ -33,9 +15,8 @@ void run_copy(const Copy &copy, const T *from, T *to) {
     const ptrdiff_t to_step = copy.to.step[0];
     for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
         for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
-            const T *source =
-                from + copy.from.start + j * copy.from.step[1] + k * copy.from.step[2];
-            T *target = to + copy.to.start + j * copy.to.step[1] + k * copy.to.step[2];
+            const T *source = from + copy.from.at(0, j, k);
+            T *target = to + copy.to.at(0, j, k);
             if (!Add && from_step == 1 && to_step == 1) {
                 std::copy_n(source, length, target);
                 continue;
@@ -52,9 +33,7 @@ class CopyList {
 public:
     void add(const Copy &copy);
 
-    // Lets threads share the list, unless the order of its copies matters: overlapping boxes
-    // write a cell twice, or read one that is written. `in_place` says that the source may be the
-    // target.
+    // Lets threads share the list, unless the order of its copies matters.
     void allow_threads_if_independent(bool in_place);
 
     // Adds to the target if `accumulate`. A copy of cells onto themselves is left out, as in stock.
@@ -64,6 +43,7 @@ public:
             return;
         }
         ++counters.loops;
+        ++counters.halo_loops;
         counters.copies += static_cast<long long>(copies_.size());
         const auto run_range = [&](size_t first, size_t last) {
             for (size_t index = first; index < last; ++index) {
@@ -85,7 +65,6 @@ public:
     }
 
 private:
-    bool independent(bool in_place) const;
     void cut_into_chunks();
 
     Array<Copy> copies_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/halo/copy_list.hpp"
+#include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
 
@@ -33,6 +34,7 @@ public:
     }
 
     void start(const T *from, T *to, bool accumulate, HYPRE_Int tag) {
+        const Phase phase("Halo start");
         hypre_MPI_Request *request = requests_.data();
         for (const Message &message : receives_) {
             hypre_MPI_Irecv(receive_buffer_.data() + message.start, message.bytes(), hypre_MPI_BYTE,
@@ -48,6 +50,7 @@ public:
     }
 
     void finish(T *to, bool accumulate) {
+        const Phase phase("Halo finish");
         if (!requests_.empty()) {
             hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(),
                               hypre_MPI_STATUSES_IGNORE);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
- * What struct_communication.c calls. A receiver learns its entries from the first message, so a
- * package's first exchange takes the stock path, and is planned as it ends.
+ * What struct_communication.c calls. A receiver learns its entries from the first message, so on
+ * the host a package's first exchange takes the stock path, and is planned as it ends.
  */
 #ifndef HYPRE_EP_HALO_HOOKS_H
 #define HYPRE_EP_HALO_HOOKS_H
@@ -12,7 +12,9 @@
 extern "C" {
 #endif
 
-void hypre_EPPlanExchange(hypre_CommPkg *package);
+/* Call as an exchange on the stock path ends. */
+void hypre_EPPlanExchange(hypre_CommHandle *handle);
+
 void hypre_EPDestroyExchange(hypre_CommPkg *package);
 
 /* Both return 0 if they leave the exchange to the stock path. The messages are the same. */

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Turns hypre's communication package into an Exchange.
+// Turns hypre's communication package into an Exchange, or hands it to the device.
+#include "ep/halo/device_exchange.hpp"
+#include "ep/halo/entries.hpp"
 #include "ep/halo/exchange.hpp"
 #include "ep/halo/hooks.h"
+#include "ep/runtime/context.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -16,74 +19,58 @@ Plan *plan_of(hypre_CommPkg *package) {
     return static_cast<Plan *>(hypre_CommPkgPlan(package));
 }
 
+bool may_merge(const hypre_CommPkg &package) {
+    return settings().merge_copies && package.ndim <= 3;
+}
+
 bool data_is_on_host() {
     return hypre_GetActualMemLocation(hypre_HandleMemoryLocation(hypre_handle())) ==
            hypre_MEMORY_HOST;
 }
 
-// The cells of `entry`, with both sides still to be filled in.
-Copy shape_of(const hypre_CommEntryType &entry, HYPRE_Int ndim) {
-    Copy copy{{1, 1, 1}, {}, {}};
-    std::copy_n(entry.length_array, ndim, copy.size);
-    return copy;
-}
-
-Strided side_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, ptrdiff_t value) {
-    Strided side{entry.offset + value * entry.stride_array[ndim], {}};
-    std::copy_n(entry.stride_array, ndim, side.step);
-    return side;
-}
-
-// A value that the sender does not store travels as zeros, which the buffer holds from the start.
-void plan_send(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package,
-               const hypre_CommType &type) {
-    ptrdiff_t position = exchange.add_send(type.proc, type.bufsize);
-    for (HYPRE_Int e = 0; e < type.num_entries; ++e) {
-        const hypre_CommEntryType &entry = type.entries[e];
-        Copy copy = shape_of(entry, package.ndim);
-        for (HYPRE_Int value = 0; value < package.num_values; ++value, position += copy.cells()) {
-            if (entry.order[value] >= 0) {
-                copy.from = side_of(entry, package.ndim, entry.order[value]);
-                copy.to = packed(position, copy.size);
-                exchange.pack.add(copy);
-            }
-        }
-    }
-}
-
-void plan_receive(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package,
-                  const hypre_CommType &type) {
-    ptrdiff_t position = exchange.add_receive(type.proc, type.bufsize);
-    for (HYPRE_Int e = 0; e < type.num_entries; ++e) {
-        Copy copy = shape_of(type.entries[e], package.ndim);
-        for (HYPRE_Int value = 0; value < package.num_values; ++value, position += copy.cells()) {
-            copy.from = packed(position, copy.size);
-            copy.to = side_of(type.entries[e], package.ndim, value);
-            exchange.unpack.add(copy);
-        }
-    }
-}
-
 // Returns false for an entry that starts at one offset on both sides yet reorders its values:
 // stock decides whether to skip that whole entry, which a list of single copies cannot.
-bool plan_local(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package) {
-    for (HYPRE_Int e = 0; e < package.copy_from_type->num_entries; ++e) {
-        const hypre_CommEntryType &from = package.copy_from_type->entries[e];
-        const hypre_CommEntryType &to = package.copy_to_type->entries[e];
-        Copy copy = shape_of(from, package.ndim);
-        for (HYPRE_Int value = 0; value < package.num_values; ++value) {
-            if (from.order[value] < 0) {
-                continue;
-            }
-            if (from.offset == to.offset && from.order[value] != value) {
-                return false;
-            }
-            copy.from = side_of(from, package.ndim, from.order[value]);
-            copy.to = side_of(to, package.ndim, value);
-            exchange.local.add(copy);
-        }
+bool plan(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package) {
+    bool possible = true;
+    list_local_copies(package, [&](const Copy &copy, bool idle_in_place) {
+        possible = possible && idle_in_place == (copy.from.start == copy.to.start);
+        exchange.local.add(copy);
+    });
+    for (HYPRE_Int i = 0; i < package.num_sends; ++i) {
+        const hypre_CommType &type = package.send_types[i];
+        // The buffer holds zeros from the start.
+        list_packing(package, type, exchange.add_send(type.proc, type.bufsize),
+                     [&](const Copy &copy) {
+                         if (copy.from.start != zeros.start) {
+                             exchange.pack.add(copy);
+                         }
+                     });
     }
-    return true;
+    for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
+        const hypre_CommType &type = package.recv_types[i];
+        list_unpacking(package, type, exchange.add_receive(type.proc, type.bufsize),
+                       [&](const Copy &copy) { exchange.unpack.add(copy); });
+    }
+    return possible;
+}
+
+// Stock has run one loop for each entry and value.
+void count_stock_exchange(const hypre_CommHandle &handle) {
+    const hypre_CommPkg &package = *handle.comm_pkg;
+    long long loops = 0;
+    const auto count = [&](const Copy &copy) { loops += copy.from.start != zeros.start ? 1 : 0; };
+    for (HYPRE_Int i = 0; i < package.num_sends; ++i) {
+        list_packing(package, package.send_types[i], 0, count);
+    }
+    for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
+        list_unpacking(package, package.recv_types[i], 0, count);
+    }
+    list_local_copies(package, [&](const Copy & /*copy*/, bool idle_in_place) {
+        loops += idle_in_place && handle.send_data == handle.recv_data ? 0 : 1;
+    });
+    counters.messages += package.num_sends;
+    counters.copies += loops;
+    counters.halo_loops += loops;
 }
 
 } // namespace
@@ -91,52 +78,58 @@ bool plan_local(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package)
 
 using namespace hypre_ep;
 
-void hypre_EPPlanExchange(hypre_CommPkg *package) {
-    if (hypre_CommPkgFirstComm(package) == 0 || package->ndim > 3 || !data_is_on_host()) {
+void hypre_EPPlanExchange(hypre_CommHandle *handle) {
+    hypre_CommPkg *package = handle->comm_pkg;
+    if (package->ndim <= 3) {
+        count_stock_exchange(*handle);
+    }
+    if (hypre_CommPkgFirstComm(package) == 0 || !may_merge(*package) || !data_is_on_host()) {
         return;
     }
-    auto *plan = create<Plan>();
-    if (!plan_local(plan->exchange, *package)) {
-        destroy(plan);
+    auto *made = create<Plan>();
+    if (!plan(made->exchange, *package)) {
+        destroy(made);
         return;
     }
-    for (HYPRE_Int i = 0; i < package->num_sends; ++i) {
-        plan_send(plan->exchange, *package, package->send_types[i]);
-    }
-    for (HYPRE_Int i = 0; i < package->num_recvs; ++i) {
-        plan_receive(plan->exchange, *package, package->recv_types[i]);
-    }
-    plan->exchange.prepare(package->comm);
-    hypre_CommPkgPlan(package) = plan;
+    made->exchange.prepare(package->comm);
+    hypre_CommPkgPlan(package) = made;
 }
 
 void hypre_EPDestroyExchange(hypre_CommPkg *package) {
     destroy(plan_of(package));
+    destroy_device_plan(*package);
 }
 
 HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data,
                                 HYPRE_Complex *recv_data, HYPRE_Int action, HYPRE_Int tag,
                                 hypre_CommHandle **handle) {
-    Plan *plan = plan_of(package);
-    if (plan == nullptr || plan->in_flight || !data_is_on_host()) {
+    if (!may_merge(*package)) {
         return 0;
     }
-    plan->in_flight = true;
-    plan->handle.comm_pkg = package;
-    plan->handle.send_data = send_data;
-    plan->handle.recv_data = recv_data;
-    plan->handle.action = action;
-    plan->exchange.start(send_data, recv_data, action > 0, tag);
-    *handle = &plan->handle;
+    if (device::in_use()) {
+        *handle = start_on_device(*package, send_data, recv_data, action, tag);
+        return 1;
+    }
+    Plan *ready = plan_of(package);
+    if (ready == nullptr || ready->in_flight || !data_is_on_host()) {
+        return 0;
+    }
+    ready->in_flight = true;
+    ready->handle.comm_pkg = package;
+    ready->handle.send_data = send_data;
+    ready->handle.recv_data = recv_data;
+    ready->handle.action = action;
+    ready->exchange.start(send_data, recv_data, action > 0, tag);
+    *handle = &ready->handle;
     return 1;
 }
 
 HYPRE_Int hypre_EPFinishExchange(hypre_CommHandle *handle) {
-    Plan *plan = plan_of(handle->comm_pkg);
-    if (plan == nullptr || handle != &plan->handle) {
-        return 0;
+    Plan *ready = plan_of(handle->comm_pkg);
+    if (ready == nullptr || handle != &ready->handle) {
+        return finish_on_device(handle) ? 1 : 0;
     }
-    plan->exchange.finish(handle->recv_data, handle->action > 0);
-    plan->in_flight = false;
+    ready->exchange.finish(handle->recv_data, handle->action > 0);
+    ready->in_flight = false;
     return 1;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/halo/refresh.h"
 
+#include "ep/halo/hooks.h"
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/memory.hpp"
 #include "ep/runtime/messages.hpp"
@@ -54,9 +55,9 @@ void hypre_EPRefreshMatrix(hypre_StructMatrix *matrix) {
         return;
     }
 
-    // Assemble's exchange, cut down to the ranks that wrote. The stock path serves a device too.
+    // Assemble's exchange, cut down to the ranks that wrote.
     hypre_CommPkg part = *package;
-    part.plan = nullptr;
+    part.plan = part.device_plan = nullptr;
     part.num_sends = wrote ? package->num_sends : 0;
     part.num_recvs = static_cast<HYPRE_Int>(writers.size());
     part.recv_types = writers.data();
@@ -64,7 +65,7 @@ void hypre_EPRefreshMatrix(hypre_StructMatrix *matrix) {
     hypre_InitializeCommunication(&part, hypre_StructMatrixData(matrix),
                                   hypre_StructMatrixData(matrix), 0, 0, &handle);
     hypre_FinalizeCommunication(handle);
-    counters.messages += part.num_sends;
+    hypre_EPDestroyExchange(&part);
     hypre_StructMatrixGhostVersion(matrix) = ++hypre_StructMatrixVersion(matrix);
 }
 
@@ -80,10 +81,12 @@ HYPRE_Int hypre_EPReleaseMatrix(hypre_StructMatrix *matrix, const char *caller) 
     --hypre_StructMatrixHolds(matrix);
     if (--open_calls == 0) {
         const Counters &before = at_outermost_call;
-        report_once(hypre_StructMatrixComm(matrix),
-                    "%s: %lld messages, %lld copies, %lld loops of which %lld threaded", caller,
-                    counters.messages - before.messages, counters.copies - before.copies,
-                    counters.loops - before.loops, counters.threaded_loops - before.threaded_loops);
+        report_once(
+            hypre_StructMatrixComm(matrix),
+            "%s: %lld messages, %lld copies, %lld loops of which %lld threaded and %lld for halos",
+            caller, counters.messages - before.messages, counters.copies - before.copies,
+            counters.loops - before.loops, counters.threaded_loops - before.threaded_loops,
+            counters.halo_loops - before.halo_loops);
     }
     return hypre_error_flag;
 }

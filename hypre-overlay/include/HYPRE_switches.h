@@ -22,6 +22,19 @@ extern "C" {
 HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge);
 
 /**
+ * HYPRE_EP_MERGE_COPIES: 1 (the default) packs, unpacks and copies a halo in one loop or launch
+ * each. With 0, hypre's exchanges take one for each entry, as in stock.
+ */
+HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge);
+
+/**
+ * HYPRE_EP_EMULATE_DEVICE: "off" (the default), or else a build without a GPU runs the device's
+ * kernels on the host, slowly, to test them and count launches. Messages are "staged" through a
+ * second buffer, or sent "direct" as with GPU-aware MPI. A GPU build ignores it.
+ */
+HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation);
+
+/**
  * HYPRE_EP_FUSED: 1 (the default) fuses the PFMG cycle and PCG. PFMG reads it at Setup and PCG at
  * Solve. If any rank has 0, all take the stock path.
  */

@@ -3,6 +3,7 @@
 #include "ep/krylov/vector_passes.hpp"
 #include "ep/multigrid/pfmg.hpp"
 #include "ep/runtime/messages.hpp"
+#include "ep/runtime/phase.hpp"
 
 using namespace hypre_ep;
 
@@ -12,10 +13,10 @@ hypre_StructVector *vector(void *untyped) {
     return static_cast<hypre_StructVector *>(untyped);
 }
 
-// A typed look at one Solve.
+// A typed look at one Solve, for one of its steps.
 struct Solve {
-    explicit Solve(hypre_EPPCG *fused)
-        : state(*fused), pcg(*static_cast<hypre_PCGData *>(fused->pcg_data)),
+    Solve(hypre_EPPCG *fused, const char *step)
+        : phase(step), state(*fused), pcg(*static_cast<hypre_PCGData *>(fused->pcg_data)),
           matrix(static_cast<hypre_StructMatrix *>(fused->matrix)),
           cycle(static_cast<FusedPfmg *>(fused->cycle)), comm(hypre_StructMatrixComm(matrix)) {}
 
@@ -32,6 +33,7 @@ struct Solve {
         }
     }
 
+    Phase phase;
     hypre_EPPCG &state;
     hypre_PCGData &pcg;
     hypre_StructMatrix *matrix;
@@ -82,10 +84,10 @@ HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
     if (fused->pcg_data == nullptr) {
         return 0;
     }
-    const Solve solve(fused);
+    const Solve solve(fused, "PCG residual");
     solve.refresh_ghosts(x);
-    solve.note_residual(
-        residual_and_square(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
+    const auto pass = device::in_use() ? device::residual_and_square : host::residual_and_square;
+    solve.note_residual(pass(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
     return 1;
 }
 
@@ -93,10 +95,11 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
     if (fused->pcg_data == nullptr) {
         return 0;
     }
-    const Solve solve(fused);
+    const Solve solve(fused, "PCG product");
     solve.refresh_ghosts(solve.pcg.p);
-    *s_dot_p = sum_over_ranks(
-        product_and_dot(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)), solve.comm);
+    const auto pass = device::in_use() ? device::product_and_dot : host::product_and_dot;
+    *s_dot_p =
+        sum_over_ranks(pass(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)), solve.comm);
     return 1;
 }
 
@@ -104,9 +107,10 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
     if (fused->pcg_data == nullptr) {
         return 0;
     }
-    const Solve solve(fused);
-    solve.note_residual(step_and_square(static_cast<Real>(alpha), vector(solve.pcg.p),
-                                        vector(solve.pcg.s), vector(x), vector(solve.pcg.r)));
+    const Solve solve(fused, "PCG update");
+    const auto pass = device::in_use() ? device::step_and_square : host::step_and_square;
+    solve.note_residual(pass(static_cast<Real>(alpha), vector(solve.pcg.p), vector(solve.pcg.s),
+                             vector(x), vector(solve.pcg.r)));
     return 1;
 }
 
@@ -115,7 +119,7 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
     if (fused->cycle == nullptr) {
         return 0;
     }
-    const Solve solve(fused);
+    const Solve solve(fused, "PCG preconditioner");
     const hypre_PCGData &pcg = solve.pcg;
     // Stock preconditions the last residual too, and never uses the result.
     const bool ends = pcg.two_norm != 0 && fused->r_dot_r / b_dot_b < eps &&
@@ -132,7 +136,8 @@ HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
     if (fused->pcg_data == nullptr) {
         return 0;
     }
-    const Solve solve(fused);
-    turn_direction(vector(solve.pcg.s), static_cast<Real>(beta), vector(solve.pcg.p));
+    const Solve solve(fused, "PCG direction");
+    const auto pass = device::in_use() ? device::turn_direction : host::turn_direction;
+    pass(vector(solve.pcg.s), static_cast<Real>(beta), vector(solve.pcg.p));
     return 1;
 }

@@ -3,8 +3,9 @@
 
 #include "ep/loops/tiles.hpp"
 #include "ep/multigrid/pointwise.hpp"
+#include "ep/multigrid/stencil.hpp"
 
-namespace hypre_ep {
+namespace hypre_ep::host {
 namespace {
 
 // Adds up `work(box, part of one plane)` over a vector's cells.
@@ -103,4 +104,4 @@ void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p) {
     });
 }
 
-} // namespace hypre_ep
+} // namespace hypre_ep::host

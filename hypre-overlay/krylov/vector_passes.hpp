@@ -2,9 +2,11 @@
 // PCG's vector operations, several to a pass. Sums are this rank's share.
 #pragma once
 
-#include "ep/multigrid/stencil.hpp"
+#include "ep/multigrid/shape.hpp"
 
 namespace hypre_ep {
+
+namespace host {
 
 // Both need x's ghosts to be current.
 Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
@@ -17,5 +19,19 @@ Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
 
 // p = z + beta p
 void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p);
+
+} // namespace host
+
+// The same, as kernels.
+namespace device {
+
+Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
+                         hypre_StructVector *r);
+Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product);
+Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
+                     hypre_StructVector *x, hypre_StructVector *r);
+void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p);
+
+} // namespace device
 
 } // namespace hypre_ep

@@ -22,12 +22,6 @@ public:
                     hypre_StructVector *x);
     Boundary boundary;
 
-    enum class Guess {
-        given,
-        zero,
-        cleared, // zero, and stock would also have stored zeros in x
-    };
-
     // One cycle is these three calls. The sums are this rank's share.
     Real descend_finest(Guess guess, bool sum_residual_squared);
     void visit_coarse_levels();

@@ -131,8 +131,9 @@ const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape) {
     if (!values_can_fuse) {
         return "hypre's values are neither double nor float";
     }
-    if (hypre_GetActualMemLocation(hypre_StructMatrixMemoryLocation(matrix)) != hypre_MEMORY_HOST) {
-        return "the data is on a device";
+    if (hypre_GetActualMemLocation(hypre_StructMatrixMemoryLocation(matrix)) != hypre_MEMORY_HOST &&
+        !device::in_use()) {
+        return "the data is on a device, and hypre does not run on it with plain CUDA";
     }
     if (hypre_StructMatrixConstantCoefficient(matrix) != 0) {
         return "the matrix has constant coefficients";
@@ -143,10 +144,15 @@ const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape) {
 }
 
 const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm) {
-    HYPRE_Int here = obstacle != nullptr ? 1 : 0;
-    HYPRE_Int anywhere = 0;
-    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
-    return here == anywhere ? obstacle : "another rank cannot fuse, or has it switched off";
+    const bool on_device = device::in_use();
+    HYPRE_Int here[] = {obstacle != nullptr ? 1 : 0, on_device ? 1 : 0, on_device ? 0 : 1};
+    HYPRE_Int anywhere[3];
+    hypre_MPI_Allreduce(here, anywhere, 3, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
+    if (here[0] != anywhere[0]) {
+        return "another rank cannot fuse, or has it switched off";
+    }
+    const bool mixed = anywhere[1] != 0 && anywhere[2] != 0;
+    return obstacle == nullptr && mixed ? "only some ranks use a device" : obstacle;
 }
 
 Hierarchy::~Hierarchy() {
@@ -159,6 +165,7 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
                              HYPRE_Int bottom_side) {
     solver = &pfmg;
     comm = hypre_StructMatrixComm(pfmg.A_l[0]);
+    on_device = device::in_use();
     relax_type = pfmg.relax_type;
     bottom_sweeps = std::min(4 * pfmg.num_levels, bottom_side);
     for (HYPRE_Int number = 0; number < pfmg.num_levels; ++number) {
@@ -178,15 +185,18 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
             return "red-black sweeps need a 5- or 7-point stencil";
         }
         read_boxes(level, pfmg.grid_l[number], number > 0 ? pfmg.grid_l[number - 1] : nullptr);
+        if (on_device) {
+            continue;
+        }
         if (number == 1 && level.smooths) {
             drop_zero_entries(pfmg.A_l[number], level);
         }
         if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number],
                          number == 0)) {
-            return "boxes overlap";
+            return boxes_overlap;
         }
         if (!bottom && interpolates_from_outside(level, pfmg.P_l[number])) {
-            return "coefficients point out of the grid; set them to zero";
+            return points_out_of_grid;
         }
     }
     if (relax_type < 0 || relax_type > 3) {

@@ -14,6 +14,15 @@ const char *read_matrix(hypre_StructMatrix *matrix, Shape &shape);
 // Collective. Returns `obstacle`, or a text of its own if only other ranks have one.
 const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm);
 
+enum class Guess {
+    given,
+    zero,
+    cleared, // zero, and stock would also have stored zeros in x
+};
+
+constexpr const char *boxes_overlap = "boxes overlap";
+constexpr const char *points_out_of_grid = "coefficients point out of the grid; set them to zero";
+
 struct Hierarchy {
     ~Hierarchy();
 
@@ -24,6 +33,7 @@ struct Hierarchy {
     hypre_PFMGData *solver = nullptr;
     MPI_Comm comm{}; // the matrix's: stock never communicates on the solver's
     Array<Geometry *> levels;
+    bool on_device = false; // then no ghosts are planned, and no values read
     HYPRE_Int relax_type = 0;
     HYPRE_Int bottom_sweeps = 0;
 };

@@ -10,11 +10,12 @@
 namespace hypre_ep {
 namespace {
 
-template <class T>
-Real run_cycle(Cycle<T> &cycle, typename Cycle<T>::Guess guess, bool sum_rhs_times_x) {
-    cycle.descend_finest(guess, false);
+// Returns this rank's share of <b, x>.
+template <class AnyCycle>
+Real run_from_cleared(AnyCycle &cycle) {
+    cycle.descend_finest(Guess::cleared, false);
     cycle.visit_coarse_levels();
-    return cycle.ascend_finest(sum_rhs_times_x);
+    return cycle.ascend_finest(true);
 }
 
 // Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
@@ -25,6 +26,9 @@ const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
     wanted = anywhere[0] != 0 && sizeof(Real) > sizeof(float);
     if (anywhere[1] != 0) {
         return "the ranks disagree on HYPRE_EP_PRECISION";
+    }
+    if (device::in_use()) {
+        return "the data is on a device";
     }
     return one_cycle ? nullptr
                      : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
@@ -42,11 +46,16 @@ Real sum_over_ranks(Real share, MPI_Comm comm) {
 FusedPfmg::~FusedPfmg() {
     destroy(full_);
     destroy(single_);
+    destroy(device_);
 }
 
 const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
                               HYPRE_Int bottom_side) {
     const char *obstacle = hierarchy_.build(solver, jacobi_weights, bottom_side);
+    if (obstacle == nullptr && hierarchy_.on_device) {
+        device_ = create<DeviceCycle>();
+        obstacle = device_->build(hierarchy_);
+    }
     obstacle = agree_on_obstacle(obstacle, hierarchy_.comm);
     if (obstacle != nullptr) {
         return obstacle;
@@ -62,9 +71,10 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
             prepare(solver.A_l[0]);
         }
     }
-    report_once(hierarchy_.comm, "PFMG: fused cycle on %lld levels, in %s precision",
+    report_once(hierarchy_.comm, "PFMG: fused cycle on %lld levels, in %s precision%s",
                 wide(solver.num_levels),
-                is_single() || sizeof(Real) == sizeof(float) ? "single" : "double");
+                is_single() || sizeof(Real) == sizeof(float) ? "single" : "double",
+                device_ != nullptr ? ", on the device" : "");
     if (wanted && obstacle != nullptr) {
         report_once(hierarchy_.comm, "PFMG: not in single precision: %s", obstacle);
     }
@@ -123,22 +133,31 @@ Real FusedPfmg::precondition(hypre_StructVector *b, hypre_StructVector *x, Real 
     hierarchy_.solver->num_iterations = 1;
     if (is_single()) {
         if (Cycle<float> *cycle = single_->cycle_for(b, x, b_squared)) {
-            return run_cycle(*cycle, Cycle<float>::Guess::cleared, true);
+            return run_from_cleared(*cycle);
         }
         leave_single_precision("the right-hand side is subnormal or infinite");
     }
-    return run_cycle(full_cycle_for(b, x), Cycle<Real>::Guess::cleared, true);
+    if (device_ != nullptr) {
+        device_->set_system(matrix_, b, x, false);
+        return run_from_cleared(*device_);
+    }
+    return run_from_cleared(full_cycle_for(b, x));
 }
 
 void FusedPfmg::iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real b_squared) {
-    hypre_PFMGData &solver = *hierarchy_.solver;
     if (is_single()) {
         precondition(b, x, static_cast<Real>(hypre_StructInnerProd(b, b)));
-        return;
+    } else if (device_ != nullptr) {
+        device_->set_system(matrix_, b, x, true);
+        iterate_with(*device_, b_squared);
+    } else {
+        iterate_with(full_cycle_for(b, x), b_squared);
     }
+}
 
-    using Guess = Cycle<Real>::Guess;
-    Cycle<Real> &cycle = full_cycle_for(b, x);
+template <class AnyCycle>
+void FusedPfmg::iterate_with(AnyCycle &cycle, HYPRE_Real b_squared) {
+    hypre_PFMGData &solver = *hierarchy_.solver;
     const bool tests = solver.tol > 0;
     const HYPRE_Real limit = solver.tol * solver.tol;
     HYPRE_Real relative_change = 0;
@@ -176,7 +195,7 @@ using namespace hypre_ep;
 void hypre_EPPFMGGiveBackVectors(void *pfmg_data) {
     const auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
     Shape shape;
-    if (read_matrix(solver.A_l[0], shape) != nullptr) {
+    if (device::in_use() || read_matrix(solver.A_l[0], shape) != nullptr) {
         return;
     }
     const auto give_back = [](hypre_StructVector *vector) {

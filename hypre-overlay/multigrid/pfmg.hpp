@@ -2,6 +2,7 @@
 // The fused side of one PFMG solver: which cycle it takes, and its iteration.
 #pragma once
 
+#include "ep/multigrid/device_cycle.hpp"
 #include "ep/multigrid/single_precision.hpp"
 
 namespace hypre_ep {
@@ -39,10 +40,14 @@ private:
     void leave_single_precision(const char *reason);
     Cycle<Real> &full_cycle_for(hypre_StructVector *b, hypre_StructVector *x);
 
+    template <class AnyCycle>
+    void iterate_with(AnyCycle &cycle, HYPRE_Real b_squared);
+
     Hierarchy hierarchy_;
     hypre_StructMatrix *matrix_ = nullptr;
     Cycle<Real> *full_ = nullptr;
     SinglePrecision *single_ = nullptr;
+    DeviceCycle *device_ = nullptr;
 };
 
 // Collective.

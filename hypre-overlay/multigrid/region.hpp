@@ -3,6 +3,7 @@
 #pragma once
 
 #include "_hypre_struct_mv.h"
+#include "ep/device/device.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -19,12 +20,12 @@ inline Real *as_real(HYPRE_Complex *values) {
     return reinterpret_cast<Real *>(values);
 }
 
-inline bool is_odd(HYPRE_Int index) {
+HYPRE_EP_SHARED inline bool is_odd(HYPRE_Int index) {
     return (index & 1) != 0;
 }
 
 // PFMG keeps the even cells. An odd cell gets the number of the one below it.
-inline HYPRE_Int coarse_index(HYPRE_Int fine) {
+HYPRE_EP_SHARED inline HYPRE_Int coarse_index(HYPRE_Int fine) {
     return fine >> 1;
 }
 
@@ -78,7 +79,7 @@ struct View {
     ptrdiff_t row = 0;
     ptrdiff_t plane = 0;
 
-    T *at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+    HYPRE_EP_SHARED T *at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
         return data + (shift + i + j * row + k * plane);
     }
     T *at(const Region &region) const { return at(region.lo[0], region.lo[1], region.lo[2]); }

@@ -4,42 +4,11 @@
 #pragma once
 
 #include "ep/multigrid/block.hpp"
-#include "ep/multigrid/region.hpp"
+#include "ep/multigrid/shape.hpp"
 
 namespace hypre_ep {
 
-constexpr int max_neighbours = 26;
 constexpr int max_entries_per_sweep = 9;
-
-struct Shape {
-    int centre = -1; // hypre's number for it
-    int count = 0;   // of the others
-    int entry[max_neighbours]{};
-    int offset[max_neighbours][3]{};
-    int reach[3]{};
-
-    // Returns false for a stencil that is wider than this, or has no centre or nothing else.
-    bool read(const hypre_StructStencil *stencil);
-    bool operator==(const Shape &other) const { return memcmp(this, &other, sizeof other) == 0; }
-};
-
-// One box of a matrix.
-template <class T>
-struct Coefficients {
-    View<T> layout;
-    const HYPRE_Int *starts = nullptr; // of each entry's array
-
-    View<T> of(int entry) const {
-        return {layout.data + starts[entry], layout.shift, layout.row, layout.plane};
-    }
-};
-
-// `data` is the matrix's own, or a copy with the same indices.
-template <class T>
-Coefficients<T> coefficients_of(hypre_StructMatrix *matrix, HYPRE_Int box, T *data) {
-    return {packed_view(data, region_of(hypre_StructMatrixBox(matrix, box))),
-            hypre_StructMatrixDataIndices(matrix)[box]};
-}
 
 // A matrix and a vector x on part of one plane. No result may share memory with x.
 template <class T>

@@ -3,6 +3,8 @@
 
 #include "ep/runtime/threads.hpp"
 
+#include <utility>
+
 __thread hypre_EPGlobals *hypre_ep_globals = nullptr;
 
 namespace hypre_ep {
@@ -31,10 +33,12 @@ hypre_Handle *copy_of(hypre_Handle *process) {
     return handle;
 }
 
-void stop_team(Context &context) {
+void release_team_and_buffers(Context &context) {
     if (context.team != nullptr) {
-        context.destroy_team(context.team);
-        context.team = nullptr;
+        context.destroy_team(std::exchange(context.team, nullptr));
+    }
+    if (context.buffers != nullptr) {
+        context.destroy_buffers(std::exchange(context.buffers, nullptr));
     }
 }
 
@@ -45,14 +49,20 @@ void inherit_from_process(Context &context) {
     context.globals.error.print_to_memory = hypre__global_error.print_to_memory;
     context.globals.handle = share_handle ? hypre_handle() : copy_of(hypre_handle());
     context.globals.seed = stock_seed;
+#ifdef HYPRE_USING_GPU
+    hypre_GetSyncCudaCompute(&context.globals.stream_sync);
+#endif
 }
 
 void release_context(Context &context) {
-    stop_team(context);
-    hypre_TFree(context.globals.error.memory, HYPRE_MEMORY_HOST);
+    // Device memory goes back through the stream and the allocator that gave it.
+    hypre_EPGlobals *callers = std::exchange(hypre_ep_globals, &context.globals);
+    release_team_and_buffers(context);
     if (!share_handle) {
         hypre_HandleDestroy(context.globals.handle);
     }
+    hypre_ep_globals = callers;
+    hypre_TFree(context.globals.error.memory, HYPRE_MEMORY_HOST);
 }
 
 } // namespace hypre_ep
@@ -65,5 +75,5 @@ void hypre_EPCreateHandleOnce(hypre_Handle **handle) {
 }
 
 void hypre_EPFinalize() {
-    hypre_ep::stop_team(hypre_ep::process_context());
+    hypre_ep::release_team_and_buffers(hypre_ep::process_context());
 }

@@ -9,17 +9,24 @@ namespace hypre_ep {
 
 class Team;
 
+namespace device {
+class BufferPool;
+}
+
 constexpr int max_team_size = 1024;
 
 enum class Progress { automatic, multiple, funneled };
+enum class Emulation { off, staged, direct };
 
 // What a new endpoint inherits.
 struct Settings {
     bool merge_boxes = true;
+    bool merge_copies = true;
     bool fused = true;
     bool single_precision = false;
     bool report = false;
     Progress progress = Progress::automatic;
+    Emulation emulation = Emulation::off;
     int wait_seconds = 60;
     int team_size = 1;
     HYPRE_ParallelFor parallel_for = nullptr;
@@ -32,6 +39,8 @@ struct Context {
     Settings settings;
     Team *team = nullptr;
     void (*destroy_team)(Team *) = nullptr;
+    device::BufferPool *buffers = nullptr;
+    void (*destroy_buffers)(device::BufferPool *) = nullptr;
 };
 
 Context &process_context();

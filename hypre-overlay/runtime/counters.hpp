@@ -5,8 +5,9 @@
 namespace hypre_ep {
 
 struct Counters {
-    long long loops;          // BoxLoops and copy lists run
+    long long loops;          // BoxLoops, copy lists and kernels run: on a GPU, each is a launch
     long long threaded_loops; // those of them that were handed to threads
+    long long halo_loops;     // those that packed, unpacked or copied for a halo
     long long fused_passes;
     long long messages; // halo messages sent
     long long copies;   // strided copies made by halo exchanges

@@ -15,6 +15,7 @@ typedef struct {
     hypre_Handle *handle;
     HYPRE_Int seed;
     HYPRE_Int grid_time_index;
+    HYPRE_Int stream_sync;
     void *timing;
 } hypre_EPGlobals;
 
@@ -34,7 +35,7 @@ void hypre_EPCreateHandleOnce(hypre_Handle **handle);
 /* A hint for large arrays on the host. */
 void hypre_EPAdviseHugePages(void *data, size_t bytes, HYPRE_MemoryLocation location);
 
-/* Stops the process's team. */
+/* Stops the process's team, and frees its device buffers. */
 void hypre_EPFinalize(void);
 
 #ifdef __cplusplus

@@ -20,9 +20,9 @@ void advise_huge_pages(void *data, size_t bytes);
 // An array of zeros costs no memory after this, until it is used.
 void give_back_zeros(void *data, size_t bytes);
 
-template <class T>
-T *create() {
-    return new (hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST)) T();
+template <class T, class... Arguments>
+T *create(const Arguments &...arguments) {
+    return new (hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST)) T(arguments...);
 }
 
 template <class T>

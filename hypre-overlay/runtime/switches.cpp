@@ -70,14 +70,18 @@ constexpr Choice<bool, 2> precisions{
     &Settings::single_precision, {"double", "single"}, "double or single"};
 constexpr Choice<Progress, 3> progress_modes{
     &Settings::progress, {"auto", "multiple", "funneled"}, "auto, multiple or funneled"};
+constexpr Choice<Emulation, 3> emulations{
+    &Settings::emulation, {"off", "staged", "direct"}, "off, staged or direct"};
 constexpr int max_wait_seconds = 1000000;
 
 void read_environment() {
     precisions.read("HYPRE_EP_PRECISION");
     progress_modes.read("HYPRE_EP_PROGRESS");
+    emulations.read("HYPRE_EP_EMULATE_DEVICE");
     read_number("HYPRE_EP_WAIT_SECONDS", 0, max_wait_seconds, process.settings.wait_seconds);
     read_number("HYPRE_EP_FUSED", 0, 1, process.settings.fused);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
+    read_number("HYPRE_EP_MERGE_COPIES", 0, 1, process.settings.merge_copies);
     read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report);
     read_number("HYPRE_EP_TEAM_SIZE", 1, max_team_size, process.settings.team_size);
 }
@@ -110,6 +114,14 @@ void hypre_EPCheckEnvironment() {
 
 HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge) {
     return set_flag(__func__, merge, &Settings::merge_boxes);
+}
+
+HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge) {
+    return set_flag(__func__, merge, &Settings::merge_copies);
+}
+
+HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation) {
+    return emulations.set(__func__, emulation);
 }
 
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {

@@ -61,11 +61,12 @@ class Build:
     def program(self, name):
         if name == "scenarios":
             return self.link(name, [PROGRAMS / "scenarios.cpp", EXAMPLES / "poisson.c"])
-        if name == "endpoint-unit-tests":
-            folders = [ROOT / "tests/endpoints", ROOT / "tests/support"]
+        if name == "unit-tests":
+            folders = [ROOT / "tests" / folder for folder in ("device", "endpoints", "support")]
             sources = [source for folder in folders for source in folder.glob("*.cpp")]
             wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
-            return self.link(name, sources, options=[f"-I{ROOT}", "-DCALLER=patched", wraps])
+            options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]
+            return self.link(name, sources, options=options)
         if name.endswith("games"):
             watch = [PROGRAMS / "watched_mpi.c"] if name == "watched-games" else []
             return self.link(name, watch, GAMES)

@@ -13,6 +13,7 @@ SAMPLE = [
     *(f"TEST_sstruct/{job}" for job in ("addtovalues", "amr2d", "maxwell", "solvers")),
     *(f"TEST_ij/{job}" for job in ("air", "coarsening", "default")),
 ]
+DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
 def runs_of(job):
@@ -45,10 +46,11 @@ def stock_folder(tmp_path_factory):
     return folder
 
 
-def outputs_of(folder, job, ranks):
+def outputs_of(folder, job, ranks, env=None):
     for old in folder.glob(f"{job}.out*"):
         old.unlink()
-    run("./runtest.sh", "-mpi", f"{PROGRAMS}/launch-ranks {ranks}", f"{job}.sh", cwd=folder)
+    launcher = f"{PROGRAMS}/launch-ranks {ranks}"
+    run("./runtest.sh", "-mpi", launcher, f"{job}.sh", cwd=folder, env=env)
     # A job's script also writes summaries, under names like those of the runs' outputs.
     named = (DRIVERS / f"{job}.jobs").read_text().replace(">", " ").split()
     paths = sorted(path for path in folder.glob(f"{job}.out.*") if path.name in named)
@@ -74,6 +76,19 @@ def test_other_job(folder, stock_folder, job):
     expected = convergence(outputs_of(stock_folder, job, "processes"))
     for ranks in ("threads", "mixed"):
         assert convergence(outputs_of(folder, job, ranks)) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("job", ["TEST_struct/pfmgbase3d", "TEST_struct/periodic"])
+def test_struct_job_on_the_emulated_device(folder, job):
+    outputs_of(folder, job, "threads", DEVICE)
+    assert (folder / f"{job}.err").read_text() == ""
+
+
+def test_sstruct_accumulates_on_the_emulated_device(folder):
+    job = "TEST_sstruct/addtovalues"
+    expected = convergence(outputs_of(folder, job, "threads"))
+    on_device = convergence(outputs_of(folder, job, "threads", DEVICE))
+    assert on_device == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize(

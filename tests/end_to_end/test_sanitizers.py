@@ -59,6 +59,14 @@ def test_solve(build, reference, line):
     assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.parametrize("emulation", ["staged", "direct"])
+@pytest.mark.parametrize("line", SOLVES[:3])
+def test_solve_on_the_emulated_device(build, reference, line, emulation):
+    expected = convergence(reference.on_processes(4, line).stdout)
+    done = build.on_endpoints(layout_for(build), line, {"HYPRE_EP_EMULATE_DEVICE": emulation})
+    assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
+
+
 @pytest.mark.parametrize(
     "scenario",
     ["several-sets", "independent-solves", "refusals", "reused-patterns", "after-detach"],
@@ -67,6 +75,6 @@ def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
 
 
-def test_the_endpoint_unit_tests_pass_on_mpich(mpich):
+def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich):
     """MPICH's waits do not yield, so a thousand rounds on four processes would take too long."""
-    assert "passed" in mpich.on_processes(4, "endpoint-unit-tests ~[many-rounds]").stdout
+    assert "passed" in mpich.on_processes(4, "unit-tests ~[many-rounds]").stdout

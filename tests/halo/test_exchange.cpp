@@ -2,61 +2,12 @@
 // A package's first exchange takes the stock path, so it is the reference for the later ones.
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/layouts.hpp"
+#include "tests/support/halo.hpp"
 
 #include "ep/runtime/counters.hpp"
 
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
-#include <_hypre_struct_mv.h>
-
-namespace {
-
-using Values = std::vector<double>;
-
-// Exchanges the ghosts of arrays that are laid out as a problem's matrix is.
-class Halo {
-public:
-    Halo(const Problem &problem, MPI_Comm comm, int reverse) : system_(problem, comm) {
-        hypre_CommInfo *info = nullptr;
-        hypre_BoxArray *space = hypre_StructMatrixDataSpace(system_.a);
-        hypre_CreateCommInfoFromNumGhost(system_.grid, hypre_StructMatrixNumGhost(system_.a),
-                                         &info);
-        hypre_CommPkgCreate(info, space, space, hypre_StructMatrixNumValues(system_.a), nullptr,
-                            reverse, comm, &package_);
-        hypre_CommInfoDestroy(info);
-        hypre_MPI_Comm_rank(comm, &rank_);
-    }
-    Halo(const Halo &) = delete;
-    ~Halo() { hypre_CommPkgDestroy(package_); }
-
-    Values fresh() const {
-        Values values(hypre_StructMatrixDataSize(system_.a));
-        for (size_t i = 0; i < values.size(); ++i) {
-            values[i] = 0.1 * static_cast<double>(i) + rank_;
-        }
-        return values;
-    }
-
-    hypre_CommHandle *start(Values &values, int action) const {
-        hypre_CommHandle *handle = nullptr;
-        hypre_InitializeCommunication(package_, values.data(), values.data(), action, 0, &handle);
-        return handle;
-    }
-
-    Values exchanged(int action) const {
-        Values values = fresh();
-        hypre_FinalizeCommunication(start(values, action));
-        return values;
-    }
-
-private:
-    patched::System system_;
-    hypre_CommPkg *package_ = nullptr;
-    HYPRE_Int rank_ = 0;
-};
-
-} // namespace
 
 TEST_CASE("a planned exchange copies and accumulates as the stock path does") {
     HYPRE_SetMergeBoxes(0);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/multigrid/stencil.hpp"
+#include "ep/multigrid/shape.hpp"
 
 namespace hypre_ep {
 

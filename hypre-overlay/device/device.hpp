@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// All that the overlay asks of a GPU, besides a launch. cuda.cu answers in a CUDA build, and
+// emulation.cpp in any other. Work goes in order on the calling endpoint's stream.
+#pragma once
+
+#include "_hypre_utilities.h"
+
+// RAJA and Kokkos run hypre's loops on streams of their own, so they keep stock's path.
+#if defined(HYPRE_USING_CUDA) && !defined(HYPRE_USING_RAJA) && !defined(HYPRE_USING_KOKKOS)
+#define HYPRE_EP_CUDA_KERNELS
+#endif
+
+// For code that kernels share with the host.
+#ifdef __CUDACC__
+#define HYPRE_EP_SHARED __host__ __device__
+#else
+#define HYPRE_EP_SHARED
+#endif
+
+namespace hypre_ep::device {
+
+// Whether the caller's Struct data is worked on by the overlay's kernels.
+bool in_use();
+
+// Whether messages are sent from device memory, not staged through the host's.
+bool mpi_takes_device_memory();
+
+enum class Space { device, pinned };
+
+void *allocate(Space space, size_t bytes);
+
+// Waits first.
+void release(Space space, void *data);
+
+// Between any two kinds of memory. The host must wait before it touches either side.
+void copy(const void *from, size_t bytes, void *to);
+
+void clear(void *data, size_t bytes);
+
+void wait();
+
+constexpr int no_device = -1;
+
+#ifdef HYPRE_USING_CUDA
+
+// Whether a message's buffer is one that the host may not read.
+bool holds(const void *buffer);
+
+// The calling thread's device.
+int current();
+
+// Does nothing for no_device.
+void make_current(int number);
+
+// Gives an endpoint's device to the thread that has attached to it.
+void resume(int number);
+
+#else
+
+inline bool holds(const void * /*buffer*/) {
+    return false;
+}
+inline int current() {
+    return no_device;
+}
+inline void make_current(int /*number*/) {}
+inline void resume(int /*number*/) {}
+
+#endif
+
+} // namespace hypre_ep::device

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A device made of the host's memory, for HYPRE_EP_EMULATE_DEVICE.
+#include "ep/device/device.hpp"
+
+#ifndef HYPRE_USING_CUDA
+
+#include "ep/runtime/context.hpp"
+
+#include <cstring>
+
+namespace hypre_ep::device {
+
+bool in_use() {
+#if defined(HYPRE_USING_GPU) || defined(HYPRE_USING_DEVICE_OPENMP)
+    return false;
+#else
+    return settings().emulation != Emulation::off;
+#endif
+}
+
+bool mpi_takes_device_memory() {
+    return settings().emulation == Emulation::direct;
+}
+
+// Filled with NaNs, so that a read of what nothing wrote spoils the answer.
+void *allocate(Space /*space*/, size_t bytes) {
+    return memset(hypre_MAlloc(bytes, HYPRE_MEMORY_HOST), 0xff, bytes);
+}
+
+void release(Space /*space*/, void *data) {
+    hypre_Free(data, HYPRE_MEMORY_HOST);
+}
+
+void copy(const void *from, size_t bytes, void *to) {
+    if (bytes > 0) {
+        memcpy(to, from, bytes);
+    }
+}
+
+void clear(void *data, size_t bytes) {
+    memset(data, 0, bytes);
+}
+
+void wait() {}
+
+} // namespace hypre_ep::device
+
+#endif

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#pragma once
+
+namespace hypre_ep::device {
+
+// False until some thread of the process has used GPU-aware MPI.
+bool messages_may_be_on_device();
+
+} // namespace hypre_ep::device

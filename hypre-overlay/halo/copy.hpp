@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// One strided copy between two arrays. The host's lists and the device's are made of these.
+#pragma once
+
+#include "ep/device/device.hpp"
+#include "ep/runtime/memory.hpp"
+
+namespace hypre_ep {
+
+struct Strided {
+    ptrdiff_t start;
+    ptrdiff_t step[3];
+
+    HYPRE_EP_SHARED ptrdiff_t at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+        return start + i * step[0] + j * step[1] + k * step[2];
+    }
+};
+
+struct Copy {
+    HYPRE_Int size[3];
+    Strided from;
+    Strided to;
+
+    long long cells() const { return static_cast<long long>(size[0]) * size[1] * size[2]; }
+
+    // Calls `visit(offset in the source, offset in the target)`.
+    template <class Visit>
+    void for_each_cell(const Visit &visit) const {
+        for (HYPRE_Int k = 0; k < size[2]; ++k) {
+            for (HYPRE_Int j = 0; j < size[1]; ++j) {
+                for (HYPRE_Int i = 0; i < size[0]; ++i) {
+                    visit(from.at(i, j, k), to.at(i, j, k));
+                }
+            }
+        }
+    }
+};
+
+// The source of a value that the sender does not store.
+constexpr Strided zeros{-1, {0, 0, 0}};
+
+// The layout of `size` cells with no gaps, as in a message.
+inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
+    return {start, {1, size[0], static_cast<ptrdiff_t>(size[0]) * size[1]}};
+}
+
+// False if the order of the copies matters: overlapping boxes and accumulation write a cell twice,
+// or read one that is written. `in_place` says that the source may be the target.
+bool independent(const Array<Copy> &copies, bool in_place);
+
+} // namespace hypre_ep

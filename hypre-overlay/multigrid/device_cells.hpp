@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Kernels over a box's cells, and the stencil arithmetic that they share. For .cu files.
+#pragma once
+
+#include "ep/device/launch.hpp"
+#include "ep/multigrid/shape.hpp"
+
+namespace hypre_ep::device {
+
+struct Cell {
+    HYPRE_Int index[3];
+
+    HYPRE_EP_SHARED Real &in(const View<Real> &view) const {
+        return *view.at(index[0], index[1], index[2]);
+    }
+};
+
+// One launch. If `sum` is given, it gains what `body(cell)` returns.
+template <class Body>
+void for_each_cell(const Region &region, Sum *sum, const Body &body) {
+    const HYPRE_Int row = region.size(0);
+    const HYPRE_Int rows = region.size(1);
+    const Cell first{{region.lo[0], region.lo[1], region.lo[2]}};
+    launch(
+        region.cells(),
+        [=] HYPRE_EP_SHARED(ptrdiff_t number) {
+            const auto n = static_cast<HYPRE_Int>(number);
+            return body(Cell{{first.index[0] + n % row, first.index[1] + n / row % rows,
+                              first.index[2] + n / row / rows}});
+        },
+        sum);
+}
+
+// Calls `work(box number, its cells)`.
+template <class Work>
+void for_each_box(hypre_StructVector *vector, const Work &work) {
+    hypre_StructGrid *grid = hypre_StructVectorGrid(vector);
+    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
+        work(box, region_of(hypre_StructGridBox(grid, box)));
+    }
+}
+
+// One box of a matrix and of a vector x.
+class Stencil {
+public:
+    Stencil(hypre_StructMatrix *a, const Shape &shape, hypre_StructVector *x, HYPRE_Int box)
+        : x_(view_of(x, box)), count_(shape.count) {
+        const auto coefficients = coefficients_of(a, box, as_real(hypre_StructMatrixData(a)));
+        diagonal_ = coefficients.of(shape.centre);
+        for (int e = 0; e < count_; ++e) {
+            const int *step = shape.offset[e];
+            a_offset_[e] = coefficients.starts[shape.entry[e]] - coefficients.starts[shape.centre];
+            x_offset_[e] = static_cast<HYPRE_Int>(step[0] + step[1] * x_.row + step[2] * x_.plane);
+        }
+    }
+
+    HYPRE_EP_SHARED Real diagonal(const Cell &cell) const { return cell.in(diagonal_); }
+    HYPRE_EP_SHARED Real x(const Cell &cell) const { return cell.in(x_); }
+
+    // The cell's row times x, without the diagonal.
+    HYPRE_EP_SHARED Real neighbours(const Cell &cell) const {
+        const Real *a = &cell.in(diagonal_);
+        const Real *values = &cell.in(x_);
+        Real sum = 0;
+        for (int e = 0; e < count_; ++e) {
+            sum += a[a_offset_[e]] * values[x_offset_[e]];
+        }
+        return sum;
+    }
+
+    HYPRE_EP_SHARED Real product(const Cell &cell) const {
+        return diagonal(cell) * x(cell) + neighbours(cell);
+    }
+
+private:
+    View<Real> diagonal_;
+    View<Real> x_;
+    int count_;
+    HYPRE_Int a_offset_[max_neighbours]{};
+    HYPRE_Int x_offset_[max_neighbours]{};
+};
+
+} // namespace hypre_ep::device

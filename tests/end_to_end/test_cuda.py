@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The CUDA build: it compiles and links, and its host side behaves on a mock of CUDA's runtime."""
+
+import json
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from helpers import JOBS, PROGRAMS, ROOT, fails, miniapp, run
+
+NVCC = shutil.which("nvcc")
+pytestmark = pytest.mark.skipif(NVCC is None, reason="there is no nvcc")
+
+GRID = ["--cells", "64,64,8", "--patches", "2,2,2", "--timesteps", "1"]
+PROBLEM = [*GRID, "--solver", "cg", "--preconditioner", "pfmg"]
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cuda")
+    options = "--with-cuda --with-gpu-arch=90 --enable-struct-only --enable-gpu-profiling"
+    run(ROOT / "configure", *options.split(), "CFLAGS=-O0", "CXXFLAGS=-O0", cwd=folder)
+    quick = "-Ofc=max" if "-Ofc" in run(NVCC, "--help").stdout else ""
+    for target in ("hypre/patched/lib/libHYPRE.a", "hypre-miniapp"):
+        run("make", JOBS, target, cwd=folder, env={"NVCC_APPEND_FLAGS": f"{quick} -Xcompiler -O0"})
+    return folder / "hypre-miniapp"
+
+
+@pytest.fixture(scope="module")
+def mock(tmp_path_factory):
+    library = tmp_path_factory.mktemp("mock") / "mock.so"
+    flags = ["-std=c++17", "-shared", "-fPIC", "-DOMPI_SKIP_MPICXX"]
+    include = f"-I{Path(NVCC).parents[1]}/include"
+    run("mpicxx", *flags, include, *PROGRAMS.glob("mock_cuda/*.cpp"), "-o", library)
+    return library
+
+
+@pytest.fixture
+def traces(program, mock, tmp_path_factory):
+    """Solves on the mock, and returns each process's events as lists of words."""
+
+    def solve(*options, processes=2, iterations=3, env=None):
+        folder = tmp_path_factory.mktemp("traces")
+        preload = ["env", f"LD_PRELOAD={mock}", f"NVTX_INJECTION64_PATH={mock}"]
+        command = [program, *PROBLEM, "--device", "--maxiterations", iterations, *options]
+        env = {"MOCK_CUDA_TRACE": f"{folder}/trace"} | (env or {})
+        # It gets as far as its own check only if the host never touched device memory.
+        assert "wrong answer" in fails("mpirun", "-np", processes, *preload, *command, env=env)
+        found = [list(map(str.split, path.read_text().splitlines())) for path in folder.iterdir()]
+        assert len(found) == processes
+        return found
+
+    return solve
+
+
+def inside(phase, events):
+    """The events of each range of that name. Threads would mix theirs, so there must be one."""
+    ranges, depth = [], 0
+    for event in events:
+        if depth == 0 and event == ["push", *phase.split()]:
+            ranges.append([])
+            depth = 1
+        elif depth > 0:
+            depth += {"push": 1, "pop": -1}.get(event[0], 0)
+            ranges[-1].append(event)
+    assert ranges
+    assert depth == 0
+    return ranges
+
+
+def only(kind, events):
+    return [event[1:] for event in events if event[0] == kind]
+
+
+def test_the_program_holds_code_for_sm_90(program):
+    assert b"-arch sm_90" in program.read_bytes()
+
+
+def test_the_overlay_compiles_without_a_warning(program):
+    log = (program.parent / "hypre/patched/make.log").read_text()
+    assert "-c halo/copy_kernel.cu" in log
+    assert re.findall(r"^.*\.(?:cu|cpp|hpp)[:(]\d+.* warning.*", log, re.MULTILINE) == []
+
+
+def test_the_miniapp_says_when_there_is_no_gpu(program):
+    command = ["mpirun", "-np", 2, program, *PROBLEM, "--device"]
+    assert fails(*command, env={"CUDA_VISIBLE_DEVICES": ""}).count("there is no GPU") == 1
+
+
+@pytest.mark.parametrize("endpoints", [1, 2])
+def test_a_cuda_build_solves_on_the_host_without_a_gpu(program, endpoints):
+    command = ["mpirun", "-np", 2, program, *PROBLEM, "--endpoints", endpoints, "--json", "-"]
+    result = json.loads(run(*command, env={"CUDA_VISIBLE_DEVICES": ""}).stdout)
+    expected = miniapp(*PROBLEM, processes=2, stock=True)
+    assert result["iterations"] == expected["iterations"]
+    assert result["steps"][0]["solution_norm"] == pytest.approx(
+        expected["steps"][0]["solution_norm"], rel=1e-9
+    )
+
+
+def test_processes_take_the_gpus_in_turn_and_each_endpoint_has_a_stream(traces):
+    launches = [only("launch", events) for events in traces("--endpoints", 2, processes=3)]
+    assert sorted(sorted({gpu for gpu, _ in own}) for own in launches) == [["0"], ["0"], ["1"]]
+    for own in launches:
+        assert len({stream for _, stream in own} - {"0"}) == 2
+
+
+@pytest.mark.parametrize("space", ["pinned", "device"])
+def test_an_exchange_launches_once_for_each_phase_and_mpi_gets_finished_buffers(traces, space):
+    options = ["--gpu-aware-mpi"] if space == "device" else []
+    env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_MERGE_BOXES": "0"}
+    for events in traces(*options, env=env):
+        for phase in ("Halo pack", "Halo local copy", "Halo unpack"):
+            assert max(len(only("launch", own)) for own in inside(phase, events)) == 1
+        (solve,) = inside("Solve", events)
+        messages = only("send", solve) + only("receive", solve)
+        assert {state for _, state in messages} == {"idle"}
+        # The refresh's flags are the host's.
+        spaces = Counter(where for where, _ in messages)
+        assert spaces.keys() <= {space, "pageable"}
+        assert spaces[space] > 100 > 4 >= spaces["pageable"]
+
+
+def test_later_iterations_allocate_and_upload_nothing(traces):
+    def costs(iterations):
+        events = [event for own in traces(iterations=iterations) for event in own]
+        uploads = events.count(["copy", "pageable", "device"])
+        return len(only("launch", events)), len(only("allocate", events)), uploads
+
+    few, many = costs(3), costs(6)
+    assert many[0] > few[0]
+    assert many[1:] == few[1:]
+
+
+@pytest.mark.parametrize("progress", ["multiple", "funneled"])
+def test_endpoints_pass_device_memory_to_each_other_and_to_mpi(traces, progress):
+    env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_PROGRESS": progress}
+    for events in traces("--gpu-aware-mpi", "--endpoints", 2, env=env):
+        assert ["device", "device"] in only("copy", events)
+        assert "device" in {where for where, _ in only("send", events)}
+
+
+def test_every_allocation_is_freed(traces):
+    for events in traces("--endpoints", 2):
+        assert sorted(only("allocate", events)) == sorted(only("free", events))
+
+
+def test_gpu_aware_mpi_is_refused_on_an_mpi_that_lacks_it(program, mock, tmp_path):
+    command = ["env", f"LD_PRELOAD={mock}", program, *PROBLEM, "--device", "--gpu-aware-mpi"]
+    message = fails("mpirun", "-np", 2, *command, env={"MOCK_CUDA_TRACE": f"{tmp_path}/trace"})
+    assert "GPU-aware MPI was asked for, but this MPI says that it has no CUDA support" in message
+
+
+def test_phases_show_in_nvtx(traces):
+    (events,) = traces(processes=1)
+    for phase in ("Set-up", "Solve", "MG level 0", "Relaxation", "Residual", "Interpolation"):
+        assert only("launch", inside(phase, events)[-1])

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The mini-app's solve for scripts/gpu-check, on a machine that has none of the mini-app's
+// libraries, and perhaps no MPI. Arguments read NAME=VALUE. The first rank prints one JSON object.
+#include "miniapp/assignment.hpp"
+#include "miniapp/gpu.hpp"
+#include "miniapp/linear_system.hpp"
+#include "miniapp/text.hpp"
+
+#include <_hypre_utilities.h>
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <map>
+#include <thread>
+
+#if __has_include(<HYPRE_endpoints.h>)
+#define HAS_ENDPOINTS
+#include <HYPRE_endpoints.h>
+#endif
+
+namespace {
+
+std::atomic<long long> launches{0};
+
+} // namespace
+
+// Linked with --wrap, so that every launch counts, whoever makes it.
+#ifdef HYPRE_USING_CUDA
+#include <cuda_runtime_api.h>
+
+#define COUNT_CALLS_OF(launcher)                                                                   \
+    extern "C" cudaError_t __real_##launcher(void *, dim3, dim3, void **, size_t, cudaStream_t);   \
+    extern "C" cudaError_t __wrap_##launcher(void *kernel, dim3 grid, dim3 block, void **values,   \
+                                             size_t shared, cudaStream_t stream) {                 \
+        ++launches;                                                                                \
+        return __real_##launcher(kernel, grid, block, values, shared, stream);                     \
+    }
+COUNT_CALLS_OF(cudaLaunchKernel)
+#if CUDART_VERSION >= 13000
+COUNT_CALLS_OF(__cudaLaunchKernel)
+#endif
+#endif
+
+namespace {
+
+using namespace miniapp;
+
+struct Job {
+    Input input;
+    int solves = 1;
+    std::string answer; // each rank writes its patches' values to this path plus ".RANK"
+};
+
+Job read_job(int argc, char **argv) {
+    Job job;
+    Input &input = job.input;
+    input.zero_guess = true;
+    Index cells{1, 1, 1};
+    Index patches{1, 1, 1};
+    const auto count = [](const std::string &text) { return parse_integer(text, 1, 1000); };
+    std::map<std::string, std::function<void(const std::string &)>> setters{
+        {"cells", [&](auto &text) { cells = parse_integers(text, 1, 1000); }},
+        {"patches", [&](auto &text) { patches = parse_integers(text, 1, 1000); }},
+        {"periodic", [&](auto &text) { input.grid.periodic[0] = text == "1"; }},
+        {"problem", [&](auto &text) { input.problem = text; }},
+        {"stencil", [&](auto &text) { input.symmetric = text != "full"; }},
+        {"endpoints", [&](auto &text) { input.endpoints = count(text); }},
+        {"device", [&](auto &text) { input.device = text == "1"; }},
+        {"gpu_aware_mpi", [&](auto &text) { input.gpu_aware_mpi = text == "1"; }},
+        {"solves", [&](auto &text) { job.solves = count(text); }},
+        {"answer", [&](auto &text) { job.answer = text; }},
+    };
+    for (const ParameterTag &tag : parameter_tags()) {
+        setters[tag.name] = [&](auto &text) { tag.set(input.parameters, text); };
+    }
+    for (const std::string argument : std::vector(argv + 1, argv + argc)) {
+        const size_t sign = argument.find('=');
+        const auto setter = setters.find(argument.substr(0, sign));
+        if (sign == std::string::npos || setter == setters.end()) {
+            throw InputError("unknown argument '" + argument + "'");
+        }
+        setter->second(argument.substr(sign + 1));
+    }
+    input.grid.blocks.push_back({{{0, 0, 0}, {cells[0] - 1, cells[1] - 1, cells[2] - 1}}, patches});
+    input.grid.check();
+    return job;
+}
+
+void write_answer(const std::string &path, const std::vector<Patch> &patches) {
+    std::ofstream file(path, std::ios::binary);
+    for (const Patch &patch : patches) {
+        file.write(reinterpret_cast<const char *>(patch.solution.data()),
+                   static_cast<std::streamsize>(patch.solution.size() * sizeof(double)));
+    }
+    if (!file.flush()) {
+        throw InputError("cannot write " + path);
+    }
+}
+
+void finish_work(const Input &input, MPI_Comm comm) {
+    if (input.device) {
+        wait_for_gpu();
+    }
+    hypre_MPI_Barrier(comm);
+    if ((HYPRE_GetError() & ~HYPRE_ERROR_CONV) != 0) {
+        throw InputError("hypre raised error flag " + std::to_string(HYPRE_GetError()));
+    }
+}
+
+// The last solve is the one measured; the others warm up.
+void solve_as_rank(const Job &job, MPI_Comm comm) {
+    const Input &input = job.input;
+    const Model model(input);
+    Assignment assignment{input.grid.patch_count(), 1, 1};
+    int rank = 0;
+    hypre_MPI_Comm_rank(comm, &rank);
+    hypre_MPI_Comm_size(comm, &assignment.processes);
+    std::vector<Patch> patches(assignment.first_patch(rank, 1) - assignment.first_patch(rank, 0));
+    std::vector<Patch *> own;
+    for (Patch &patch : patches) {
+        patch.box = input.grid.patch(assignment.first_patch(rank, 0) + own.size());
+        patch.rhs = model.source(patch.box, 1);
+        own.push_back(&patch);
+    }
+
+    LinearSystem system(input, own);
+    system.create_matrix(comm);
+    system.write_matrix(model, 1);
+    system.assemble_matrix();
+    system.write_vectors(comm, true);
+    system.set_up_solver(comm);
+    for (int left = job.solves; left > 0; --left) {
+        system.write_vectors(comm, false);
+        finish_work(input, comm);
+        const long long before = launches;
+        const auto start = std::chrono::steady_clock::now();
+        const Convergence outcome = system.solve();
+        finish_work(input, comm);
+        const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+        if (left == 1 && rank == 0) {
+            printf("{\"iterations\": %d, \"converged\": %s, \"seconds\": %g, \"launches\": %lld}\n",
+                   outcome.iterations,
+                   outcome.residual <= input.parameters.tolerance ? "true" : "false", time.count(),
+                   launches - before);
+        }
+    }
+    system.read_solution();
+    system.destroy_grid_and_stencil();
+    system.destroy();
+    if (!job.answer.empty()) {
+        write_answer(job.answer + "." + std::to_string(rank), patches);
+    }
+}
+
+template <class Action>
+void run_or_exit(const Action &action) {
+    try {
+        action();
+    } catch (const InputError &error) {
+        fprintf(stderr, "gpu_solve: %s\n", error.what());
+        _Exit(1);
+    }
+}
+
+void solve_on_endpoints([[maybe_unused]] const Job &job) {
+#ifdef HAS_ENDPOINTS
+    HYPRE_Endpoints endpoints = nullptr;
+    if (HYPRE_EndpointsCreate(hypre_MPI_COMM_WORLD, job.input.endpoints, &endpoints) != 0) {
+        throw InputError("cannot create endpoints");
+    }
+    std::vector<std::thread> threads(job.input.endpoints);
+    for (int index = 0; index < job.input.endpoints; ++index) {
+        threads[index] = std::thread([&, index] {
+            MPI_Comm comm{};
+            HYPRE_EndpointsAttach(endpoints, index, &comm);
+            run_or_exit([&] { solve_as_rank(job, comm); });
+            HYPRE_EndpointsDetach(endpoints);
+        });
+    }
+    for (std::thread &thread : threads) {
+        thread.join();
+    }
+    HYPRE_EndpointsDestroy(endpoints);
+#else
+    throw InputError("endpoints need the patched hypre");
+#endif
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    run_or_exit([&] {
+        const Job job = read_job(argc, argv);
+#ifndef HYPRE_SEQUENTIAL
+        int level = job.input.endpoints > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
+        MPI_Init_thread(&argc, &argv, level, &level);
+#endif
+        if (job.input.device) {
+            int process = 0;
+            hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &process);
+            select_gpu(process);
+        }
+        HYPRE_Initialize();
+        place_hypre_data(job.input);
+        finish_work(job.input, hypre_MPI_COMM_WORLD);
+        job.input.endpoints > 1 ? solve_on_endpoints(job)
+                                : solve_as_rank(job, hypre_MPI_COMM_WORLD);
+        HYPRE_Finalize();
+        hypre_MPI_Finalize();
+    });
+}
