@@ -14,7 +14,7 @@
 #include <thread>
 
 #if __has_include(<HYPRE_endpoints.h>)
-#define HAS_ENDPOINTS
+#define IS_PATCHED
 #include <HYPRE_endpoints.h>
 #endif
 
@@ -48,7 +48,8 @@ using namespace miniapp;
 struct Job {
     Input input;
     int solves = 1;
-    std::string answer; // each rank writes its patches' values to this path plus ".RANK"
+    bool rewrite = false; // write another matrix after Setup
+    std::string answer;   // each rank writes its patches' values to this path plus ".RANK"
 };
 
 Job read_job(int argc, char **argv) {
@@ -68,6 +69,7 @@ Job read_job(int argc, char **argv) {
         {"device", [&](auto &text) { input.device = text == "1"; }},
         {"gpu_aware_mpi", [&](auto &text) { input.gpu_aware_mpi = text == "1"; }},
         {"solves", [&](auto &text) { job.solves = count(text); }},
+        {"rewrite", [&](auto &text) { job.rewrite = text == "1"; }},
         {"answer", [&](auto &text) { job.answer = text; }},
     };
     for (const ParameterTag &tag : parameter_tags()) {
@@ -129,6 +131,12 @@ void solve_as_rank(const Job &job, MPI_Comm comm) {
     system.assemble_matrix();
     system.write_vectors(comm, true);
     system.set_up_solver(comm);
+    if (job.rewrite) {
+        system.write_matrix(model, 2);
+#ifndef IS_PATCHED
+        system.assemble_matrix();
+#endif
+    }
     for (int left = job.solves; left > 0; --left) {
         system.write_vectors(comm, false);
         finish_work(input, comm);
@@ -163,7 +171,7 @@ void run_or_exit(const Action &action) {
 }
 
 void solve_on_endpoints([[maybe_unused]] const Job &job) {
-#ifdef HAS_ENDPOINTS
+#ifdef IS_PATCHED
     HYPRE_Endpoints endpoints = nullptr;
     if (HYPRE_EndpointsCreate(hypre_MPI_COMM_WORLD, job.input.endpoints, &endpoints) != 0) {
         throw InputError("cannot create endpoints");

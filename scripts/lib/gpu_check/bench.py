@@ -46,7 +46,7 @@ class Bench:
     references: dict[str, Json] = field(default_factory=dict)
 
     def solve(self, side: Side, problem: str, tool: tuple[str, ...] = ()) -> Json:
-        env = {"HYPRE_EP_MERGE_BOXES": str(int(side.merge_boxes))}
+        env = {"HYPRE_EP_MERGE_BOXES": str(int(side.merge_boxes)), "HYPRE_EP_REPORT": "1"}
         env |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
         arguments = f"{METHOD} {problem} endpoints={side.endpoints}".split()
         if self.emulated:
@@ -55,7 +55,10 @@ class Bench:
             arguments += [f"device={side.device:d}", f"gpu_aware_mpi={side.gpu_aware_mpi:d}"]
         launch = [*self.launcher, "-np", str(side.processes)] if side.processes > 1 else []
         program = [str(self.scratch / side.library), f"answer={self.scratch}/answer"]
-        printed = output_of([*launch, *tool, *program, *arguments], env, 120)
+        printed, report = output_of([*launch, *tool, *program, *arguments], env, 120)
+        wants_kernels = side.library == "patched" and "preconditioner=smg" not in problem
+        if wants_kernels and ", on the device" not in report:
+            raise CheckError(f"{side} did not take the device's cycle: {report}")
         # hypre prints these and goes on.
         if complaint := re.search(r"CUDA ERROR.*", printed):
             raise CheckError(f"{side}: {complaint[0]}")
@@ -73,7 +76,7 @@ class Bench:
     def checked_solve(self, side: Side, problem: str, tool: tuple[str, ...] = ()) -> Json:
         """Holds every cell to the baseline library's answer on the CPU."""
         if problem not in self.references:
-            self.references[problem] = self.solve(CPU, problem)
+            self.references[problem] = self.solve(CPU, f"{problem} solves=1")
         expected, outcome = self.references[problem], self.solve(side, problem, tool)
         if not outcome["converged"] or abs(outcome["iterations"] - expected["iterations"]) > 1:
             raise CheckError(

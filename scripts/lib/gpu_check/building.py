@@ -63,7 +63,7 @@ def cuda_home() -> Path:
 def first_gpu() -> Json:
     fields = ["name", "compute_cap", "driver_version"]
     try:
-        lines = output_of(
+        lines, _ = output_of(
             ["nvidia-smi", f"--query-gpu={','.join(fields)}", "--format=csv,noheader"], {}
         )
     except CheckError as error:
@@ -72,7 +72,7 @@ def first_gpu() -> Json:
 
 
 def build_hypre(folder: Path, gpu: Json, with_mpi: bool) -> None:
-    tarball = output_of([f"{ROOT}/scripts/fetch-hypre"], {}).strip()
+    tarball = output_of([f"{ROOT}/scripts/fetch-hypre"], {})[0].strip()
     arguments = [
         f"--with-cuda-home={cuda_home()}",
         f"--with-gpu-arch={gpu['compute_cap'].replace('.', '')}",

@@ -18,6 +18,8 @@ VARIANTS = {
     "Jacobi": "",
     "V(2,2) with skip": "npre=2 npost=2 skip=1",
     "periodic red-black": "periodic=1 stencil=full relax_type=2",
+    "PFMG alone": "solver=pfmg problem=laplace",
+    "rewritten matrix": "rewrite=1",
     "SMG": "preconditioner=smg cells=12,10,9",
 }
 WORKLOADS = {"paper-32": "patches=4,4,4", "paper-64": "patches=2,2,2"}
@@ -37,7 +39,9 @@ def check_with_sanitizer(bench: Bench, side: Side, tool: str) -> Json:
         return {"skipped": "the device is emulated"}
     program = shutil.which("compute-sanitizer") or f"{cuda_home()}/bin/compute-sanitizer"
     problem = "cells=14,12,9 patches=2,1,2 problem=plume"
-    bench.checked_solve(side, problem, (program, "--tool", tool, "--error-exitcode", "1"))
+    # An MPI probes with calls that fail. Those that matter stop the run anyway.
+    options = ("--tool", tool, "--error-exitcode", "1", "--report-api-errors", "no")
+    bench.checked_solve(side, problem, (program, *options))
     return {}
 
 
@@ -65,6 +69,9 @@ def measure(bench: Bench, problem: str, rounds: int) -> Json:
     }
     if bench.emulated:
         return {"iterations": figures["patched"]["iterations"]}
+    fewer, more = figures["patched"]["launches"], figures["baseline"]["launches"]
+    if not 0 < fewer < more:
+        raise CheckError(f"patched made {fewer} launches, and the baseline {more}")
     return figures | {"meets_goal": figures["patched"]["speedup"]["median"] >= GOAL}
 
 

@@ -15,15 +15,22 @@ class CheckError(Exception):
     pass
 
 
-def output_of(command: list[str], env: dict[str, str], seconds: float | None = None) -> str:
-    """On a timeout the launcher is asked to stop, not killed, so that it takes its ranks along."""
+def output_of(
+    command: list[str], env: dict[str, str], seconds: float | None = None
+) -> tuple[str, str]:
+    """Returns stdout and stderr. The user's switches would change what is checked, so they go."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("HYPRE_EP_") or name == "HYPRE_EP_CACHE"
+    }
     try:
         process = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | env,
+            env=inherited | env,
             text=True,
             errors="replace",
         )
@@ -32,8 +39,8 @@ def output_of(command: list[str], env: dict[str, str], seconds: float | None = N
     try:
         out, errors = process.communicate(timeout=seconds)
     except subprocess.TimeoutExpired as error:
-        process.terminate()
+        process.terminate()  # not killed, so that a launcher takes its ranks along
         raise CheckError(f"no end after {seconds} s: {shlex.join(command)}") from error
     if process.returncode != 0:
         raise CheckError(f"{shlex.join(command)} failed:\n{out[-1500:]}{errors[-1500:]}")
-    return out
+    return out, errors
