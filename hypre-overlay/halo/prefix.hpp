@@ -5,6 +5,8 @@
 
 #include "_hypre_struct_mv.h"
 
+#include <cstddef>
+
 namespace hypre_ep {
 
 // In values.
