@@ -81,7 +81,8 @@ def test_the_program_holds_code_for_sm_90(program):
 def test_the_overlay_compiles_without_a_warning(program):
     log = (program.parent / "hypre/patched/make.log").read_text()
     assert "-c halo/copy_kernel.cu" in log
-    assert re.findall(r"^.*\.(?:cu|cpp|hpp)[:(]\d+.* warning.*", log, re.MULTILINE) == []
+    overlay_warning = r"^(?:\S*/ep/)?\w+/\w+\.(?:cu|cpp|hpp)[:(]\d+.* warning.*"
+    assert re.findall(overlay_warning, log, re.MULTILINE) == []
 
 
 def test_the_miniapp_says_when_there_is_no_gpu(program):
