@@ -113,7 +113,10 @@ TEST_CASE("device buffers are separate while on loan and last between loans") {
         const Buffer pinned(Space::pinned, 100);
         return std::array{small.as<char>(), large.as<char>(), pinned.as<char>()};
     };
-    const auto first = addresses();
-    CHECK((first[0] != first[1] && first[0] != first[2] && first[1] != first[2]));
-    CHECK((addresses() == first));
+    // A new endpoint's pool holds nothing from other tests.
+    CHECK(holds_on_endpoints(endpoint_layouts()[0], [&](MPI_Comm, int, int) {
+        const auto first = addresses();
+        return first[0] != first[1] && first[0] != first[2] && first[1] != first[2] &&
+               addresses() == first;
+    }));
 }
