@@ -5,16 +5,16 @@
 #include "ep/multigrid/device_cells.hpp"
 #include "ep/multigrid/device_operators.hpp"
 
-namespace hypre_ep::device {
+namespace hypre_ep {
 namespace {
+
+using namespace device;
 
 Shape shape_of(hypre_StructMatrix *a) {
     Shape shape;
     shape.read(hypre_StructMatrixStencil(a));
     return shape;
 }
-
-} // namespace
 
 Real residual_and_square(hypre_StructMatrix *a, Vector *x, Vector *b, Vector *r) {
     Sum sum;
@@ -64,4 +64,9 @@ void turn_direction(Vector *z, Real beta, Vector *p) {
     });
 }
 
-} // namespace hypre_ep::device
+} // namespace
+
+const VectorPasses device_passes{residual_and_square, product_and_dot, step_and_square,
+                                 turn_direction};
+
+} // namespace hypre_ep

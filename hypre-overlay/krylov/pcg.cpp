@@ -34,6 +34,7 @@ struct Solve {
     }
 
     Phase phase;
+    const VectorPasses &passes = device::in_use() ? device_passes : host_passes;
     hypre_EPPCG &state;
     hypre_PCGData &pcg;
     hypre_StructMatrix *matrix;
@@ -86,8 +87,8 @@ HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
     }
     const Solve solve(fused, "PCG residual");
     solve.refresh_ghosts(x);
-    const auto pass = device::in_use() ? device::residual_and_square : host::residual_and_square;
-    solve.note_residual(pass(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
+    solve.note_residual(
+        solve.passes.residual_and_square(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
     return 1;
 }
 
@@ -97,9 +98,9 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
     }
     const Solve solve(fused, "PCG product");
     solve.refresh_ghosts(solve.pcg.p);
-    const auto pass = device::in_use() ? device::product_and_dot : host::product_and_dot;
-    *s_dot_p =
-        sum_over_ranks(pass(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)), solve.comm);
+    *s_dot_p = sum_over_ranks(
+        solve.passes.product_and_dot(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)),
+        solve.comm);
     return 1;
 }
 
@@ -108,9 +109,9 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
         return 0;
     }
     const Solve solve(fused, "PCG update");
-    const auto pass = device::in_use() ? device::step_and_square : host::step_and_square;
-    solve.note_residual(pass(static_cast<Real>(alpha), vector(solve.pcg.p), vector(solve.pcg.s),
-                             vector(x), vector(solve.pcg.r)));
+    solve.note_residual(solve.passes.step_and_square(static_cast<Real>(alpha), vector(solve.pcg.p),
+                                                     vector(solve.pcg.s), vector(x),
+                                                     vector(solve.pcg.r)));
     return 1;
 }
 
@@ -137,7 +138,6 @@ HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
         return 0;
     }
     const Solve solve(fused, "PCG direction");
-    const auto pass = device::in_use() ? device::turn_direction : host::turn_direction;
-    pass(vector(solve.pcg.s), static_cast<Real>(beta), vector(solve.pcg.p));
+    solve.passes.turn_direction(vector(solve.pcg.s), static_cast<Real>(beta), vector(solve.pcg.p));
     return 1;
 }

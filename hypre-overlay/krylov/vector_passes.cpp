@@ -5,7 +5,7 @@
 #include "ep/multigrid/pointwise.hpp"
 #include "ep/multigrid/stencil.hpp"
 
-namespace hypre_ep::host {
+namespace hypre_ep {
 namespace {
 
 // Adds up `work(box, part of one plane)` over a vector's cells.
@@ -47,8 +47,6 @@ Real sum_over_stencils(hypre_StructMatrix *a, hypre_StructVector *x, const Work 
                     PlaneStencil<Real>(shape, coefficients, {values, values, values}, part));
     });
 }
-
-} // namespace
 
 Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
                          hypre_StructVector *r) {
@@ -104,4 +102,9 @@ void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p) {
     });
 }
 
-} // namespace hypre_ep::host
+} // namespace
+
+const VectorPasses host_passes{residual_and_square, product_and_dot, step_and_square,
+                               turn_direction};
+
+} // namespace hypre_ep

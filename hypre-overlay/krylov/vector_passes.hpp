@@ -6,32 +6,21 @@
 
 namespace hypre_ep {
 
-namespace host {
+struct VectorPasses {
+    using Vector = hypre_StructVector;
 
-// Both need x's ghosts to be current.
-Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
-                         hypre_StructVector *r);
-Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product);
+    // Both need x's ghosts to be current.
+    Real (*residual_and_square)(hypre_StructMatrix *a, Vector *x, Vector *b, Vector *r);
+    Real (*product_and_dot)(hypre_StructMatrix *a, Vector *x, Vector *product);
 
-// x += alpha p and r -= alpha s. Returns <r, r>.
-Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
-                     hypre_StructVector *x, hypre_StructVector *r);
+    // x += alpha p and r -= alpha s. Returns the sum of r's squares.
+    Real (*step_and_square)(Real alpha, Vector *p, Vector *s, Vector *x, Vector *r);
 
-// p = z + beta p
-void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p);
+    // p = z + beta p
+    void (*turn_direction)(Vector *z, Real beta, Vector *p);
+};
 
-} // namespace host
-
-// The same, as kernels.
-namespace device {
-
-Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
-                         hypre_StructVector *r);
-Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product);
-Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
-                     hypre_StructVector *x, hypre_StructVector *r);
-void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p);
-
-} // namespace device
+extern const VectorPasses host_passes;
+extern const VectorPasses device_passes;
 
 } // namespace hypre_ep
