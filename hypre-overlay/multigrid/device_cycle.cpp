@@ -40,17 +40,11 @@ void for_each_uncovered(Region region, const hypre_BoxArray *boxes, HYPRE_Int fi
 // The weights towards ghosts that no box fills.
 void count_outward_weights(const Region &cells, int axis, const hypre_BoxArray *filled,
                            const Coefficients<Real> &weights, device::Sum &count) {
-    for (const int side : {0, 1}) {
-        const HYPRE_Int face = side == 0 ? cells.lo[axis] : cells.hi[axis];
-        if (cells.empty() || !is_odd(face)) {
-            continue;
-        }
-        const HYPRE_Int beyond = face - 1 + 2 * side;
-        for_each_uncovered(cells.with(axis, beyond, beyond), filled, 0, [&](const Region &part) {
-            device::count_nonzeros(part.with(axis, coarse_index(face), coarse_index(face)),
-                                   weights.of(side), count);
+    for_each_odd_face(cells, axis, [&](int side, const Region &beyond, HYPRE_Int at) {
+        for_each_uncovered(beyond, filled, 0, [&](const Region &part) {
+            device::count_nonzeros(part.with(axis, at, at), weights.of(side), count);
         });
-    }
+    });
 }
 
 // Calls `work(a sum, or null if none is wanted)`, and returns the sum.

@@ -98,26 +98,19 @@ bool interpolates_from_outside(const Geometry &level, hypre_StructMatrix *interp
     const int axis = level.axis;
     ptrdiff_t unmatched_weights = 0;
     for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(level.boxes.size()); ++box) {
-        const Region &cells = level.boxes[box];
         const auto weights =
             coefficients_of(interpolation, box, as_real(hypre_StructMatrixData(interpolation)));
-        for (const int side : {0, 1}) {
-            const HYPRE_Int face = side == 0 ? cells.lo[axis] : cells.hi[axis];
-            if (cells.empty() || !is_odd(face)) {
-                continue;
-            }
-            const auto weights_towards = [&](const Region &part) {
-                return part.empty()
-                           ? 0
-                           : count_nonzeros(part.with(axis, coarse_index(face), coarse_index(face)),
-                                            weights.of(side));
-            };
-            const Region beyond = cells.with(axis, face - 1 + 2 * side, face - 1 + 2 * side);
-            unmatched_weights += weights_towards(beyond);
-            for (const Piece &ghost : level.for_interpolation.ghosts_of(box)) {
-                unmatched_weights -= weights_towards(ghost.region.meet(beyond));
-            }
-        }
+        for_each_odd_face(
+            level.boxes[box], axis, [&](int side, const Region &beyond, HYPRE_Int at) {
+                const auto weights_towards = [&](const Region &part) {
+                    return part.empty() ? 0
+                                        : count_nonzeros(part.with(axis, at, at), weights.of(side));
+                };
+                unmatched_weights += weights_towards(beyond);
+                for (const Piece &ghost : level.for_interpolation.ghosts_of(box)) {
+                    unmatched_weights -= weights_towards(ghost.region.meet(beyond));
+                }
+            });
     }
     return unmatched_weights > 0;
 }
@@ -165,7 +158,6 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
                              HYPRE_Int bottom_side) {
     solver = &pfmg;
     comm = hypre_StructMatrixComm(pfmg.A_l[0]);
-    on_device = device::in_use();
     relax_type = pfmg.relax_type;
     bottom_sweeps = std::min(4 * pfmg.num_levels, bottom_side);
     for (HYPRE_Int number = 0; number < pfmg.num_levels; ++number) {
@@ -185,7 +177,8 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
             return "red-black sweeps need a 5- or 7-point stencil";
         }
         read_boxes(level, pfmg.grid_l[number], number > 0 ? pfmg.grid_l[number - 1] : nullptr);
-        if (on_device) {
+        // A device's cycle plans its own ghosts, and the host may not read its values.
+        if (device::in_use()) {
             continue;
         }
         if (number == 1 && level.smooths) {

@@ -23,6 +23,19 @@ enum class Guess {
 constexpr const char *boxes_overlap = "boxes overlap";
 constexpr const char *points_out_of_grid = "coefficients point out of the grid; set them to zero";
 
+// A box's face interpolates from ghosts if it is odd along the coarsened axis. For each such face,
+// calls `visit(side, those ghosts, the index of its weights along the axis)`.
+template <class Visit>
+void for_each_odd_face(const Region &cells, int axis, const Visit &visit) {
+    for (const int side : {0, 1}) {
+        const HYPRE_Int face = side == 0 ? cells.lo[axis] : cells.hi[axis];
+        if (!cells.empty() && is_odd(face)) {
+            const HYPRE_Int beyond = face - 1 + 2 * side;
+            visit(side, cells.with(axis, beyond, beyond), coarse_index(face));
+        }
+    }
+}
+
 struct Hierarchy {
     ~Hierarchy();
 
@@ -33,7 +46,6 @@ struct Hierarchy {
     hypre_PFMGData *solver = nullptr;
     MPI_Comm comm{}; // the matrix's: stock never communicates on the solver's
     Array<Geometry *> levels;
-    bool on_device = false; // then no ghosts are planned, and no values read
     HYPRE_Int relax_type = 0;
     HYPRE_Int bottom_sweeps = 0;
 };

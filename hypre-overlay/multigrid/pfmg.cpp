@@ -52,7 +52,7 @@ FusedPfmg::~FusedPfmg() {
 const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
                               HYPRE_Int bottom_side) {
     const char *obstacle = hierarchy_.build(solver, jacobi_weights, bottom_side);
-    if (obstacle == nullptr && hierarchy_.on_device) {
+    if (obstacle == nullptr && device::in_use()) {
         device_ = create<DeviceCycle>();
         obstacle = device_->build(hierarchy_);
     }
