@@ -94,14 +94,7 @@ TEST_CASE("one package may have two exchanges in flight on the device") {
     use_stock_loops();
     const Values expected = halo.exchanged(0);
     use_kernels(GENERATE(0, 1));
-    Values one = halo.fresh();
-    Values zeros(one.size());
-    hypre_CommHandle *first = halo.start(one, 0);
-    hypre_CommHandle *second = halo.start(zeros, 0);
-    hypre_FinalizeCommunication(second);
-    hypre_FinalizeCommunication(first);
-    CHECK((one == expected));
-    CHECK((zeros == Values(one.size())));
+    check_two_in_flight(halo, expected);
 }
 
 TEST_CASE("device buffers are separate while on loan and last between loans") {

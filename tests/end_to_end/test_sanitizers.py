@@ -52,18 +52,21 @@ def test_random_games(build, reference, env):
     assert build.on_endpoints(layout_for(build), line, env).stdout == expected
 
 
-@pytest.mark.parametrize("line", SOLVES)
-def test_solve(build, reference, line):
+@pytest.mark.parametrize(
+    ("line", "env"),
+    [
+        *((line, {"HYPRE_EP_TEAM_SIZE": "2"}) for line in SOLVES),
+        *(
+            (line, {"HYPRE_EP_EMULATE_DEVICE": emulation})
+            for line in SOLVES[:3]
+            for emulation in ("staged", "direct")
+        ),
+    ],
+    ids=str,
+)
+def test_solve(build, reference, line, env):
     expected = convergence(reference.on_processes(4, line).stdout)
-    done = build.on_endpoints(layout_for(build), line, {"HYPRE_EP_TEAM_SIZE": "2"})
-    assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
-
-
-@pytest.mark.parametrize("emulation", ["staged", "direct"])
-@pytest.mark.parametrize("line", SOLVES[:3])
-def test_solve_on_the_emulated_device(build, reference, line, emulation):
-    expected = convergence(reference.on_processes(4, line).stdout)
-    done = build.on_endpoints(layout_for(build), line, {"HYPRE_EP_EMULATE_DEVICE": emulation})
+    done = build.on_endpoints(layout_for(build), line, env)
     assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
 
 

@@ -68,12 +68,5 @@ TEST_CASE("one package may have two exchanges in flight") {
     const Problem problem = cube_problem(12);
     const Halo halo(problem, MPI_COMM_WORLD, 0);
     const Values expected = halo.exchanged(0);
-    Values one = halo.fresh();
-    Values zeros(one.size());
-    hypre_CommHandle *first = halo.start(one, 0);
-    hypre_CommHandle *second = halo.start(zeros, 0);
-    hypre_FinalizeCommunication(second);
-    hypre_FinalizeCommunication(first);
-    CHECK((one == expected));
-    CHECK((zeros == Values(one.size())));
+    check_two_in_flight(halo, expected);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
+#include "tests/support/catch.hpp"
 #include "tests/support/layouts.hpp"
 
 #include <_hypre_struct_mv.h>
@@ -64,3 +65,15 @@ private:
     hypre_CommPkg *package_ = nullptr;
     HYPRE_Int rank_ = 0;
 };
+
+// `expected` is what one exchange alone gives.
+inline void check_two_in_flight(const Halo &halo, const Values &expected) {
+    Values one = halo.fresh();
+    Values zeros(one.size());
+    hypre_CommHandle *first = halo.start(one, 0);
+    hypre_CommHandle *second = halo.start(zeros, 0);
+    hypre_FinalizeCommunication(second);
+    hypre_FinalizeCommunication(first);
+    CHECK((one == expected));
+    CHECK((zeros == Values(one.size())));
+}
