@@ -53,7 +53,7 @@ TEST_CASE("the copy kernels give stock's bits") {
     }
 }
 
-TEST_CASE("the copy kernels give stock's bits between endpoints") {
+TEST_CASE("the copy kernels give stock's bits between endpoints", "[many-messages]") {
     for (unsigned seed = 200; seed < 224; ++seed) {
         const Problem problem = seed % 4 == 0 ? cube_problem(28) : random_grid(seed, 3, 14);
         INFO(problem.describe());

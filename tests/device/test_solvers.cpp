@@ -55,7 +55,7 @@ TEST_CASE("any solver gives stock's answer with the device's exchanges", "[many-
     }
 }
 
-TEST_CASE("the device's kernels solve on endpoints") {
+TEST_CASE("the device's kernels solve on endpoints", "[many-messages]") {
     for (unsigned seed = 500; seed < 540; ++seed) {
         const Problem problem = random_pfmg_problem(seed);
         INFO(problem.describe());

@@ -79,7 +79,7 @@ class Build:
 
     def on_processes(self, processes, line, env=None):
         command = self.command(processes, line)
-        return run(*command, env=env, cwd=DRIVERS / "TEST_sstruct", timeout=120)
+        return run(*command, env=env, cwd=DRIVERS / "TEST_sstruct", timeout=600)
 
     def on_endpoints(self, layout, line, env=None):
         endpoints = {"ENDPOINTS": ",".join(map(str, layout))}

@@ -78,6 +78,9 @@ def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
 
 
-def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich):
-    """MPICH's waits do not yield, so a thousand rounds on four processes would take too long."""
-    assert "passed" in mpich.on_processes(4, "unit-tests ~[many-rounds]").stdout
+@pytest.mark.parametrize(
+    ("processes", "cases"), [(4, "~[many-rounds]~[many-messages]"), (2, "[many-messages]")]
+)
+def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich, processes, cases):
+    """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
+    assert "All tests passed" in mpich.on_processes(processes, f"unit-tests {cases}").stdout
