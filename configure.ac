@@ -64,6 +64,9 @@ AS_IF([test "$with_cuda" != no], [
 ], [test -n "$with_gpu_arch$enable_gpu_profiling"],
   [AC_MSG_ERROR([--with-gpu-arch and --enable-gpu-profiling need --with-cuda])])
 AS_IF([test "$enable_struct_only" = yes], [HYPRE_EXTENT=--struct-only])
+AC_OPENMP
+AM_CONDITIONAL([STOCK_OPENMP], [test -n "$OPENMP_CXXFLAGS" && test "$with_cuda" = no])
+AC_SEARCH_LIBS([dlsym], [dl])
 AC_SUBST([BASELINE])
 AC_SUBST([HYPRE_CUDA])
 AC_SUBST([HYPRE_EXTENT])
@@ -74,6 +77,8 @@ m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autorecon
 PKG_CHECK_MODULES([MINIAPP], [CLI11 pugixml nlohmann_json hwloc >= 2.0], [],
   [AC_MSG_ERROR([$MINIAPP_PKG_ERRORS
 On Debian, install libcli11-dev libpugixml-dev nlohmann-json3-dev libhwloc-dev])])
+
+AM_PATH_PYTHON([3.9])
 
 # Only 'make check' needs these.
 PKG_CHECK_MODULES([CATCH2], [catch2], [], [AC_MSG_WARN([no Catch2: 'make check' will not build])])

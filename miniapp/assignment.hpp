@@ -1,23 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Deals the patches out in order, as evenly as their number allows.
+// Deals patches out to processes, and a process's to its endpoints. The counts differ by at most
+// one. The work grows with the number of ranks, not of patches.
 #pragma once
+
+#include "miniapp/input.hpp"
+#include "miniapp/patch.hpp"
 
 namespace miniapp {
 
-struct Assignment {
-    long long patches;
-    int processes;
-    int endpoints; // in each process
-
-    // `endpoint` may equal `endpoints`, which gives the end of the process's patches.
-    long long first_patch(int process, int endpoint) const {
-        const long long ranks = static_cast<long long>(processes) * endpoints;
-        return patches * (static_cast<long long>(process) * endpoints + endpoint) / ranks;
-    }
-
-    int process_of(long long patch) const {
-        return static_cast<int>(((patch + 1) * processes - 1) / patches);
-    }
+// Patches of one block that make a box.
+struct Chunk {
+    int block;
+    Box places;
 };
+
+using Share = std::vector<Chunk>;
+
+std::vector<Share> process_shares(const Input &input, int processes);
+std::vector<Share> endpoint_shares(const Input &input, const Share &of_process);
+
+long long patch_count(const Share &share);
+Box cells_of(const Grid &grid, const Chunk &chunk);
+std::vector<Patch> patches_of(const Grid &grid, const Share &share);
 
 } // namespace miniapp

@@ -17,7 +17,31 @@ struct Box {
     int size(int axis) const { return std::max(0, upper[axis] - lower[axis] + 1); }
     long long cells() const { return static_cast<long long>(size(0)) * size(1) * size(2); }
 
-    bool contains(const Index &cell) const { return meet({cell, cell}).cells() > 0; }
+    bool contains(const Index &cell) const { return meets({cell, cell}); }
+
+    // Neither box may be empty.
+    bool meets(const Box &other) const {
+        return lower[0] <= other.upper[0] && other.lower[0] <= upper[0] &&
+               lower[1] <= other.upper[1] && other.lower[1] <= upper[1] &&
+               lower[2] <= other.upper[2] && other.lower[2] <= upper[2];
+    }
+
+    Box hull(const Box &other) const {
+        Box both;
+        for (int axis = 0; axis < 3; ++axis) {
+            both.lower[axis] = std::min(lower[axis], other.lower[axis]);
+            both.upper[axis] = std::max(upper[axis], other.upper[axis]);
+        }
+        return both;
+    }
+
+    // The longest first, and of equals the last.
+    Index axes_by_length() const {
+        Index axes{0, 1, 2};
+        std::sort(axes.begin(), axes.end(),
+                  [&](int a, int b) { return size(a) != size(b) ? size(a) > size(b) : a > b; });
+        return axes;
+    }
 
     Box meet(const Box &other) const {
         Box common;
@@ -33,11 +57,9 @@ struct Box {
                 {upper[0] + 1, upper[1] + 1, upper[2] + 1}};
     }
 
-    Box shifted(int axis, int distance) const {
-        Box moved = *this;
-        moved.lower[axis] += distance;
-        moved.upper[axis] += distance;
-        return moved;
+    Box shifted(const Index &by) const {
+        return {{lower[0] + by[0], lower[1] + by[1], lower[2] + by[2]},
+                {upper[0] + by[0], upper[1] + by[1], upper[2] + by[2]}};
     }
 
     // Cells are stored with x fastest.

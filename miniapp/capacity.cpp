@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/capacity.hpp"
 
+#include "miniapp/assignment.hpp"
 #include "miniapp/model.hpp"
 #include "miniapp/text.hpp"
 
@@ -12,35 +13,75 @@ namespace {
 // PFMG keeps about 40 values a cell in one array, with a 32-bit index.
 constexpr long long max_cells_per_rank = 50'000'000;
 
-// The matrix, two vectors and the mini-app's own copies: the least that any solver needs.
+// The matrix, the vectors and the mini-app's own copies; then the least that a hierarchy adds.
 constexpr long long min_bytes_per_cell = 80;
+constexpr long long min_multigrid_bytes_per_cell = 70;
 
-} // namespace
-
-void check_capacity(const Input &input, const Library &library, int processes) {
+void check_solver(const World &world, const Input &input, const Library &library) {
     const Grid &grid = input.grid;
     if (!library.patched && input.parameters.uses("sparsemsg") &&
-        (processes > 1 || grid.patch_count() > 1)) {
+        (world.size > 1 || grid.patch_count() > 1)) {
         throw InputError("stock hypre's sparsemsg crashes on more than one patch or process");
     }
-    if (grid.cells() == static_cast<long long>(grid.blocks.size()) && Model(input).singular()) {
+    if (!input.is_printed() && grid.cells() == static_cast<long long>(grid.blocks.size()) &&
+        Model(input).singular()) {
         throw InputError(
             "with one cell in each box and no open boundary there is nothing to solve");
     }
-    const long long ranks = static_cast<long long>(processes) * input.endpoints;
-    const long long per_rank = grid.cells() / std::min(ranks, grid.patch_count());
-    if (per_rank > max_cells_per_rank) {
-        throw InputError("a rank would own " + std::to_string(per_rank) +
+    const std::vector<Index> stencil = input.stencil();
+    const bool has_diagonals = std::any_of(stencil.begin(), stencil.end(), [](const Index &offset) {
+        return std::count(offset.begin(), offset.end(), 0) < 2;
+    });
+    if (has_diagonals && input.parameters.uses("pfmg") && input.parameters.relax_type >= 2) {
+        throw InputError("a red-black relax_type needs a 5- or 7-point stencil; use 0 or 1");
+    }
+}
+
+// Returns the rank's cells, ghosts included.
+long long check_rank(const Grid &grid, const Share &share) {
+    long long cells = 0;
+    for (const Chunk &chunk : share) {
+        cells += cells_of(grid, chunk).grown().cells();
+    }
+    if (cells > max_cells_per_rank) {
+        throw InputError("a rank would hold " + std::to_string(cells) +
                          " cells, but hypre's 32-bit indices allow about " +
                          std::to_string(max_cells_per_rank) + "; use more patches and more ranks");
     }
+    if (patch_count(share) > max_patches_per_rank) {
+        throw InputError("a rank would own " + std::to_string(patch_count(share)) +
+                         " patches, but the limit is " + std::to_string(max_patches_per_rank));
+    }
+    return cells;
+}
+
+void check_memory(const Input &input, long long cells_on_node) {
+    const Parameters &parameters = input.parameters;
+    const bool multigrid = !input.device && (parameters.uses("pfmg") || parameters.uses("smg") ||
+                                             parameters.uses("sparsemsg"));
+    const long long needed =
+        cells_on_node * (min_bytes_per_cell + (multigrid ? min_multigrid_bytes_per_cell : 0));
     const long long memory =
         static_cast<long long>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    const long long needed = grid.cells() / processes * min_bytes_per_cell;
     if (memory > 0 && needed > memory) {
-        throw InputError("a process would need at least " + std::to_string(needed >> 20) +
-                         " MB, but this node has " + std::to_string(memory >> 20) + " MB");
+        throw InputError("a node would need at least " + std::to_string(needed >> 20) +
+                         " MB of memory, but has " + std::to_string(memory >> 20) + " MB");
     }
+}
+
+} // namespace
+
+void check_capacity(const World &world, const Input &input, const Library &library) {
+    long long cells = 0;
+    world.together([&] {
+        check_solver(world, input, library);
+        const Share own = process_shares(input, world.size)[world.rank];
+        for (const Share &share : endpoint_shares(input, own)) {
+            cells += check_rank(input.grid, share);
+        }
+    });
+    cells = world.sum_on_node(cells);
+    world.together([&] { check_memory(input, cells); });
 }
 
 } // namespace miniapp

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "miniapp/input.hpp"
+#include "miniapp/world.hpp"
 
 namespace miniapp {
 
-// Throws an InputError.
-void check_capacity(const Input &input, const Library &library, int processes);
+// Collective; throws Refused.
+void check_capacity(const World &world, const Input &input, const Library &library);
 
 } // namespace miniapp

@@ -1,27 +1,56 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/grid.hpp"
 
+#include "miniapp/box_tree.hpp"
+#include "miniapp/shapes.hpp"
 #include "miniapp/text.hpp"
 
+#include <climits>
+
 namespace miniapp {
-namespace {
 
-int patch_start(const Block &block, int axis, long long place) {
-    return block.box.lower[axis] +
-           static_cast<int>(block.box.size(axis) * place / block.patches[axis]);
+Box Block::cells_of(const Box &range) const {
+    Box cells;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto start = [&](long long place) {
+            return box.lower[axis] + static_cast<int>(box.size(axis) * place / patches[axis]);
+        };
+        cells.lower[axis] = start(range.lower[axis]);
+        cells.upper[axis] = start(range.upper[axis] + 1) - 1;
+    }
+    return cells;
 }
 
-int patch_place(const Block &block, int axis, int cell) {
-    return static_cast<int>(((cell - block.box.lower[axis] + 1LL) * block.patches[axis] - 1) /
-                            block.box.size(axis));
+int Block::place_of(int axis, int cell) const {
+    return static_cast<int>(((cell - box.lower[axis] + 1LL) * patches[axis] - 1) / box.size(axis));
 }
 
-} // namespace
+Box Block::places_of(const Box &cells) const {
+    Box range;
+    for (int axis = 0; axis < 3; ++axis) {
+        range.lower[axis] = place_of(axis, cells.lower[axis]);
+        range.upper[axis] = place_of(axis, cells.upper[axis]);
+    }
+    return range;
+}
+
+void Block::cut_into(long long count) {
+    const auto fits = [&](int axis, int parts) {
+        return parts <= (axis == uncut_axis ? 1 : box.size(axis));
+    };
+    const long long most = box.cells() / (uncut_axis < 0 ? 1 : box.size(uncut_axis));
+    std::optional<Index> shape;
+    for (count = std::min<long long>({count, most, INT_MAX}); !shape; --count) {
+        shape = least_cut_shape(box, static_cast<int>(count), fits);
+    }
+    patches = *shape;
+}
 
 void Grid::check() const {
+    const Box all = bounds();
     for (int axis = 0; axis < 3; ++axis) {
         const std::string along = std::string(" along ") + "xyz"[axis];
-        if (bounds().size(axis) > max_cells_per_axis) {
+        if (all.size(axis) > max_cells_per_axis) {
             throw InputError("the grid spans more than " + std::to_string(max_cells_per_axis) +
                              " cells" + along);
         }
@@ -33,23 +62,28 @@ void Grid::check() const {
             }
         }
     }
+    const BoxTree tree(boxes());
     for (size_t a = 0; a < blocks.size(); ++a) {
-        for (size_t b = 0; b < a; ++b) {
-            if (blocks[a].box.meet(blocks[b].box).cells() > 0) {
-                throw InputError("boxes " + std::to_string(b + 1) + " and " +
-                                 std::to_string(a + 1) + " overlap");
+        tree.for_each_meeting(blocks[a].box, [&](size_t b, const Box & /*other*/) {
+            if (b > a) {
+                throw InputError("boxes " + std::to_string(a + 1) + " and " +
+                                 std::to_string(b + 1) + " overlap");
             }
-        }
+        });
     }
+}
+
+std::vector<Box> Grid::boxes() const {
+    std::vector<Box> all(blocks.size());
+    std::transform(blocks.begin(), blocks.end(), all.begin(),
+                   [](const Block &block) { return block.box; });
+    return all;
 }
 
 Box Grid::bounds() const {
     Box all = blocks.front().box;
     for (const Block &block : blocks) {
-        for (int axis = 0; axis < 3; ++axis) {
-            all.lower[axis] = std::min(all.lower[axis], block.box.lower[axis]);
-            all.upper[axis] = std::max(all.upper[axis], block.box.upper[axis]);
-        }
+        all = all.hull(block.box);
     }
     return all;
 }
@@ -65,51 +99,9 @@ long long Grid::cells() const {
 long long Grid::patch_count() const {
     long long total = 0;
     for (const Block &block : blocks) {
-        total += block.patch_count();
+        total += block.places().cells();
     }
     return total;
-}
-
-Box Grid::patch(long long number) const {
-    auto block = blocks.begin();
-    for (; number >= block->patch_count(); ++block) {
-        number -= block->patch_count();
-    }
-    Box box;
-    for (int axis = 0; axis < 3; ++axis) {
-        const long long place = number % block->patches[axis];
-        number /= block->patches[axis];
-        box.lower[axis] = patch_start(*block, axis, place);
-        box.upper[axis] = patch_start(*block, axis, place + 1) - 1;
-    }
-    return box;
-}
-
-std::vector<long long> Grid::patches_in(const Box &region) const {
-    std::vector<long long> numbers;
-    long long first = 0;
-    for (const Block &block : blocks) {
-        const Box common = block.box.meet(region);
-        if (common.cells() > 0) {
-            Box places;
-            for (int axis = 0; axis < 3; ++axis) {
-                places.lower[axis] = patch_place(block, axis, common.lower[axis]);
-                places.upper[axis] = patch_place(block, axis, common.upper[axis]);
-            }
-            const Box all{{0, 0, 0},
-                          {block.patches[0] - 1, block.patches[1] - 1, block.patches[2] - 1}};
-            places.for_each(
-                [&](const Index &place) { numbers.push_back(first + all.offset(place)); });
-        }
-        first += block.patch_count();
-    }
-    return numbers;
-}
-
-int Grid::block_of(const Index &cell) const {
-    const auto found = std::find_if(blocks.begin(), blocks.end(),
-                                    [&](const Block &block) { return block.box.contains(cell); });
-    return found == blocks.end() ? -1 : static_cast<int>(found - blocks.begin());
 }
 
 } // namespace miniapp

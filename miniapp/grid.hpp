@@ -11,14 +11,25 @@ namespace miniapp {
 // Keeps every count of cells or patches within 64 bits.
 constexpr int max_cells_per_axis = 1 << 20;
 
-// A <Box> of the input.
+// Stock hypre's set-up grows faster than their number.
+constexpr int max_patches_per_rank = 100'000;
+
+// A <Box> of the input. A patch's place counts patches along each axis, from 0.
 struct Block {
     Box box;
     Index patches{1, 1, 1};
+    double patches_per_rank = 0; // if above 0, `patches` follows from the job's size
+    int uncut_axis = -1;
 
-    long long patch_count() const {
-        return static_cast<long long>(patches[0]) * patches[1] * patches[2];
-    }
+    Box places() const { return {{0, 0, 0}, {patches[0] - 1, patches[1] - 1, patches[2] - 1}}; }
+    Box cells_of(const Box &places) const;
+
+    // The place of the patches that hold `cell`, which must be inside the block.
+    int place_of(int axis, int cell) const;
+    Box places_of(const Box &cells) const;
+
+    // Into `count` patches with the least surface, or the most below that which the cells allow.
+    void cut_into(long long count);
 };
 
 struct Grid {
@@ -29,16 +40,10 @@ struct Grid {
     // Throws an InputError if the blocks overlap, are too large, or have an empty patch.
     void check() const;
 
+    std::vector<Box> boxes() const;
     Box bounds() const;
     long long cells() const;
-
-    // Patches are numbered block by block, with x fastest.
     long long patch_count() const;
-    Box patch(long long number) const;
-    std::vector<long long> patches_in(const Box &region) const;
-
-    // The block that holds `cell`, or -1.
-    int block_of(const Index &cell) const;
 };
 
 } // namespace miniapp

@@ -2,15 +2,14 @@
 #include "miniapp/library.hpp"
 
 #include "miniapp/gpu.hpp"
+#include "miniapp/patched.hpp"
 
 #include <HYPRE_utilities.h>
 #include <cstdio>
 #include <thread>
 
-#if __has_include(<HYPRE_endpoints.h>) && !defined(MINIAPP_STOCK)
-#define MINIAPP_PATCHED
-#include <HYPRE_endpoints.h>
-#include <HYPRE_parallel_for.h>
+#ifdef _OPENMP
+#include <omp.h>
 #endif
 
 namespace miniapp {
@@ -43,11 +42,16 @@ void run_or_abort(const std::function<void()> &action) {
 } // namespace
 
 Library linked_library() {
+    Library library{HYPRE_RELEASE_VERSION, HYPRE_EP_FLAGS, false, has_cuda(), false};
 #ifdef MINIAPP_PATCHED
-    return {HYPRE_RELEASE_VERSION, true, has_cuda()};
-#else
-    return {HYPRE_RELEASE_VERSION, false, has_cuda()};
+    library.patched = true;
+#elif defined(_OPENMP)
+    library.openmp = true;
 #endif
+#ifdef MINIAPP_PEER
+    library.flags.clear();
+#endif
+    return library;
 }
 
 Ranks::Ranks(const Input &input, const Pinning &pinning)
@@ -68,6 +72,10 @@ Ranks::Ranks(const Input &input, const Pinning &pinning)
             HYPRE_SetTeamSize(member + 1);
         }
     });
+#elif defined(_OPENMP)
+    omp_set_num_threads(team_size_);
+#pragma omp parallel
+    pinning_.move_to(omp_get_thread_num());
 #endif
 }
 

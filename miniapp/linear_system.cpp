@@ -16,18 +16,6 @@ HypreIndex for_hypre(const Index &index) {
     return {index[0], index[1], index[2]};
 }
 
-// The centre, then along each axis the neighbour above (if it is stored) and the one below.
-std::vector<HypreIndex> stencil_offsets(bool symmetric) {
-    std::vector<HypreIndex> offsets(1);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (!symmetric) {
-            offsets.emplace_back()[axis] = 1;
-        }
-        offsets.emplace_back()[axis] = -1;
-    }
-    return offsets;
-}
-
 void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
     HYPRE_StructVectorSetBoxValues(vector, for_hypre(box.lower).data(), for_hypre(box.upper).data(),
                                    values);
@@ -36,7 +24,7 @@ void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
 } // namespace
 
 void LinearSystem::create_grid(MPI_Comm comm) {
-    HYPRE_StructGridCreate(comm, 3, &grid_);
+    HYPRE_StructGridCreate(comm, input_.dimensions, &grid_);
     for (const Patch *patch : patches_) {
         HYPRE_StructGridSetExtents(grid_, for_hypre(patch->box.lower).data(),
                                    for_hypre(patch->box.upper).data());
@@ -51,11 +39,11 @@ void LinearSystem::create_grid(MPI_Comm comm) {
 }
 
 void LinearSystem::create_stencil() {
-    std::vector<HypreIndex> offsets = stencil_offsets(input_.symmetric);
-    HYPRE_StructStencilCreate(3, static_cast<HYPRE_Int>(offsets.size()), &stencil_);
+    const std::vector<Index> offsets = input_.stencil();
+    HYPRE_StructStencilCreate(input_.dimensions, static_cast<HYPRE_Int>(offsets.size()), &stencil_);
     for (size_t entry = 0; entry < offsets.size(); ++entry) {
         HYPRE_StructStencilSetElement(stencil_, static_cast<HYPRE_Int>(entry),
-                                      offsets[entry].data());
+                                      for_hypre(offsets[entry]).data());
     }
 }
 
@@ -71,24 +59,13 @@ void LinearSystem::create_matrix(MPI_Comm comm) {
     HYPRE_StructMatrixInitialize(matrix_);
 }
 
-void LinearSystem::write_matrix(const Model &model, int step) const {
+void LinearSystem::write_matrix(const Equation &equation, int step) const {
     const Phase phase("Write matrix");
-    std::vector<HYPRE_Int> entries(stencil_offsets(input_.symmetric).size());
+    std::vector<HYPRE_Int> entries(input_.stencil().size());
     std::iota(entries.begin(), entries.end(), 0);
-    std::vector<double> values;
     Carrier carrier(input_.device);
     for (const Patch *patch : patches_) {
-        values.clear();
-        values.reserve(entries.size() * patch->box.cells());
-        model.for_each_row(patch->box, step, [&](const Index & /*cell*/, const Row &row) {
-            values.push_back(row.centre);
-            for (int axis = 0; axis < 3; ++axis) {
-                if (!input_.symmetric) {
-                    values.push_back(row.above[axis]);
-                }
-                values.push_back(row.below[axis]);
-            }
-        });
+        std::vector<double> values = equation.coefficients(patch->box, step);
         HYPRE_StructMatrixSetBoxValues(
             matrix_, for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
             static_cast<HYPRE_Int>(entries.size()), entries.data(), carrier.to_hypre(values));

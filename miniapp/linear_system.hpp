@@ -2,8 +2,7 @@
 // One rank's hypre objects. The methods stand in the order in which Uintah makes their calls.
 #pragma once
 
-#include "miniapp/model.hpp"
-#include "miniapp/patch.hpp"
+#include "miniapp/equation.hpp"
 #include "miniapp/solver.hpp"
 
 namespace miniapp {
@@ -14,7 +13,7 @@ public:
         : input_(input), patches_(std::move(patches)) {}
 
     void create_matrix(MPI_Comm comm);
-    void write_matrix(const Model &model, int step) const;
+    void write_matrix(const Equation &equation, int step) const;
     void assemble_matrix() const;
     void write_vectors(MPI_Comm comm, bool create);
     void set_up_solver(MPI_Comm comm);

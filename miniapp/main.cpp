@@ -2,55 +2,20 @@
 #include "miniapp/capacity.hpp"
 #include "miniapp/command_line.hpp"
 #include "miniapp/gpu.hpp"
+#include "miniapp/job_input.hpp"
 #include "miniapp/library.hpp"
 #include "miniapp/output.hpp"
 #include "miniapp/result_file.hpp"
 #include "miniapp/simulation.hpp"
 #include "miniapp/text.hpp"
 
-#include <climits>
 #include <cstdio>
-#include <optional>
 #include <sstream>
 
 namespace miniapp {
 namespace {
 
 enum ExitStatus { success = 0, failure = 1, bad_input = 2 };
-
-struct World {
-    int rank = 0;
-    int size = 1;
-
-    int rank_on_node() const {
-        MPI_Comm node = MPI_COMM_NULL;
-        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
-        int local = 0;
-        MPI_Comm_rank(node, &local);
-        MPI_Comm_free(&node);
-        return local;
-    }
-
-    // The first process that has a message prints it. Returns whether any had one.
-    bool say_once(const char *kind, const std::string &message) const {
-        int first = message.empty() ? INT_MAX : rank;
-        MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-        if (first == rank) {
-            fprintf(stderr, "hypre-miniapp: %s: %s\n", kind, message.c_str());
-        }
-        return first != INT_MAX;
-    }
-};
-
-template <class Action>
-std::string error_of(const Action &action) {
-    try {
-        action();
-        return "";
-    } catch (const InputError &error) {
-        return error.what();
-    }
-}
 
 // Asking for more than is needed would slow the baseline.
 int thread_level(const Input &input) {
@@ -69,11 +34,19 @@ void print(const std::string &text) {
     }
 }
 
-void publish(const Report &report) {
-    if (wants_json_file(report.input)) {
-        write_whole(report.input.json, as_json(report));
-    }
-    print(report.input.json == "-" ? as_json(report) : as_table(report));
+// Returns whether it was written.
+template <class... Content>
+bool publish(const World &world, const Input &input, const Content &...content) {
+    return !world.say_once("error", error_of([&] {
+                               if (world.rank != 0) {
+                                   return;
+                               }
+                               if (wants_json_file(input)) {
+                                   write_whole(input.json, as_json(content...));
+                               }
+                               print(input.json == "-" ? as_json(content...)
+                                                       : as_table(content...));
+                           }));
 }
 
 std::string complaint(const Input &input, const Result &result) {
@@ -83,55 +56,54 @@ std::string complaint(const Input &input, const Result &result) {
     const Step &step = result.steps.back();
     std::ostringstream text;
     text << "wrong answer at step " << step.number << ": after " << step.iterations
-         << " iterations the true residual is " << step.verdict.true_residual
-         << ", but the tolerance is " << input.parameters.tolerance;
-    if (step.iterations >= input.parameters.maxiterations) {
-        text << "; the solver did not converge within maxiterations";
+         << " iterations the true residual is " << step.verdict.true_residual << ", but ";
+    if (input.parameters.has_fixed_count()) {
+        text << "hypre reported " << step.reported_residual;
+    } else {
+        text << "the tolerance is " << input.parameters.tolerance;
+        if (step.iterations >= input.parameters.maxiterations) {
+            text << "; the solver did not converge within maxiterations";
+        }
     }
     return text.str();
 }
 
-ExitStatus run(const World &world, const Command &command, std::string error) {
-    const Input &input = command.input;
+bool measure(const World &world, const Input &input) {
+    const Library library = linked_library();
+    if (!input.ping_pong) {
+        check_capacity(world, input, library);
+    }
+    if (input.device) {
+        world.together([&] { select_gpu(world.rank_on_node); });
+    }
+    const Pinning pinning(input.endpoints * input.team_size, input.pin);
+    world.say_once("warning", pinning.warning());
+    if (input.ping_pong) {
+        return publish(world, input, library, ping_pong(world, input, pinning));
+    }
+    const Result result = simulate(world, input, pinning);
+    const bool written = publish(world, input, Report{input, library, result, {}});
+    return !world.say_once("error", complaint(input, result)) && written;
+}
+
+bool run(const World &world, Command command) {
+    Input &input = command.input;
     if (!command.reply.empty()) {
-        return world.say_once("error",
-                              error_of([&] { print(world.rank == 0 ? command.reply : ""); }))
-                   ? failure
-                   : success;
+        return !world.say_once("error",
+                               error_of([&] { print(world.rank == 0 ? command.reply : ""); }));
     }
-    if (error.empty()) {
-        error = error_of([&] {
-            if (!input.dry_run) {
-                check_capacity(input, linked_library(), world.size);
-            }
-            if (world.rank == 0 && wants_json_file(input)) {
-                check_writable(input.json);
-            }
-        });
-    }
-    if (world.say_once("error", error)) {
-        return bad_input;
-    }
-
-    if (input.device && !input.dry_run &&
-        world.say_once("error", error_of([&] { select_gpu(world.rank_on_node()); }))) {
-        return bad_input;
-    }
-
-    std::optional<Result> result;
+    fit_to_job(world, input);
+    world.together([&] {
+        if (world.rank == 0 && wants_json_file(input)) {
+            check_writable(input.json);
+        }
+    });
     if (!input.dry_run) {
-        const Pinning pinning(input.endpoints * input.team_size, input.pin);
-        world.say_once("warning", pinning.warning());
-        result = simulate(input, pinning);
+        return measure(world, input);
     }
-    if (world.rank == 0) {
-        error = error_of([&] {
-            publish({input, linked_library(), world.size, result ? &*result : nullptr});
-        });
-    }
-    const bool unwritten = world.say_once("error", error);
-    const bool wrong = result && world.say_once("error", complaint(input, *result));
-    return unwritten || wrong ? failure : success;
+    return publish(
+        world, input,
+        Report{input, linked_library(), {}, world.rank == 0 ? predict(input) : Prediction()});
 }
 
 } // namespace
@@ -146,13 +118,15 @@ int main(int argc, char **argv) {
         error_of([&] { command = read_command(argc, argv, linked_library()); });
     int provided = 0;
     MPI_Init_thread(&argc, &argv, thread_level(command.input), &provided);
-    World world;
-    MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &world.size);
+    const World world;
 
     int status = failure;
     try {
-        status = run(world, command, error);
+        status = world.say_once("error", error) ? bad_input
+                 : run(world, command)          ? success
+                                                : failure;
+    } catch (const Refused &) {
+        status = bad_input;
     } catch (const HypreError &everywhere) {
         world.say_once("error", everywhere.what());
     } catch (const std::exception &here) {

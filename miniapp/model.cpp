@@ -59,9 +59,11 @@ int wrapped(int cell, int lower, int size) {
 } // namespace
 
 Model::Model(const Input &input)
-    : grid_(input.grid), bounds_(grid_.bounds()), kind_(input.problem == "laplace" ? Kind::laplace
-                                                        : input.problem == "plume" ? Kind::plume
-                                                                                   : Kind::bubble) {
+    : grid_(input.grid), blocks_(grid_.boxes()), bounds_(grid_.bounds()),
+      kind_(input.problem == "plume"    ? Kind::plume
+            : input.problem == "bubble" ? Kind::bubble
+                                        : Kind::laplace),
+      symmetric_(input.symmetric), source_is_one_(input.problem == "paper") {
     const double finest = *std::min_element(grid_.spacing.begin(), grid_.spacing.end());
     bool has_outlet = false;
     for (int axis = 0; axis < 3; ++axis) {
@@ -108,21 +110,21 @@ std::vector<double> Model::densities(const Box &region, int step) const {
                 image[axis] = wrapped(cell[axis], bounds_.lower[axis], bounds_.size(axis));
             }
         }
+        double inside = 0;
+        blocks_.for_each_meeting({image, image}, [&](size_t, const Box &) { inside = 1; });
         double density = 1;
-        if (grid_.block_of(image) < 0) {
-            density = 0;
-        } else if (kind_ == Kind::plume) {
+        if (kind_ == Kind::plume) {
             density = 1 - (1 - helium_density) * plume.product(cell);
         } else if (kind_ == Kind::bubble && distance.sum(cell) < bubble_radius * bubble_radius) {
             density = bubble_density;
         }
-        values.push_back(density);
+        values.push_back(inside * density);
     });
     return values;
 }
 
-void Model::for_each_row(const Box &patch, int step,
-                         const std::function<void(const Index &, const Row &)> &visit) const {
+template <class Visit>
+void Model::for_each_row(const Box &patch, int step, const Visit &visit) const {
     const Box region = patch.grown();
     const std::vector<double> density = densities(region, step);
     const std::array<ptrdiff_t, 3> pitch{region.pitch(0), region.pitch(1), region.pitch(2)};
@@ -145,7 +147,38 @@ void Model::for_each_row(const Box &patch, int step,
     });
 }
 
+std::vector<double> Model::coefficients(const Box &patch, int step) const {
+    std::vector<double> values;
+    values.reserve((symmetric_ ? 4 : 7) * patch.cells());
+    for_each_row(patch, step, [&](const Index & /*cell*/, const Row &row) {
+        values.push_back(row.centre);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!symmetric_) {
+                values.push_back(row.above[axis]);
+            }
+            values.push_back(row.below[axis]);
+        }
+    });
+    return values;
+}
+
+void Model::multiply(const Patch &patch, int step, const ProductVisitor &visit) const {
+    const Box stored = patch.box.grown();
+    const std::array<ptrdiff_t, 3> pitch{stored.pitch(0), stored.pitch(1), stored.pitch(2)};
+    for_each_row(patch.box, step, [&](const Index &cell, const Row &row) {
+        const double *x = &patch.solution[stored.offset(cell)];
+        double product = row.centre * *x;
+        for (int axis = 0; axis < 3; ++axis) {
+            product += row.below[axis] * x[-pitch[axis]] + row.above[axis] * x[pitch[axis]];
+        }
+        visit(*x, row.centre, product);
+    });
+}
+
 std::vector<double> Model::source(const Box &patch, int step) const {
+    if (source_is_one_ && !singular()) {
+        return std::vector<double>(patch.cells(), 1); // NOLINT(modernize-return-braced-init-list)
+    }
     const AxisTables wave(patch, [&](int axis, int cell) {
         return std::cos(two_pi * (axis + 1) * position(axis, cell) + (1.3 + 0.4 * axis) * step);
     });

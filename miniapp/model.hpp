@@ -3,35 +3,34 @@
 // the cell and the step alone, never on how the grid is shared out.
 #pragma once
 
-#include "miniapp/input.hpp"
-
-#include <functional>
+#include "miniapp/box_tree.hpp"
+#include "miniapp/equation.hpp"
 
 namespace miniapp {
 
-// One cell's coefficients. A neighbour outside the grid has 0.
-struct Row {
-    double centre = 0;
-    std::array<double, 3> below{};
-    std::array<double, 3> above{};
-};
-
-class Model {
+class Model : public Equation {
 public:
     explicit Model(const Input &input);
 
-    // True if no boundary fixes the pressure's level. The right-hand side must then sum to zero.
-    bool singular() const;
+    bool singular() const override;
+    std::vector<double> coefficients(const Box &patch, int step) const override;
 
-    // Visits the patch's cells with x fastest.
-    void for_each_row(const Box &patch, int step,
-                      const std::function<void(const Index &, const Row &)> &visit) const;
-
-    // Waves and noise. Each step's is unlike the last, so no solve starts near its answer.
-    std::vector<double> source(const Box &patch, int step) const;
+    // Waves and noise, except for the paper's ones. No solve starts near its answer.
+    std::vector<double> source(const Box &patch, int step) const override;
+    void multiply(const Patch &patch, int step, const ProductVisitor &visit) const override;
 
 private:
     enum class Kind { laplace, plume, bubble };
+
+    // One cell's coefficients. A neighbour outside the grid has 0.
+    struct Row {
+        double centre = 0;
+        std::array<double, 3> below{};
+        std::array<double, 3> above{};
+    };
+
+    template <class Visit>
+    void for_each_row(const Box &patch, int step, const Visit &visit) const;
 
     // For each cell of `region`, after wrapping periodic axes; 0 outside the grid.
     std::vector<double> densities(const Box &region, int step) const;
@@ -40,8 +39,11 @@ private:
     double position(int axis, int cell) const;
 
     Grid grid_;
+    BoxTree blocks_;
     Box bounds_;
     Kind kind_;
+    bool symmetric_;
+    bool source_is_one_;
     std::array<double, 3> weight_{};
     // Where the pressure is held at 0. The other faces let nothing through.
     std::array<bool, 3> open_below_{};

@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/neighbours.hpp"
 
+#include "miniapp/owners.hpp"
+
 #include <mpi.h>
 
 namespace miniapp {
 namespace {
-
-// Cells that one patch wants from another.
-struct Wish {
-    long long source_patch;
-    Box source;
-    size_t target_patch; // among the wisher's own
-    Box target;
-};
 
 template <class T>
 using PerProcess = std::vector<std::vector<T>>;
@@ -47,58 +41,56 @@ PerProcess<T> swap_with_all(const PerProcess<T> &outgoing) {
     return incoming;
 }
 
-PerProcess<Wish> wishes_of(const Grid &grid, const Assignment &assignment,
-                           const std::vector<Patch> &patches) {
-    const Box bounds = grid.bounds();
-    PerProcess<Wish> wishes(assignment.processes);
-    for (size_t index = 0; index < patches.size(); ++index) {
-        for (int face = 0; face < 6; ++face) {
-            const int axis = face / 2;
-            const int side = face % 2 == 0 ? -1 : 1;
-            Box layer = patches[index].box;
-            layer.lower[axis] = layer.upper[axis] =
-                (side < 0 ? layer.lower[axis] : layer.upper[axis]) + side;
-            const bool wraps = grid.periodic[axis] && layer.meet(bounds).cells() == 0;
-            const int shift = wraps ? -side * bounds.size(axis) : 0;
-            layer = layer.shifted(axis, shift);
-            for (const long long number : grid.patches_in(layer)) {
-                const Box source = layer.meet(grid.patch(number));
-                wishes[assignment.process_of(number)].push_back(
-                    {number, source, index, source.shifted(axis, -shift)});
-            }
-        }
-    }
-    return wishes;
-}
-
 } // namespace
 
-void fetch_neighbours(const Grid &grid, const Assignment &assignment, std::vector<Patch> &patches) {
-    int process = 0;
-    MPI_Comm_rank(MPI_COMM_WORLD, &process);
-    const PerProcess<Wish> mine = wishes_of(grid, assignment, patches);
-    const PerProcess<Wish> theirs = swap_with_all(mine);
+Neighbours::Neighbours(const Grid &grid, const std::vector<Share> &process_shares,
+                       const std::vector<Patch> &patches)
+    : patches_(patches), wanted_(process_shares.size()), offered_(process_shares.size()) {
+    const Owners owners(grid, process_shares);
+    PerProcess<Box> wishes(process_shares.size());
+    std::vector<Box> boxes;
+    for (const Patch &patch : patches) {
+        owners.for_each_around(
+            patch.box, [&](Owners::Holding holding, const Box &cells, const Index &shift) {
+                const Block &block = grid.blocks[holding.block];
+                block.places_of(cells).for_each([&](const Index &place) {
+                    const Box source = block.cells_of({place, place}).meet(cells);
+                    if (!source.shifted(shift).meets(patch.box)) {
+                        wishes[holding.owner].push_back(source);
+                        wanted_[holding.owner].push_back({boxes.size(), source.shifted(shift)});
+                    }
+                });
+            });
+        boxes.push_back(patch.box);
+    }
 
-    PerProcess<double> answers(theirs.size());
-    for (size_t other = 0; other < theirs.size(); ++other) {
-        for (const Wish &wish : theirs[other]) {
-            const Patch &patch = patches[wish.source_patch - assignment.first_patch(process, 0)];
-            const Box stored = patch.box.grown();
-            wish.source.for_each([&](const Index &cell) {
-                answers[other].push_back(patch.solution[stored.offset(cell)]);
+    const BoxTree own(boxes);
+    const PerProcess<Box> asked = swap_with_all(wishes);
+    for (size_t other = 0; other < asked.size(); ++other) {
+        for (const Box &source : asked[other]) {
+            own.for_each_meeting(source, [&](size_t patch, const Box & /*box*/) {
+                offered_[other].push_back({patch, source});
             });
         }
     }
+}
 
-    const PerProcess<double> received = swap_with_all(answers);
-    for (size_t other = 0; other < mine.size(); ++other) {
-        auto value = received[other].begin();
-        for (const Wish &wish : mine[other]) {
-            Patch &patch = patches[wish.target_patch];
-            const Box stored = patch.box.grown();
-            wish.target.for_each(
-                [&](const Index &cell) { patch.solution[stored.offset(cell)] = *value++; });
+void Neighbours::fill(const std::function<double *(size_t)> &values_of) const {
+    const auto for_each_value = [&](const std::vector<Part> &parts, const auto &visit) {
+        for (const Part &part : parts) {
+            double *values = values_of(part.patch);
+            const Box stored = patches_[part.patch].box.grown();
+            part.cells.for_each([&](const Index &cell) { visit(values[stored.offset(cell)]); });
         }
+    };
+    PerProcess<double> answers(offered_.size());
+    for (size_t other = 0; other < answers.size(); ++other) {
+        for_each_value(offered_[other], [&](double value) { answers[other].push_back(value); });
+    }
+    const PerProcess<double> received = swap_with_all(answers);
+    for (size_t other = 0; other < received.size(); ++other) {
+        auto next = received[other].begin();
+        for_each_value(wanted_[other], [&](double &value) { value = *next++; });
     }
 }
 

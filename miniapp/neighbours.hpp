@@ -3,12 +3,28 @@
 #pragma once
 
 #include "miniapp/assignment.hpp"
-#include "miniapp/grid.hpp"
-#include "miniapp/patch.hpp"
 
 namespace miniapp {
 
-// Fills the cells beside each face of each patch's solution. Collective over MPI_COMM_WORLD.
-void fetch_neighbours(const Grid &grid, const Assignment &assignment, std::vector<Patch> &patches);
+// Both calls are collective over MPI_COMM_WORLD.
+class Neighbours {
+public:
+    Neighbours(const Grid &grid, const std::vector<Share> &process_shares,
+               const std::vector<Patch> &patches);
+
+    // `values_of(a patch's index)` lie on its grown box. Fills the layer around the patch.
+    void fill(const std::function<double *(size_t)> &values_of) const;
+
+    // Cells of one patch, or around it.
+    struct Part {
+        size_t patch;
+        Box cells;
+    };
+
+private:
+    const std::vector<Patch> &patches_;
+    std::vector<std::vector<Part>> wanted_; // for each process
+    std::vector<std::vector<Part>> offered_;
+};
 
 } // namespace miniapp

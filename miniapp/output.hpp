@@ -1,19 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The table and the JSON. `result` is null for a dry run.
+// The tables and the JSON.
 #pragma once
 
-#include "miniapp/result.hpp"
+#include "miniapp/ping_pong.hpp"
+#include "miniapp/report.hpp"
 
 namespace miniapp {
 
-struct Report {
-    const Input &input;
-    const Library &library;
-    int processes;
-    const Result *result;
-};
-
 std::string as_table(const Report &report);
 std::string as_json(const Report &report);
+
+std::string as_table(const Library &library, const LinkTest &test);
+std::string as_json(const Library &library, const LinkTest &test);
 
 } // namespace miniapp

@@ -26,6 +26,7 @@ struct Parameters {
     int solve_frequency = 1;
 
     bool is_krylov() const { return solver == "cg" || solver == "hybrid" || solver == "gmres"; }
+    bool has_fixed_count() const { return tolerance == 0 && solver == "cg"; }
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;
     }

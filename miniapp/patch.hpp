@@ -10,6 +10,7 @@ namespace miniapp {
 
 struct Patch {
     Box box;
+    int block = 0;
     std::vector<double> rhs;
     std::vector<double> solution; // on box.grown()
 };

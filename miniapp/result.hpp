@@ -14,16 +14,49 @@ struct Step {
     double reported_residual = 0;
     double setup_seconds = 0;
     double solve_seconds = 0;
+    double waiting_seconds = 0; // in the solve, for messages and reductions; the ranks' mean
     Verdict verdict;
+};
+
+// The first rank's, over all solves.
+struct Timing {
+    int level; // -1 outside the multigrid cycle
+    std::string operation;
+    double seconds;
 };
 
 struct Result {
     std::vector<Step> steps; // those that solved; a wrong answer is the last
+    std::vector<Timing> timings;
     bool reassembled = false;
     double peak_megabytes = 0;    // summed over the processes
     std::vector<int> thread_cpus; // where process 0 pinned its threads; empty if it did not
 
     bool correct() const { return steps.empty() || steps.back().verdict.correct(); }
+
+    // The worst of the steps' iterations and residuals, and the sums of their times.
+    Step overall() const {
+        Step all;
+        for (const Step &step : steps) {
+            all.iterations = std::max(all.iterations, step.iterations);
+            all.setup_seconds += step.setup_seconds;
+            all.solve_seconds += step.solve_seconds;
+            all.waiting_seconds += step.waiting_seconds;
+            if (!(step.verdict.true_residual <= all.verdict.true_residual)) {
+                all.verdict = step.verdict;
+                all.reported_residual = step.reported_residual;
+            }
+        }
+        return all;
+    }
+
+    // Cells solved for, for each second of set-up and solve.
+    double figure_of_merit(long long cells) const {
+        const Step all = overall();
+        return steps.empty() ? 0
+                             : static_cast<double>(cells) * static_cast<double>(steps.size()) /
+                                   (all.setup_seconds + all.solve_seconds);
+    }
 };
 
 } // namespace miniapp

@@ -3,7 +3,9 @@
 
 #include "miniapp/library.hpp"
 #include "miniapp/linear_system.hpp"
-#include "miniapp/neighbours.hpp"
+#include "miniapp/model.hpp"
+#include "miniapp/printed_system.hpp"
+#include "miniapp/stopwatch.hpp"
 
 #include <numeric>
 #include <sys/resource.h>
@@ -15,33 +17,36 @@ bool is_due(int step, int frequency) {
     return frequency != 0 && step % frequency == 0;
 }
 
+double sum_over_processes(double value) {
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return value;
+}
+
 double peak_megabytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    double megabytes = static_cast<double>(usage.ru_maxrss) / 1024;
-    MPI_Allreduce(MPI_IN_PLACE, &megabytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    return megabytes;
+    return sum_over_processes(static_cast<double>(usage.ru_maxrss) / 1024);
 }
 
 class Simulation {
 public:
-    Simulation(const Input &input, const Pinning &pinning)
-        : input_(input), model_(input), assignment_{input.grid.patch_count(), 1, input.endpoints},
-          ranks_(input, pinning) {
-        int process = 0;
-        MPI_Comm_rank(MPI_COMM_WORLD, &process);
-        MPI_Comm_size(MPI_COMM_WORLD, &assignment_.processes);
-        const long long first = assignment_.first_patch(process, 0);
-        for (long long number = first; number < assignment_.first_patch(process, input.endpoints);
-             ++number) {
-            patches_.push_back({input.grid.patch(number), {}, {}});
-        }
-        for (int endpoint = 0; endpoint < input.endpoints; ++endpoint) {
-            std::vector<Patch *> own(assignment_.first_patch(process, endpoint + 1) -
-                                     assignment_.first_patch(process, endpoint));
-            std::iota(own.begin(), own.end(),
-                      patches_.data() + (assignment_.first_patch(process, endpoint) - first));
+    Simulation(const World &world, const Input &input, const Pinning &pinning)
+        : input_(input), ranks_(input, pinning) {
+        const std::vector<Share> shares = process_shares(input, world.size);
+        const std::vector<Share> own_shares = endpoint_shares(input, shares[world.rank]);
+        patches_.reserve(patch_count(shares[world.rank]));
+        for (const Share &share : own_shares) {
+            std::vector<Patch *> own;
+            for (const Patch &patch : patches_of(input.grid, share)) {
+                own.push_back(&patches_.emplace_back(patch));
+            }
             systems_.emplace_back(input, std::move(own));
+        }
+        neighbours_ = std::make_unique<Neighbours>(input.grid, shares, patches_);
+        if (input.is_printed()) {
+            equation_ = std::make_unique<PrintedSystem>(world, input, patches_, *neighbours_);
+        } else {
+            equation_ = std::make_unique<Model>(input);
         }
     }
 
@@ -66,19 +71,18 @@ private:
     void make_rhs(int step) {
         std::vector<double> sums(input_.grid.blocks.size());
         for (Patch &patch : patches_) {
-            patch.rhs = model_.source(patch.box, step);
-            sums[input_.grid.block_of(patch.box.lower)] +=
+            patch.rhs = equation_->source(patch.box, step);
+            sums[patch.block] +=
                 static_cast<double>(std::accumulate(patch.rhs.begin(), patch.rhs.end(), 0.0L));
         }
-        if (!model_.singular()) {
+        if (!equation_->singular()) {
             return;
         }
         MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_DOUBLE, MPI_SUM,
                       MPI_COMM_WORLD);
         for (Patch &patch : patches_) {
-            const int block = input_.grid.block_of(patch.box.lower);
-            const double mean =
-                sums[block] / static_cast<double>(input_.grid.blocks[block].box.cells());
+            const double mean = sums[patch.block] /
+                                static_cast<double>(input_.grid.blocks[patch.block].box.cells());
             for (double &value : patch.rhs) {
                 value -= mean;
             }
@@ -92,7 +96,9 @@ private:
         }
         if (step.matrix_written) {
             matrix_step_ = step.number;
-            each([&](LinearSystem &system, MPI_Comm) { system.write_matrix(model_, step.number); });
+            each([&](LinearSystem &system, MPI_Comm) {
+                system.write_matrix(*equation_, step.number);
+            });
         }
         // Only symmetric storage reads coefficients from a box's ghosts, and only the plume moves.
         const bool ghosts_are_stale =
@@ -103,6 +109,23 @@ private:
                 each([](LinearSystem &system, MPI_Comm) { system.assemble_matrix(); });
         }
         result_.reassembled = result_.reassembled || reassemble;
+    }
+
+    void solve(Step &step) {
+        std::vector<double> waits(systems_.size());
+        step.solve_seconds = ranks_.run([&](int endpoint, MPI_Comm) {
+            const Stopwatch stopwatch(input_.timers);
+            const Convergence outcome = systems_[endpoint].solve();
+            waits[endpoint] = stopwatch.waiting_seconds();
+            if (endpoint == 0) {
+                step.iterations = outcome.iterations;
+                step.reported_residual = outcome.residual;
+                result_.timings = timings_so_far();
+            }
+        });
+        step.waiting_seconds =
+            sum_over_processes(std::accumulate(waits.begin(), waits.end(), 0.0)) /
+            input_.planned_processes / input_.endpoints;
     }
 
     Step take_step(int number) {
@@ -121,35 +144,31 @@ private:
             step.setup_seconds +=
                 each([](LinearSystem &system, MPI_Comm comm) { system.set_up_solver(comm); });
         }
-        std::vector<Convergence> outcomes(systems_.size());
-        step.solve_seconds = ranks_.run(
-            [&](int endpoint, MPI_Comm) { outcomes[endpoint] = systems_[endpoint].solve(); });
-        step.iterations = outcomes[0].iterations;
-        step.reported_residual = outcomes[0].residual;
+        solve(step);
         each([](LinearSystem &system, MPI_Comm) {
             system.read_solution();
             system.destroy_grid_and_stencil();
         });
 
-        fetch_neighbours(input_.grid, assignment_, patches_);
-        step.verdict = verify(input_, model_, matrix_step_, patches_);
+        neighbours_->fill([&](size_t patch) { return patches_[patch].solution.data(); });
+        step.verdict = verify(input_, *equation_, matrix_step_, patches_, step.reported_residual);
         return step;
     }
 
     const Input &input_;
-    Model model_;
-    Assignment assignment_;
     Ranks ranks_;
     std::vector<Patch> patches_;
     std::vector<LinearSystem> systems_;
+    std::unique_ptr<Neighbours> neighbours_;
+    std::unique_ptr<Equation> equation_;
     int matrix_step_ = 0; // the step whose matrix hypre holds
     Result result_;
 };
 
 } // namespace
 
-Result simulate(const Input &input, const Pinning &pinning) {
-    Result result = Simulation(input, pinning).run();
+Result simulate(const World &world, const Input &input, const Pinning &pinning) {
+    Result result = Simulation(world, input, pinning).run();
     result.thread_cpus = pinning.cpus();
     return result;
 }

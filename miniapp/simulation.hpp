@@ -4,10 +4,11 @@
 
 #include "miniapp/pinning.hpp"
 #include "miniapp/result.hpp"
+#include "miniapp/world.hpp"
 
 namespace miniapp {
 
 // Collective over MPI_COMM_WORLD. It stops at the first wrong answer.
-Result simulate(const Input &input, const Pinning &pinning);
+Result simulate(const World &world, const Input &input, const Pinning &pinning);
 
 } // namespace miniapp

@@ -8,19 +8,13 @@
 namespace miniapp {
 namespace {
 
-std::string quote(const std::string &text) {
-    constexpr size_t longest = 60;
-    const std::string word = trimmed(text);
-    return "'" + (word.size() > longest ? word.substr(0, longest) + "..." : word) + "'";
-}
-
 std::array<std::string, 3> three_parts(const std::string &text) {
     std::string list = trimmed(text);
     if (list.size() >= 2 && list.front() == '[' && list.back() == ']') {
         list = list.substr(1, list.size() - 2);
     }
     if (std::count(list.begin(), list.end(), ',') != 2) {
-        throw InputError(quote(text) + " is not three values separated by commas");
+        throw InputError(in_quotes(text) + " is not three values separated by commas");
     }
     const size_t first = list.find(',');
     const size_t last = list.rfind(',');
@@ -28,6 +22,12 @@ std::array<std::string, 3> three_parts(const std::string &text) {
 }
 
 } // namespace
+
+std::string in_quotes(const std::string &text) {
+    constexpr size_t longest = 60;
+    const std::string word = trimmed(text);
+    return "'" + (word.size() > longest ? word.substr(0, longest) + "..." : word) + "'";
+}
 
 std::string trimmed(const std::string &text) {
     const char *blanks = " \t\r\n";
@@ -58,7 +58,7 @@ double parse_real(const std::string &text) {
     const double value = std::strtod(number.c_str(), &end);
     if (number.empty() || *end != '\0' || !std::isfinite(value) ||
         number.find_first_of("xX") != std::string::npos) {
-        throw InputError(quote(text) + " is not a number");
+        throw InputError(in_quotes(text) + " is not a number");
     }
     return value;
 }
@@ -66,7 +66,7 @@ double parse_real(const std::string &text) {
 int parse_integer(const std::string &text, int low, int high) {
     const double value = parse_real(text);
     if (value != std::floor(value) || value < low || value > high) {
-        throw InputError(quote(text) + " is not a whole number from " + std::to_string(low) +
+        throw InputError(in_quotes(text) + " is not a whole number from " + std::to_string(low) +
                          " to " + std::to_string(high));
     }
     return static_cast<int>(value);
@@ -75,7 +75,7 @@ int parse_integer(const std::string &text, int low, int high) {
 std::string parse_choice(const std::string &text, const std::vector<std::string> &choices) {
     std::string word = lowercase(trimmed(text));
     if (std::find(choices.begin(), choices.end(), word) == choices.end()) {
-        throw InputError(quote(text) + " is not one of " + joined(choices));
+        throw InputError(in_quotes(text) + " is not one of " + joined(choices));
     }
     return word;
 }

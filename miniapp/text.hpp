@@ -24,6 +24,7 @@ auto in_context(const std::string &where, const Read &read) {
 }
 
 std::string trimmed(const std::string &text);
+std::string in_quotes(const std::string &text); // trimmed, and cut short if it is long
 std::string lowercase(std::string text);
 std::string joined(const std::vector<std::string> &words);
 

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "miniapp/input.hpp"
+#include "miniapp/xml_file.hpp"
 
 namespace miniapp {
 
-// Throws an InputError that names the file, the line and the tag.
-Input read_ups(const std::string &path);
+// An empty `variable` takes the last solver block. Throws an InputError.
+Input read_ups(Node root, int level, const std::string &variable);
 
 } // namespace miniapp

@@ -20,36 +20,33 @@ enum Sum { residual_squared, rhs_squared, terms_squared, solution, solution_squa
 
 } // namespace
 
-Verdict verify(const Input &input, const Model &model, int matrix_step,
-               const std::vector<Patch> &patches) {
+Verdict verify(const Input &input, const Equation &equation, int matrix_step,
+               const std::vector<Patch> &patches, double reported_residual) {
     std::array<double, sum_count> sums{};
     for (const Patch &patch : patches) {
-        const Box stored = patch.box.grown();
-        const std::array<ptrdiff_t, 3> pitch{stored.pitch(0), stored.pitch(1), stored.pitch(2)};
         auto rhs = patch.rhs.begin();
-        model.for_each_row(patch.box, matrix_step, [&](const Index &cell, const Row &row) {
-            const double *x = &patch.solution[stored.offset(cell)];
-            double residual = *rhs - row.centre * *x;
-            for (int axis = 0; axis < 3; ++axis) {
-                residual -= row.below[axis] * x[-pitch[axis]] + row.above[axis] * x[pitch[axis]];
-            }
-            const double terms = 2 * row.centre * *x;
+        equation.multiply(patch, matrix_step, [&](double x, double diagonal, double product) {
+            const double residual = *rhs - product;
+            const double terms = 2 * diagonal * x;
             sums[residual_squared] += residual * residual;
             sums[rhs_squared] += *rhs * *rhs;
             sums[terms_squared] += terms * terms;
-            sums[solution] += *x;
-            sums[solution_squared] += *x * *x;
+            sums[solution] += x;
+            sums[solution_squared] += x * x;
             ++rhs;
         });
     }
     MPI_Allreduce(MPI_IN_PLACE, sums.data(), sum_count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 
     const auto cells = static_cast<double>(input.grid.cells());
-    const double mean = model.singular() ? sums[solution] / cells : 0;
-    const double rounding = rounding_slack * std::sqrt(sums[terms_squared] / sums[rhs_squared]);
+    const double mean = equation.singular() ? sums[solution] / cells : 0;
+    const double scale = sums[rhs_squared] > 0 ? sums[rhs_squared] : 1;
+    const double rounding = rounding_slack * std::sqrt(sums[terms_squared] / scale);
+    const double promised =
+        input.parameters.has_fixed_count() ? reported_residual : input.parameters.tolerance;
     Verdict verdict;
-    verdict.true_residual = std::sqrt(sums[residual_squared] / sums[rhs_squared]);
-    verdict.limit = tolerance_slack * input.parameters.tolerance + std::min(max_rounding, rounding);
+    verdict.true_residual = std::sqrt(sums[residual_squared] / scale);
+    verdict.limit = tolerance_slack * promised + std::min(max_rounding, rounding);
     verdict.solution_norm = std::sqrt(std::max(0.0, sums[solution_squared] / cells - mean * mean));
     return verdict;
 }

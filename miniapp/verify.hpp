@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Recomputes a solution's residual from the model, with no help from hypre.
+// Recomputes a solution's residual from the equation, with no help from hypre.
 #pragma once
 
-#include "miniapp/model.hpp"
-#include "miniapp/patch.hpp"
+#include "miniapp/equation.hpp"
 
 namespace miniapp {
 
@@ -16,7 +15,8 @@ struct Verdict {
 };
 
 // The patches' solutions must hold their neighbours' values. Collective over MPI_COMM_WORLD.
-Verdict verify(const Input &input, const Model &model, int matrix_step,
-               const std::vector<Patch> &patches);
+// A solve with a fixed count of iterations is held to the residual that hypre reported.
+Verdict verify(const Input &input, const Equation &equation, int matrix_step,
+               const std::vector<Patch> &patches, double reported_residual);
 
 } // namespace miniapp

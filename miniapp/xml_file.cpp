@@ -1,96 +1,195 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/xml_file.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include "miniapp/xml_text.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
 
 namespace miniapp {
 namespace {
 
-constexpr size_t max_file_megabytes = 64;
+namespace fs = std::filesystem;
 
-std::string read_bytes(const std::string &path) {
-    FILE *file = fopen(path.c_str(), "rb");
-    if (file == nullptr) {
-        throw InputError(path + ": " + strerror(errno));
+constexpr size_t max_include_depth = 16;
+constexpr int max_includes = 10'000;
+
+// An attribute that no file can hold. It stays with a node that is copied to another document.
+constexpr const char *place_attribute = "#place";
+
+// Their includes are physics or output, and need not be at hand.
+constexpr const char *includes_that_matter =
+    ".//include[not(ancestor::include or ancestor::MaterialProperties or "
+    "ancestor::BoundaryConditions or ancestor::DataArchiver)]";
+
+// Offsets must come in rising order.
+class LineCounter : public pugi::xml_tree_walker {
+public:
+    LineCounter(const std::string &path, const std::string &text) : path_(path), text_(text) {}
+
+    std::string place(ptrdiff_t offset) {
+        for (; at_ < std::min<size_t>(offset, text_.size()); ++at_) {
+            const bool ends = text_[at_] == '\n' || (text_[at_] == '\r' && text_[at_ + 1] != '\n');
+            line_ += ends ? 1 : 0;
+        }
+        return path_ + ":" + std::to_string(line_);
     }
-    std::string bytes;
-    std::array<char, 1 << 16> chunk{};
-    while (bytes.size() <= max_file_megabytes << 20 && feof(file) == 0 && ferror(file) == 0) {
-        bytes.append(chunk.data(), fread(chunk.data(), 1, chunk.size(), file));
+
+    bool for_each(Node &node) override {
+        if (node.type() == pugi::node_element) {
+            node.append_attribute(place_attribute) = place(node.offset_debug()).c_str();
+        }
+        return true;
     }
-    const int error = ferror(file) != 0 ? errno : 0;
-    fclose(file);
-    if (error != 0) {
-        throw InputError(path + ": " + strerror(error));
+
+private:
+    const std::string &path_;
+    const std::string &text_;
+    size_t at_ = 0;
+    int line_ = 1;
+};
+
+class Loader {
+public:
+    void load(const std::string &path, pugi::xml_document &document) {
+        const std::string text = read_xml_text(path);
+        bytes_ += text.size();
+        LineCounter lines(path, text);
+        const pugi::xml_parse_result parsed = document.load_buffer(
+            text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+        if (!parsed) {
+            throw InputError(lines.place(parsed.offset) +
+                             ": not well-formed XML: " + parsed.description());
+        }
+        document.traverse(lines);
     }
-    if (bytes.size() > max_file_megabytes << 20) {
-        throw InputError(path + ": the file is larger than " + std::to_string(max_file_megabytes) +
-                         " MB");
+
+    void resolve_includes(const std::string &path, Node top, const std::string &section) {
+        std::error_code unknown;
+        open_.emplace_back(fs::weakly_canonical(path, unknown), section);
+        for (const pugi::xpath_node &include : top.select_nodes(includes_that_matter)) {
+            resolve(path, include.node());
+        }
+        open_.pop_back();
     }
-    return bytes;
-}
+
+private:
+    // As in Uintah: beside the including file, or else in the working folder.
+    static std::string find_file(const std::string &including, Node include) {
+        const std::string href = trimmed(include.attribute("href").value());
+        if (href.empty()) {
+            fail(include, "has no href");
+        }
+        std::error_code unknown;
+        for (const fs::path &path : {fs::path(including).parent_path() / href, fs::path(href)}) {
+            if (fs::is_regular_file(path, unknown)) {
+                return path.string();
+            }
+        }
+        fail(include,
+             "there is no file " + in_quotes(href) + " beside this one or in the working folder");
+    }
+
+    void check_limits(Node include, const std::string &path, const std::string &section) {
+        std::error_code unknown;
+        const std::pair wanted(fs::weakly_canonical(path, unknown), section);
+        if (std::count(open_.begin(), open_.end(), wanted) > 0) {
+            fail(include, "the includes form a cycle through " + path);
+        }
+        if (open_.size() > max_include_depth) {
+            fail(include, "includes nest more than " + std::to_string(max_include_depth) + " deep");
+        }
+        if (++includes_ > max_includes || bytes_ > max_input_megabytes << 20) {
+            fail(include, "there are more than " + std::to_string(max_includes) + " includes, or " +
+                              std::to_string(max_input_megabytes) + " MB of them");
+        }
+    }
+
+    void resolve(const std::string &including, Node include) {
+        const std::string path = find_file(including, include);
+        const std::string section = trimmed(include.attribute("section").value());
+        check_limits(include, path, section);
+        pugi::xml_document document;
+        load(path, document);
+        Node part = document.document_element();
+        const std::string root = part.name();
+        if (root != "Uintah_Include" && root != "Uintah_specification") {
+            fail(part, "an included file starts with <Uintah_Include> or <Uintah_specification>");
+        }
+        std::istringstream steps(section);
+        for (std::string step; std::getline(steps, step, '/');) {
+            part = step.empty() ? part : part.child(step.c_str());
+        }
+        if (part.empty()) {
+            fail(include, path + " has no section " + in_quotes(section));
+        }
+        resolve_includes(path, part, section);
+        if (part != document.document_element()) {
+            include.parent().insert_copy_before(part, include);
+        } else {
+            for (const Node child : part.children()) {
+                include.parent().insert_copy_before(child, include);
+            }
+        }
+        include.parent().remove_child(include);
+    }
+
+    std::vector<std::pair<fs::path, std::string>> open_;
+    size_t bytes_ = 0;
+    int includes_ = 0;
+};
 
 } // namespace
 
-XmlFile::XmlFile(std::string path) : path_(std::move(path)), bytes_(read_bytes(path_)) {
-    const pugi::xml_parse_result parsed = document_.load_buffer(bytes_.data(), bytes_.size());
-    encoding_ = parsed.encoding;
-    if (!parsed) {
-        throw InputError(place(parsed.offset) + ": not well-formed XML: " + parsed.description());
-    }
+void load_xml(const std::string &path, pugi::xml_document &document) {
+    Loader loader;
+    loader.load(path, document);
+    loader.resolve_includes(path, document.document_element(), "");
 }
 
-// pugixml counts offsets in its UTF-8 copy of the file.
-std::string XmlFile::place(ptrdiff_t offset) const {
-    const bool big_endian =
-        encoding_ == pugi::encoding_utf16_be || encoding_ == pugi::encoding_utf32_be;
-    size_t width = 1;
-    if (encoding_ != pugi::encoding_utf8 && encoding_ != pugi::encoding_latin1) {
-        width =
-            encoding_ == pugi::encoding_utf16_le || encoding_ == pugi::encoding_utf16_be ? 2 : 4;
-    }
-    int line = 1;
-    for (size_t at = 0; offset > 0 && at + width <= bytes_.size(); at += width) {
-        unsigned letter = 0;
-        for (size_t byte = 0; byte < width; ++byte) {
-            letter = letter << 8 | static_cast<unsigned char>(
-                                       bytes_[at + (big_endian ? byte : width - 1 - byte)]);
-        }
-        line += letter == '\n' ? 1 : 0;
-        offset -= encoding_ == pugi::encoding_utf8 || letter < 0x80 ? 1 : letter < 0x800 ? 2 : 3;
-    }
-    return path_ + ":" + std::to_string(line);
+std::string where(Node node) {
+    return std::string(node.attribute(place_attribute).value()) + ": <" + node.name() + ">";
 }
 
-std::string XmlFile::where(pugi::xml_node node) const {
-    return place(node.offset_debug()) + ": <" + node.name() + ">";
-}
-
-void XmlFile::fail(pugi::xml_node node, const std::string &message) const {
+void fail(Node node, const std::string &message) {
     throw InputError(where(node) + ": " + message);
 }
 
-pugi::xml_node XmlFile::optional(pugi::xml_node parent, const char *name) const {
-    const pugi::xml_node node = parent.child(name);
-    if (const pugi::xml_node again = node.next_sibling(name)) {
+Node optional_child(Node parent, const char *name) {
+    const Node node = parent.child(name);
+    if (const Node again = node.next_sibling(name)) {
         fail(again, "given twice");
     }
     return node;
 }
 
-pugi::xml_node XmlFile::required(pugi::xml_node parent, const char *name) const {
-    const pugi::xml_node node = optional(parent, name);
+Node required_child(Node parent, const char *name) {
+    const Node node = optional_child(parent, name);
     if (node.empty()) {
         fail(parent, std::string("has no <") + name + ">");
     }
     return node;
 }
 
-std::string XmlFile::text_of(pugi::xml_node node) {
+void allow_only(Node parent, const std::vector<std::string> &names, const std::string &kind) {
+    for (const Node child : parent.children()) {
+        if (child.type() != pugi::node_element ||
+            std::count(names.begin(), names.end(), child.name()) > 0) {
+            continue;
+        }
+        for (const std::string &name : names) {
+            if (lowercase(name) == lowercase(child.name())) {
+                fail(child, "tags are case-sensitive; write <" + name + ">");
+            }
+        }
+        fail(child, "is not " + kind + "; those are " + joined(names));
+    }
+}
+
+std::string text_of(Node node) {
     std::string text;
-    for (const pugi::xml_node part : node.children()) {
+    for (const Node part : node.children()) {
         text += part.value();
     }
     return text;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// An XML file whose errors say where they are.
+// An XML file, with Uintah's includes resolved, whose errors say where they are.
 #pragma once
 
 #include "miniapp/text.hpp"
@@ -8,34 +8,28 @@
 
 namespace miniapp {
 
-class XmlFile {
-public:
-    explicit XmlFile(std::string path);
+using Node = pugi::xml_node;
 
-    pugi::xml_node root() const { return document_.document_element(); }
+// Both throw an InputError.
+void load_xml(const std::string &path, pugi::xml_document &document);
+[[noreturn]] void fail(Node node, const std::string &message);
 
-    // "file:line: <tag>"
-    std::string where(pugi::xml_node node) const;
-    [[noreturn]] void fail(pugi::xml_node node, const std::string &message) const;
+// "file:line: <tag>"
+std::string where(Node node);
 
-    // Both refuse a tag that comes twice.
-    pugi::xml_node optional(pugi::xml_node parent, const char *name) const;
-    pugi::xml_node required(pugi::xml_node parent, const char *name) const;
+// Both refuse a tag that comes twice.
+Node optional_child(Node parent, const char *name);
+Node required_child(Node parent, const char *name);
 
-    // Applies `parse` to the node's text, less any comments.
-    template <class Parse>
-    auto value(pugi::xml_node node, const Parse &parse) const {
-        return in_context(where(node), [&] { return parse(text_of(node)); });
-    }
+// Refuses a child with any other name, so that a misspelt one cannot go unnoticed.
+void allow_only(Node parent, const std::vector<std::string> &names, const std::string &kind);
 
-private:
-    static std::string text_of(pugi::xml_node node);
-    std::string place(ptrdiff_t offset) const;
+// Less any comments.
+std::string text_of(Node node);
 
-    std::string path_;
-    std::string bytes_;
-    pugi::xml_encoding encoding_ = pugi::encoding_utf8;
-    pugi::xml_document document_;
-};
+template <class Parse>
+auto value_of(Node node, const Parse &parse) {
+    return in_context(where(node), [&] { return parse(text_of(node)); });
+}
 
 } // namespace miniapp

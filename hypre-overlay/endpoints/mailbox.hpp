@@ -6,6 +6,7 @@
 #include "ep/endpoints/inbox.hpp"
 #include "ep/endpoints/network.hpp"
 #include "ep/endpoints/patience.hpp"
+#include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
 
@@ -35,12 +36,12 @@ public:
 
     template <class Condition>
     void wait_until(int peer, const Condition &condition) {
+        if (condition()) {
+            return;
+        }
+        const Waiting waiting;
         Patience patience;
-        while (!condition()) {
-            progress();
-            if (condition()) {
-                return;
-            }
+        for (progress(); !condition(); progress()) {
             patience.pause(peer);
         }
     }

@@ -139,6 +139,7 @@ Pass<T> Cycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<
 template <class T>
 Real Cycle<T>::descend(size_t number, Guess guess, Sum sum) {
     const Phase on_level(number);
+    const Phase phase("Down");
     Level<T> &level = *levels_[number];
     const HYPRE_Int sweeps = hierarchy_->solver->num_pre_relax;
     Pass<T> pass = pass_from(number, {Source::load, &level.b});
@@ -165,6 +166,7 @@ Real Cycle<T>::descend(size_t number, Guess guess, Sum sum) {
 template <class T>
 Real Cycle<T>::ascend(size_t number, Sum sum) {
     const Phase on_level(number);
+    const Phase phase("Up");
     Level<T> &level = *levels_[number];
     Pass<T> pass = pass_from(number, smoothed_[number]);
     pass.corrects = true;
@@ -182,6 +184,7 @@ template <class T>
 void Cycle<T>::solve_bottom() {
     const size_t number = levels_.size() - 1;
     const Phase on_level(number);
+    const Phase phase("Bottom");
     Level<T> &level = *levels_[number];
     Pass<T> pass =
         smooth_from_zero(number, level.geometry->smooths ? hierarchy_->bottom_sweeps : 0, nullptr);

@@ -6,6 +6,7 @@
 #include "ep/multigrid/region.hpp"
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/memory.hpp"
+#include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
 
@@ -59,6 +60,7 @@ public:
 
     template <class T>
     void exchange(T *buffer) {
+        const Phase phase("Messages");
         for (size_t i = 0; i < outgoing_.size(); ++i) {
             const Message &message = outgoing_[i];
             hypre_MPI_Isend(buffer + message.start, message.bytes<T>(), hypre_MPI_BYTE,

@@ -129,6 +129,7 @@ private:
     const Region &box_of(const Piece &piece) const { return geometry_->boxes[piece.box]; }
 
     void exchange_stage(Level<T> &level, const Pass<T> &pass, int stage, GhostPlan &plan) {
+        const Phase phase("Surfaces");
         Array<T> &buffer = level.ghost_values[stage];
         buffer.resize(plan.buffer_size());
         plan.expect(buffer.data());
@@ -141,6 +142,7 @@ private:
 
     // The plan is in fine indices, and all of its pieces are layers of even cells.
     static void fetch_coarse_ghosts(Level<T> &level) {
+        const Phase phase("Surfaces");
         Geometry &geometry = *level.geometry;
         GhostPlan &plan = geometry.for_interpolation;
         Array<T> &buffer = level.coarse_ghost_values;

@@ -37,6 +37,7 @@ const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
 } // namespace
 
 Real sum_over_ranks(Real share, MPI_Comm comm) {
+    const Phase phase("Reduction");
     HYPRE_Real here = share;
     HYPRE_Real total = 0;
     hypre_MPI_Allreduce(&here, &total, 1, HYPRE_MPI_REAL, hypre_MPI_SUM, comm);

@@ -4,6 +4,7 @@
 
 #include "ep/include/HYPRE_parallel_for.h"
 #include "ep/runtime/hooks.h"
+#include "ep/runtime/profile.hpp"
 
 namespace hypre_ep {
 
@@ -37,6 +38,7 @@ struct Settings {
 struct Context {
     hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
     Settings settings;
+    Profile profile;
     Team *team = nullptr;
     void (*destroy_team)(Team *) = nullptr;
     device::BufferPool *buffers = nullptr;

@@ -1,52 +1,55 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Marks a scope with hypre's own annotations, for Caliper and NVTX. Other builds pay nothing.
+// Names a scope as an operation or a multigrid level, for the profile and for outside profilers.
 #pragma once
 
-#include "_hypre_utilities.h"
-
-#include <cstdio>
+#include "ep/runtime/annotation.hpp"
+#include "ep/runtime/context.hpp"
+#include "ep/runtime/threads.hpp"
 
 namespace hypre_ep {
 
-#if defined(HYPRE_USING_CALIPER) || defined(HYPRE_USING_NVTX) || defined(HYPRE_USING_ROCTX)
-
 class Phase {
 public:
-    explicit Phase(const char *name) {
-        snprintf(name_, sizeof name_, "%s", name);
-        begin();
+    explicit Phase(const char *operation) : annotation_(operation, 0) {
+        move_to({outer_.level, operation});
     }
 
-    // Named as in stock's cycle.
-    explicit Phase(size_t level) {
-        snprintf(name_, sizeof name_, "MG level %zu", level);
-        begin();
+    explicit Phase(size_t level) : annotation_(nullptr, static_cast<int>(level)) {
+        move_to({static_cast<int>(level), nullptr});
     }
 
     Phase(const Phase &) = delete;
     Phase &operator=(const Phase &) = delete;
+    ~Phase() { move_to(outer_); }
 
-    ~Phase() {
-        hypre_GpuProfilingPopRange();
-        HYPRE_ANNOTATE_REGION_END("%s", name_);
+private:
+    void move_to(const Profile::Place &place) const {
+        if (profile_.times_operations) {
+            profile_.move_to(place);
+        }
+    }
+
+    [[maybe_unused]] Annotation annotation_;
+    Profile &profile_ = current_context().profile;
+    Profile::Place outer_ = profile_.place;
+};
+
+// A scope in which an endpoint waits for others.
+class Waiting {
+public:
+    Waiting() = default;
+    Waiting(const Waiting &) = delete;
+    Waiting &operator=(const Waiting &) = delete;
+
+    ~Waiting() {
+        if (profile_.times_waits) {
+            profile_.waiting += seconds_now() - start_;
+        }
     }
 
 private:
-    void begin() const {
-        HYPRE_ANNOTATE_REGION_BEGIN("%s", name_);
-        hypre_GpuProfilingPushRange(name_);
-    }
-
-    char name_[32];
+    Profile &profile_ = current_context().profile;
+    double start_ = profile_.times_waits ? seconds_now() : 0;
 };
-
-#else
-
-struct Phase {
-    explicit Phase(const char * /*name*/) {}
-    explicit Phase(size_t /*level*/) {}
-};
-
-#endif
 
 } // namespace hypre_ep

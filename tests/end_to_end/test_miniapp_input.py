@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 import json
+import re
 
 import pytest
 from helpers import BUILD, ELBOW, ROOT, fails, miniapp, miniapp_command, run
 
 TEXT = ELBOW.read_text()
+PAPER = ELBOW.with_name("input.xml")
 UINTAH_INPUTS = ROOT.parent / "shared/ups"
 
 
@@ -109,7 +111,15 @@ def test_encodings_line_ends_and_comments_do_not_change_values_or_lines(tmp_path
         ("[.3, .6, 0]", "[.35, .6, 0]", "in.ups:12: <lower>: does not lie on a face"),
         ("[.1, .1, .1]", "[1e-9, .1, .1]", "more than 1048576 cells"),
         ("periodic>", "Periodic>", "write <periodic>"),
-        ("<spacing>", '<include href="x.xml"/><spacing>', "includes are not read"),
+        (
+            "<spacing>",
+            '<include href="x.xml"/><spacing>',
+            "in.ups:16: <include>: there is no file 'x.xml'",
+        ),
+        ("patches>", "pathces>", "in.ups:9: <pathces>: is not a tag of a box"),
+        ("Parameters", "Paramters", "<Paramters>: solver settings belong in <Parameters>"),
+        ("<lower>   [-1, 0, 0]    </lower>", "", "in.ups:6: <Box>: has no <lower>"),
+        ("ISO-8859-1", "Klingon", "in.ups:1: the encoding 'Klingon' is unknown"),
         ("</Level>", "", "not well-formed XML"),
     ],
 )
@@ -129,11 +139,121 @@ def test_a_bad_file_gets_one_message_that_says_where(tmp_path, old, new, message
         ("--cells 8,8,8 --sovler cg", "--sovler"),
         ("--cells 8,8,8 --solver sparsemsg --relax_type 2", "red-black"),
         ("--cells 9999,9999,9999", "32-bit indices"),
+        ("--cells 1000000,1000000,1000000 --patches 1000000,1000000,1000000", "32-bit indices"),
+        ("--cells 100,100,100 --patches 100,100,100", "patches, but the limit is 100000"),
+        ("--cells 3000,3000,3000 --patches 10,10,10 --endpoints 1000", "MB of memory, but has"),
+        ("--cells 8,8,8 --grow 1000003", "would span more than"),
+        ("--cells 8,8,8 --processes 4", "--dry-run"),
+        ("--cells 8,8,8 --dry-run --nodes 3 --processes 2", "--nodes is more than"),
+        ("--ping-pong", "an even number of processes"),
         ("--cells 8,8,8 --json /no/such/folder/out.json", "cannot write /no/such/folder/out.json"),
     ],
 )
 def test_a_bad_command_line_names_the_cause(arguments, message):
     assert message in fails(*miniapp_command(*arguments.split()))
+
+
+@pytest.mark.parametrize("encoding", ["windows-1251", "Shift_JIS", "ISO-2022-JP", "UTF-32"])
+def test_a_declared_encoding_decides_the_name_of_an_included_file(tmp_path, encoding):
+    (tmp_path / "сетка.xml").write_text(TEXT)
+    text = f'<?xml version="1.0" encoding="{encoding}"?><Uintah_specification>'
+    text += '<include href="сетка.xml" section="Grid"/></Uintah_specification>'
+    assert resolve(tmp_path, text, encoding=encoding)["cells"] == 1688
+
+
+def write_includes(folder, **files):
+    for name, text in files.items():
+        path = folder / f"{name.replace('_', '/')}.xml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"<Uintah_Include>\n{text}</Uintah_Include>")
+
+
+def test_includes_nest_take_sections_and_keep_their_own_lines(tmp_path):
+    nested = '<A><B><solver>gmres</solver></B><C><include href="skip.xml"/></C></A>'
+    write_includes(tmp_path, sub_parts=nested)
+    text = TEXT.replace("</CFD>", '<include href="sub/parts.xml" section="A/C"/></CFD>')
+    text = text.replace("</CFD>", '<DataArchiver><include href="gone.xml"/></DataArchiver></CFD>')
+    write_includes(
+        tmp_path, sub_skip="<Parameters><solver>pfmg</solver><skip>1</skip></Parameters>"
+    )
+    assert pick(resolve(tmp_path, text), "solver", "skip") == ("pfmg", 1)
+    write_includes(
+        tmp_path, sub_skip="<Parameters><solver>pfmg</solver>\n<skip>2</skip></Parameters>"
+    )
+    assert "sub/skip.xml:3: <skip>: '2'" in fails(*miniapp_command(tmp_path / "in.ups"))
+
+
+def chain(links, copies):
+    files = {f"n{n}": f'<include href="n{n + 1}.xml"/>' * copies for n in range(links)}
+    return files | {f"n{links}": ""}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (
+            chain(3, 1) | {"n3": '<include href="./n1.xml"/>'},
+            "n3.xml:2: <include>: the includes form a cycle",
+        ),
+        (chain(20, 1), "nest more than 16 deep"),
+        (chain(12, 10), "more than 10000 includes"),
+        (chain(1, 99) | {"n1": " " * 2**20}, "16 MB"),
+        ({"n0": '<include href="in.ups" section="Mesh"/>'}, "has no section 'Mesh'"),
+    ],
+)
+def test_includes_past_a_limit_are_refused(tmp_path, files, message):
+    write_includes(tmp_path, **files)
+    (tmp_path / "in.ups").write_text(TEXT.replace("<Grid>", '<include href="n0.xml"/><Grid>'))
+    assert fails(*miniapp_command(tmp_path / "in.ups", processes=2)).count(message) == 1
+
+
+def test_the_level_and_the_variable_can_be_chosen_and_are_named(tmp_path):
+    fine = "<Level><Box><lower>[0,0,0]</lower><upper>[1,1,1]</upper>"
+    fine += "<resolution>[5,6,7]</resolution></Box></Level></Grid>"
+    other = '<Solver><Parameters variable="T"><solver>gmres</solver></Parameters></Solver></CFD>'
+    text = TEXT.replace("</Grid>", fine).replace("</CFD>", other)
+    text = re.sub("<Parameters[^>]*>", '<Parameters variable="p">', text, count=1)
+    assert pick(resolve(tmp_path, text), "level", "cells", "solver") == (0, 1688, "gmres")
+    chosen = resolve(tmp_path, text, "--level", 1, "--variable", "p")
+    assert pick(chosen, "level", "cells", "solver") == (1, 210, "cg")
+    assert "level 1 is solved" in chosen["notes"][0]
+    assert "in.ups:24: <Parameters> applies" in chosen["notes"][1]
+    assert "has levels 0 to 1" in fails(*miniapp_command(tmp_path / "in.ups", "--level", 2))
+    assert "the variable 'q'" in fails(*miniapp_command(tmp_path / "in.ups", "--variable", "q"))
+
+
+@pytest.mark.parametrize(
+    ("box", "ratio", "ranks", "patches", "faces"),
+    [
+        ("Box", 1, 8, 8, 24),
+        ("Box", 1.5, 8, 12, None),
+        ('Box flatten="z"', 1, 8, 8, 20),
+        ("Box", 1, 17, 16, None),
+    ],
+)
+def test_auto_patch_follows_the_number_of_ranks(tmp_path, box, ratio, ranks, patches, faces):
+    text = f"<Uintah_specification><Grid><Level><{box}><lower>[0,0,0]</lower><upper>[1,1,1]</upper>"
+    text += f"<resolution>[16,16,16]</resolution><autoPatch>{ratio}</autoPatch>"
+    text += "<patches>[1,1,1]</patches></Box></Level></Grid></Uintah_specification>"
+    result = resolve(tmp_path, text, "--endpoints", ranks)
+    assert result["patches"] == patches
+    assert faces in (None, result["prediction"]["faces"]["between_ranks"]["messages"])
+
+
+def test_the_papers_input_takes_a_fixed_count_on_a_right_hand_side_of_ones(tmp_path):
+    small = PAPER.read_text().replace("<patch_size>32<", "<patch_size>4<")
+    (tmp_path / "input.xml").write_text(small)
+    result, stock = (miniapp(tmp_path / "input.xml", stock=stock) for stock in (False, True))
+    assert pick(result, "cells", "patches", "endpoints", "iterations") == (4096, 64, 2, 20)
+    assert (len(result["steps"]), stock["endpoints"], stock["iterations"]) == (10, 1, 20)
+    # One cell has 6 x = 1.
+    single = "<patch_size>1</patch_size><xpatches>1</xpatches><ypatches>1</ypatches>"
+    (tmp_path / "input.xml").write_text(f"<input>{single}<zpatches>1</zpatches></input>")
+    assert miniapp(tmp_path / "input.xml")["steps"][0]["solution_norm"] == pytest.approx(1 / 6)
+    (tmp_path / "input.xml").write_text(f"<input>{single}</input>")
+    assert "input.xml:1: <input>: has no <zpatches>" in fails(
+        *miniapp_command(tmp_path / "input.xml")
+    )
 
 
 def test_the_stock_program_refuses_threads():

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 import json
 import os
+import re
 
 import pytest
 from helpers import BUILD, ELBOW, fails, miniapp, miniapp_command, run
@@ -142,3 +143,40 @@ def test_a_bad_switch_stops_the_run():
     assert "HYPRE_EP_MERGE_BOXES" in fails(
         *miniapp_command(ELBOW, processes=2), env={"HYPRE_EP_MERGE_BOXES": "2"}
     )
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_the_timers_cover_every_level_and_stay_inside_the_solve(processes):
+    result = miniapp(*GRID, *PCG, "--timers", "--endpoints", 2 // processes, processes=processes)
+    timers = result["timers"]
+    down = [timer["level"] for timer in timers if timer["operation"] == "Down"]
+    assert down == list(range(len(down)))
+    assert len(down) > 8
+    assert {"PCG product", "Reduction"} < {t["operation"] for t in timers if t["level"] is None}
+    assert 0 < sum(timer["seconds"] for timer in timers) < result["solve_seconds"]
+    assert 0 < result["waiting_seconds"] < result["solve_seconds"]
+
+
+def test_the_table_ends_with_the_figure_of_merit(tmp_path):
+    table = run(*miniapp_command(*GRID, *PCG, "--timers", "--json", tmp_path / "out.json")).stdout
+    result = json.loads((tmp_path / "out.json").read_text())
+    merit = 20 * 16 * 12 * 3 / (result["setup_seconds"] + result["solve_seconds"])
+    assert table.endswith(f"\nFOM {merit:.6e} cells/s\n")
+    assert re.search(r"^level .*Down.* Total\n +0( +\d+\.\d\d)+$", table, re.MULTILINE)
+
+
+def test_stocks_openmp_build_gives_stocks_answers_on_a_team():
+    command = [BUILD / "hypre-miniapp-openmp", *GRID, *PCG, "--team-size", 2, "--json", "-"]
+    result = json.loads(run(*command).stdout)
+    assert (result["openmp"], result["patched"]) == (True, False)
+    assert_same_answers(result, miniapp(*GRID, *PCG, stock=True))
+
+
+@pytest.mark.parametrize(("processes", "endpoints"), [(4, 1), (2, 2)])
+def test_ping_pong_tries_each_number_of_flows(processes, endpoints):
+    result = miniapp("--ping-pong", "--endpoints", endpoints, processes=processes)
+    assert [series["message_bytes"] for series in result["ping_pong"]] == [8, 2**15, 2**20]
+    for series in result["ping_pong"]:
+        rates = {point["flows"]: point["bytes_per_second"] for point in series["points"]}
+        assert list(rates) == [1, 2]
+        assert series["saturating_flows"] == (1 if rates[1] >= 0.9 * rates[2] > 0 else 2)

@@ -4,6 +4,7 @@
 #include "miniapp/assignment.hpp"
 #include "miniapp/gpu.hpp"
 #include "miniapp/linear_system.hpp"
+#include "miniapp/model.hpp"
 #include "miniapp/text.hpp"
 
 #include <_hypre_utilities.h>
@@ -56,6 +57,7 @@ Job read_job(int argc, char **argv) {
     Job job;
     Input &input = job.input;
     input.zero_guess = true;
+    input.sequential = true; // so that the ranks' answers join in one order
     Index cells{1, 1, 1};
     Index patches{1, 1, 1};
     const auto count = [](const std::string &text) { return parse_integer(text, 1, 1000); };
@@ -113,14 +115,13 @@ void finish_work(const Input &input, MPI_Comm comm) {
 void solve_as_rank(const Job &job, MPI_Comm comm) {
     const Input &input = job.input;
     const Model model(input);
-    Assignment assignment{input.grid.patch_count(), 1, 1};
     int rank = 0;
+    int size = 1;
     hypre_MPI_Comm_rank(comm, &rank);
-    hypre_MPI_Comm_size(comm, &assignment.processes);
-    std::vector<Patch> patches(assignment.first_patch(rank, 1) - assignment.first_patch(rank, 0));
+    hypre_MPI_Comm_size(comm, &size);
+    std::vector<Patch> patches = patches_of(input.grid, process_shares(input, size)[rank]);
     std::vector<Patch *> own;
     for (Patch &patch : patches) {
-        patch.box = input.grid.patch(assignment.first_patch(rank, 0) + own.size());
         patch.rhs = model.source(patch.box, 1);
         own.push_back(&patch);
     }

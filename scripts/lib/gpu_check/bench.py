@@ -9,7 +9,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .commands import CheckError, Json, output_of
+from ..figures import ALLOW_ROOT, CheckError, Json
+from .commands import output_of
 
 TOLERANCE = 1e-8
 METHOD = f"solver=cg preconditioner=pfmg tolerance={TOLERANCE} maxiterations=200"
@@ -47,7 +48,7 @@ class Bench:
 
     def solve(self, side: Side, problem: str, tool: tuple[str, ...] = ()) -> Json:
         env = {"HYPRE_EP_MERGE_BOXES": str(int(side.merge_boxes)), "HYPRE_EP_REPORT": "1"}
-        env |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+        env |= ALLOW_ROOT
         arguments = f"{METHOD} {problem} endpoints={side.endpoints}".split()
         if self.emulated:
             env["HYPRE_EP_EMULATE_DEVICE"] = "direct" if side.gpu_aware_mpi else "staged"

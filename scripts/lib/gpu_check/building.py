@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .commands import CheckError, Json, output_of
+from ..figures import CheckError, Json
+from .commands import output_of
 
 ROOT = Path(__file__).resolve().parents[3]
 CORES = len(os.sched_getaffinity(0))
@@ -17,7 +18,16 @@ SOURCES = [
     ROOT / "tests/programs/gpu_solve.cpp",
     *(
         ROOT / f"miniapp/{name}.cpp"
-        for name in ("gpu", "grid", "linear_system", "model", "parameters", "solver", "text")
+        for name in (
+            "assignment",
+            "gpu",
+            "grid",
+            "linear_system",
+            "model",
+            "parameters",
+            "solver",
+            "text",
+        )
     ),
 ]
 

@@ -4,13 +4,12 @@
 from __future__ import annotations
 
 import shutil
-import statistics
 from collections.abc import Callable
 from functools import partial
 
+from ..figures import CheckError, Json, spread
 from .bench import BASELINE, PATCHED, UNMERGED, Bench, Side
 from .building import cuda_home
-from .commands import CheckError, Json
 
 GOAL = 1.5
 SMALL = "cells=38,30,21 patches=3,2,2 problem=plume"
@@ -43,10 +42,6 @@ def check_with_sanitizer(bench: Bench, side: Side, tool: str) -> Json:
     options = ("--tool", tool, "--error-exitcode", "1", "--report-api-errors", "no")
     bench.checked_solve(side, problem, (program, *options))
     return {}
-
-
-def spread(values: list[float]) -> Json:
-    return {"median": statistics.median(values), "min": min(values), "max": max(values)}
 
 
 def measure(bench: Bench, problem: str, rounds: int) -> Json:

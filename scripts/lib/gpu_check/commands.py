@@ -6,13 +6,8 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
-from typing import Any
 
-Json = dict[str, Any]
-
-
-class CheckError(Exception):
-    pass
+from ..figures import CheckError
 
 
 def output_of(

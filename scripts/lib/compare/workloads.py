@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The standard problems: PCG with one PFMG V(1,1) cycle, from a zero guess."""
+
+METHOD = "--solver cg --preconditioner pfmg --tolerance 1e-8 --guess zero --timesteps 1"
+WORKLOADS = {
+    "paper-16": "--cells 128,128,128 --patches 8,8,8 --problem laplace",
+    "paper-32": "--cells 128,128,128 --patches 4,4,4 --problem laplace",
+    "paper-64": "--cells 128,128,128 --patches 2,2,2 --problem laplace",
+    "one-box": "--cells 128,128,128 --patches auto --problem plume",
+    "helium": "--cells 150,150,150 --patches 4,4,4 --problem plume --skip 1",
+    "coal": "--cells 170,60,60 --patches 20,6,6 --problem plume --skip 1",
+    "wasatch": "--cells 128,128,128 --patches 4,4,4 --problem plume --skip 1"
+    " --periodic 1,1,1 --stencil full --relax_type 2",
+}

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+import json
+
+import pytest
+from helpers import BUILD, PROGRAMS, miniapp_command, run
+
+
+@pytest.fixture(scope="session")
+def print_system(tmp_path_factory):
+    """Stock prints a system into a folder. Returns the options that read it, and its answer."""
+    program, stock = tmp_path_factory.mktemp("printer") / "print_system", BUILD / "hypre/stock"
+    source = [PROGRAMS / "print_system.c", f"-I{stock}/include"]
+    run("mpicc", *source, "-o", program, stock / "lib/libHYPRE.a", "-lm")
+
+    def write(folder, processes, form):
+        done = run("mpirun", "-np", processes, program, *form.split(), cwd=folder)
+        iterations, norm = done.stdout.split()
+        return ["--matrix", folder / "A", "--rhs", folder / "b"], int(iterations), float(norm)
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def per_iteration(tmp_path_factory):
+    """What each process hands to MPI in one more iteration of a real solve."""
+    folder = tmp_path_factory.mktemp("counts")
+    run("mpicc", "-shared", "-fPIC", PROGRAMS / "counted_mpi.c", "-o", folder / "counted.so")
+    variables = ["env", f"LD_PRELOAD={folder}/counted.so", f"COUNTS={folder}/rank"]
+
+    def totals(arguments, processes, stock):
+        command = miniapp_command(*arguments, processes=processes, stock=stock)
+        run(*command[:3], *variables, *command[3:])
+        return [json.loads((folder / f"rank.{rank}").read_text()) for rank in range(processes)]
+
+    def count(*arguments, processes, stock=False):
+        fixed = [
+            *arguments,
+            "--solver",
+            "cg",
+            "--tolerance",
+            0,
+            "--timesteps",
+            1,
+            "--maxiterations",
+        ]
+        fewer, more = (totals([*fixed, count], processes, stock) for count in (2, 3))
+        return [{key: new[key] - old[key] for key in new} for old, new in zip(fewer, more)]
+
+    return count

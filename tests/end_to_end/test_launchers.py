@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""mpirun, srun and sbatch for real, and jsrun's command lines."""
+
+import contextlib
+import json
+import os
+import shlex
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import slurm
+from helpers import BUILD, CORES, ELBOW, EXAMPLES, fails, run
+
+COMPARE = BUILD / "hypre-compare"
+WITH_PROGRAMS = {"PATH": f"{BUILD}:{slurm.SEARCH_PATH}"}
+two_cores = pytest.mark.skipif(CORES < 2, reason="needs two cores")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    if not slurm.IS_INSTALLED:
+        pytest.skip("no Slurm")
+    with slurm.running_slurm(tmp_path_factory.mktemp("slurm")) as env:
+        yield env | WITH_PROGRAMS
+
+
+def commands(*arguments, env=None):
+    lines = run(*arguments, "--dry-run", env=WITH_PROGRAMS | (env or {})).stdout.splitlines()
+    return [shlex.split(line) for line in lines]
+
+
+def launch_of(command):
+    return " ".join(command[: command.index("env")])
+
+
+def busy_threads(marker):
+    """The CPUs that the kernel allows each running thread of the mini-apps with this argument."""
+    allowed = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            words = (process / "cmdline").read_bytes().decode(errors="replace").split("\0")
+            if marker in words and "hypre-miniapp" in words[0]:
+                allowed += [
+                    os.sched_getaffinity(int(task.name))
+                    for task in (process / "task").iterdir()
+                    if (task / "stat").read_text().rpartition(")")[2].split()[0] == "R"
+                ]
+    return allowed
+
+
+def assert_threads_get_a_core_each(command, env, marker):
+    def core_of(cpu):
+        return Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text()
+
+    spread_out = False
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(run, *command, env=env)
+        while not job.done() and not spread_out:
+            pinned = {core_of(*cpus) for cpus in busy_threads(marker) if len(cpus) == 1}
+            spread_out = len(pinned) == 2
+            time.sleep(0.01)
+    assert "too few cores" not in job.result().stderr
+    assert spread_out, command
+
+
+@two_cores
+@pytest.mark.parametrize("launcher", ["mpirun", "srun"])
+def test_every_contenders_threads_land_on_distinct_cores(launcher, request, tmp_path):
+    env = request.getfixturevalue("cluster") if launcher == "srun" else {}
+    marker = tmp_path / "in.ups"
+    marker.write_text((EXAMPLES / "inputs/furnace.ups").read_text())
+    problem = [marker, "--cells", "64,64,64", "--patches", "2,2,2", "--timesteps", 6]
+    contenders = commands(COMPARE, *problem, "--cores", 2, "--launcher", launcher)
+    assert len(contenders) == 5
+    for command in contenders:
+        assert_threads_get_a_core_each(command, env, str(marker))
+
+
+@two_cores
+def test_a_batch_job_runs_a_search(cluster, tmp_path):
+    study = ["search", ELBOW, "--cores", 2, "--rounds", 1, "--json", "out.json"]
+    job = ["--wait", "--output=log", EXAMPLES / "jobs/compare.slurm"]
+    done = run("sbatch", *job, *study, env=cluster, cwd=tmp_path, check=False)
+    assert (done.returncode, "best: patched" in (tmp_path / "log").read_text()) == (0, True)
+    entries = json.loads((tmp_path / "out.json").read_text())["comparisons"][0]["contenders"]
+    assert [(entry["command"][0], len(entry["runs"])) for entry in entries] == [("srun", 1)] * 4
+
+
+def test_a_launcher_that_starts_too_few_processes_is_noticed(tmp_path):
+    (tmp_path / "mpiexec").write_text('#!/bin/sh\n[ "$1" = -np ] && shift 2 && exec "$@"\n')
+    (tmp_path / "mpiexec").chmod(0o755)
+    message = fails(COMPARE, ELBOW, "--cores", 2, "--launcher", tmp_path / "mpiexec")
+    assert "MPI saw 1 of 2 processes" in message
+
+
+@two_cores
+def test_hydra_takes_its_options():
+    command = commands(COMPARE, ELBOW, "--cores", 2, "--launcher", "mpirun.mpich")[-1]
+    assert launch_of(command) == "mpirun.mpich -np 1 -ppn 1 -bind-to core:2"
+    assert int(run(*launch_of(command).split(), "nproc").stdout) >= 2
+
+
+def test_srun_gives_gpus_to_the_node():
+    arguments = [ELBOW, "--cores", 64, "--gpus", 4, "--gpu-aware-mpi"]
+    stock, _ = commands(COMPARE, *arguments, env={"SLURM_JOB_NUM_NODES": "3"})
+    expected = "srun --nodes=3 --ntasks=12 --ntasks-per-node=4 --cpus-per-task=16 --gpus-per-node=4"
+    assert {*expected.split(), "MPICH_GPU_SUPPORT_ENABLED=1", "--device"} < set(stock)
+
+
+def test_jsrun_gets_summits_resource_sets_from_the_allocation(tmp_path):
+    (tmp_path / "jsrun").write_text('#!/bin/sh\necho "$@" >&2\nexit 1\n')
+    (tmp_path / "jsrun").chmod(0o755)
+    env = {"LSB_MCPU_HOSTS": "batch1 1 a01n01 42 a01n02 42 ", "INPUT": str(ELBOW), "GPUS": "6"}
+    env["PATH"] = f"{tmp_path}:{WITH_PROGRAMS['PATH']}"
+    assert (
+        "\n--smpiargs=-gpu --nrs=12 --rs_per_host=6 --tasks_per_rs=1 --cpu_per_rs=7 --gpu_per_rs=1"
+        " --bind=rs env " in fails(EXAMPLES / "jobs/compare.lsf", env=env, cwd=tmp_path)
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "series", "ranks", "cells"),
+    [("paper-cpu.slurm", "large", 256 * 16, 2048**3), ("paper-gpu.lsf", "weak", 512, 1024**3)],
+)
+def test_the_papers_series_end_with_whole_patches_on_every_rank(script, series, ranks, cells):
+    words = [series] if script.endswith("slurm") else []
+    last = commands(EXAMPLES / "jobs" / script, *words, env={"SERIES": series})[-1]
+    problem = last[last.index(str(BUILD.resolve() / "hypre-miniapp")) :]
+    problem = [word for word in problem if word not in ("--device", "--gpu-aware-mpi")]
+    count = next(word for word in last if word.startswith(("--ntasks=", "--nrs=")))
+    result = json.loads(run(*problem, "--dry-run", "--processes", count.partition("=")[2]).stdout)
+    assert (result["processes"] * result["endpoints"], result["cells"]) == (ranks, cells)
+    assert result["prediction"]["imbalance"] == 1
