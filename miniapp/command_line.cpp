@@ -75,6 +75,9 @@ void check(const Input &input, const Library &library) {
     if (input.gpu_aware_mpi && !input.device) {
         throw InputError("--gpu-aware-mpi needs --device");
     }
+    if (input.parameters.uses("sparsemsg") && !library.sparse_msg) {
+        throw InputError("hypre " + library.version + " has no sparsemsg");
+    }
     // hypre's red-black smoother overruns an array on SparseMSG's wider coarse stencils.
     if (input.parameters.uses("sparsemsg") && input.parameters.relax_type >= 2) {
         throw InputError("sparsemsg does not work with a red-black relax_type; use 0 or 1");

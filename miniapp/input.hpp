@@ -20,6 +20,7 @@ struct Library {
     bool patched = false;
     bool cuda = false;
     bool openmp = false;
+    bool sparse_msg = true;
 };
 
 // A matrix or vector that hypre printed: one file for each rank that wrote it.

@@ -42,7 +42,8 @@ void run_or_abort(const std::function<void()> &action) {
 } // namespace
 
 Library linked_library() {
-    Library library{HYPRE_RELEASE_VERSION, HYPRE_EP_FLAGS, false, has_cuda(), false};
+    Library library{HYPRE_RELEASE_VERSION, HYPRE_EP_FLAGS, false, has_cuda()};
+    library.sparse_msg = HYPRE_RELEASE_NUMBER < 30000;
 #ifdef MINIAPP_PATCHED
     library.patched = true;
 #elif defined(_OPENMP)

@@ -53,6 +53,7 @@ Method pfmg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
     return method;
 }
 
+#if HYPRE_RELEASE_NUMBER < 30000
 Method sparse_msg(MPI_Comm comm, const Parameters &parameters, const Role &role) {
     Method method = CREATE_METHOD(SparseMSG, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
@@ -68,6 +69,7 @@ Method sparse_msg(MPI_Comm comm, const Parameters &parameters, const Role &role)
     HYPRE_StructSparseMSGSetLogging(solver, role.logging);
     return method;
 }
+#endif
 
 Method jacobi(MPI_Comm comm, const Role &role) {
     Method method = CREATE_METHOD(Jacobi, comm, role);
@@ -84,9 +86,11 @@ Method stationary(const std::string &name, MPI_Comm comm, const Parameters &para
     if (name == "pfmg") {
         return pfmg(comm, parameters, role);
     }
+#if HYPRE_RELEASE_NUMBER < 30000
     if (name == "sparsemsg") {
         return sparse_msg(comm, parameters, role);
     }
+#endif
     return name == "jacobi" ? jacobi(comm, role)
                             : Method{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
 }
