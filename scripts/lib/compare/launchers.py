@@ -59,9 +59,6 @@ class Launcher:
             ]
         if "HYDRA" in self.version:
             return [*count, "-ppn", str(at.processes), "-bind-to", f"core:{at.cores}"]
-        if "Intel" in self.version:
-            domain = ["-genv", "I_MPI_PIN_DOMAIN", "auto"]
-            return [*count, "-ppn", str(at.processes), *domain]
         return count
 
     @cached_property
