@@ -62,6 +62,8 @@ Json input_as_json(const Report &report) {
             {"setupFrequency", parameters.setup_frequency},
             {"updateCoefFrequency", parameters.update_coef_frequency},
             {"solveFrequency", parameters.solve_frequency},
+            {"cbcg_steps", parameters.steps},
+            {"tile", parameters.tile ? Json(*parameters.tile) : Json()},
             {"assignment", input.sequential ? "sequential" : "blocks"},
             {"nodes", input.planned_nodes},
             {"processes", input.planned_processes},

@@ -173,8 +173,8 @@ std::string as_table(const Library &library, const LinkTest &test) {
                 << 1e-6 * series.bytes_per_second(point) << '\n';
         }
         const int flows = series.saturating_flows();
-        out << (flows < series.points.back().flows ? "saturated by " : "still rising at ")
-            << flows << (flows == 1 ? " flow" : " flows")
+        out << (flows < series.points.back().flows ? "saturated by " : "still rising at ") << flows
+            << (flows == 1 ? " flow" : " flows")
             << (flows < series.points.back().flows ? "\n" : "; try more\n");
     }
     return out.str();

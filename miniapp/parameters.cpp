@@ -25,13 +25,13 @@ auto tolerance(double Parameters::*field) {
 
 void set_solver(Parameters &parameters, const std::string &text) {
     const std::string name =
-        parse_choice(text, {"smg", "pfmg", "sparsemsg", "cg", "pcg", "hybrid", "gmres"});
+        parse_choice(text, {"smg", "pfmg", "sparsemsg", "cg", "pcg", "cbcg", "hybrid", "gmres"});
     parameters.solver = name == "pcg" ? "cg" : name;
 }
 
 void set_preconditioner(Parameters &parameters, const std::string &text) {
     parameters.preconditioner =
-        parse_choice(text, {"smg", "pfmg", "sparsemsg", "jacobi", "diagonal"});
+        parse_choice(text, {"smg", "pfmg", "sparsemsg", "jacobi", "ilu", "diagonal"});
 }
 
 } // namespace
@@ -39,12 +39,13 @@ void set_preconditioner(Parameters &parameters, const std::string &text) {
 const std::vector<ParameterTag> &parameter_tags() {
     using P = Parameters;
     static const std::vector<ParameterTag> tags{
-        {"solver", "", "smg (default), pfmg, sparsemsg, cg or pcg, hybrid, gmres", set_solver},
+        {"solver", "", "smg (default), pfmg, sparsemsg, cg or pcg, cbcg, hybrid, gmres",
+         set_solver},
         {"preconditioner", "",
-         "For cg, hybrid and gmres: smg, pfmg, sparsemsg, jacobi, diagonal (default)",
+         "For the last four: smg, pfmg, sparsemsg, jacobi, ilu, diagonal (default)",
          set_preconditioner},
         {"tolerance", "",
-         "Relative residual to reach (1e-10); with cg, 0 takes all of maxiterations",
+         "Relative residual to reach (1e-10); with cg or cbcg, 0 takes all of maxiterations",
          tolerance(&P::tolerance)},
         {"maxiterations", "max-iterations", "Most iterations of a solve (75)",
          integer(&P::maxiterations, 1, large)},
@@ -67,6 +68,12 @@ const std::vector<ParameterTag> &parameter_tags() {
          integer(&P::update_coef_frequency, 0, large)},
         {"solveFrequency", "solve-frequency", "Solve every N steps; 0 is never (1)",
          integer(&P::solve_frequency, 0, large)},
+        {"cbcg_steps", "cbcg-steps", "cbcg's steps for each pair of reductions (12)",
+         integer(&P::steps, 1, 24)},
+        {"tile", "", "ilu's tile, as X,Y,Z cells (128,16,8)",
+         [](Parameters &parameters, const std::string &text) {
+             parameters.tile = parse_integers(text, 1, large);
+         }},
     };
     return tags;
 }

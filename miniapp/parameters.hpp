@@ -2,7 +2,9 @@
 // Uintah's <Parameters>, with its defaults. One table serves the file and the command line.
 #pragma once
 
+#include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,9 +26,13 @@ struct Parameters {
     int setup_frequency = 1;
     int update_coef_frequency = 1;
     int solve_frequency = 1;
+    int steps = 12;
+    std::optional<std::array<int, 3>> tile;
 
-    bool is_krylov() const { return solver == "cg" || solver == "hybrid" || solver == "gmres"; }
-    bool has_fixed_count() const { return tolerance == 0 && solver == "cg"; }
+    bool is_krylov() const {
+        return solver == "cg" || solver == "cbcg" || solver == "hybrid" || solver == "gmres";
+    }
+    bool has_fixed_count() const { return tolerance == 0 && (solver == "cg" || solver == "cbcg"); }
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;
     }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/solver.hpp"
 
+#include "miniapp/patched.hpp"
+
 namespace miniapp {
 namespace {
 
@@ -78,6 +80,30 @@ Method jacobi(MPI_Comm comm, const Role &role) {
     return method;
 }
 
+#ifdef MINIAPP_PATCHED
+Method block_ilu(MPI_Comm comm, const Parameters &parameters) {
+    HYPRE_StructSolver solver = nullptr;
+    HYPRE_StructBlockILUCreate(comm, &solver);
+    if (const auto &tile = parameters.tile) {
+        std::array<HYPRE_Int, 3> size{(*tile)[0], (*tile)[1], (*tile)[2]};
+        HYPRE_StructBlockILUSetTileSize(solver, 3, size.data());
+    }
+    return {{solver, HYPRE_StructBlockILUDestroy},
+            HYPRE_StructBlockILUSetup,
+            HYPRE_StructBlockILUSolve};
+}
+
+Method cbcg(MPI_Comm comm, const Role &role, const Method &preconditioner, int steps) {
+    Method method = CREATE_METHOD(CBCG, comm, role);
+    HYPRE_StructSolver solver = method.handle.get();
+    HYPRE_StructCBCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
+                               preconditioner.handle.get());
+    HYPRE_StructCBCGSetMaxIter(solver, role.max_iterations);
+    HYPRE_StructCBCGSetNumSteps(solver, steps);
+    return method;
+}
+#endif
+
 Method stationary(const std::string &name, MPI_Comm comm, const Parameters &parameters,
                   const Role &role) {
     if (name == "smg") {
@@ -89,6 +115,11 @@ Method stationary(const std::string &name, MPI_Comm comm, const Parameters &para
 #if HYPRE_RELEASE_NUMBER < 30000
     if (name == "sparsemsg") {
         return sparse_msg(comm, parameters, role);
+    }
+#endif
+#ifdef MINIAPP_PATCHED
+    if (name == "ilu") {
+        return block_ilu(comm, parameters);
     }
 #endif
     return name == "jacobi" ? jacobi(comm, role)
@@ -141,6 +172,12 @@ Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
     }
     const Role inner{parameters.precond_maxiters, parameters.precond_tolerance, 0, true};
     preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
+#ifdef MINIAPP_PATCHED
+    if (parameters.solver == "cbcg") {
+        method_ = cbcg(comm, outer, preconditioner_, parameters.steps);
+        return;
+    }
+#endif
     const auto create = parameters.solver == "cg"       ? pcg
                         : parameters.solver == "hybrid" ? hybrid
                                                         : gmres;

@@ -16,7 +16,8 @@ bool Inbox::post(Request &send) {
         return false;
     }
     Slot &slot = slots_[ticket % slot_count];
-    const bool encloses = send.envelope.bytes <= static_cast<int>(sizeof slot.letter.enclosed);
+    const bool encloses = send.scatter == nullptr &&
+                          send.envelope.bytes <= static_cast<int>(sizeof slot.letter.enclosed);
     slot.letter.envelope = send.envelope;
     slot.letter.send = encloses ? nullptr : &send;
     if (encloses) {

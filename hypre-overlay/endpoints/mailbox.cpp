@@ -26,9 +26,9 @@ void accept(Request &receive, const Envelope &message) {
 }
 
 // The sender may reuse `send` from the moment that it is marked.
-void complete_send(Request &send, void *target) {
-    copy_payload(send.source.exchange(nullptr, std::memory_order_acquire), send.envelope.bytes,
-                 target);
+void complete_send(Request &send, const Request &target) {
+    deliver(send.scatter, send.source.exchange(nullptr, std::memory_order_acquire),
+            send.envelope.bytes, target);
     send.matched.store(true, std::memory_order_release);
 }
 
@@ -47,8 +47,10 @@ void Mailbox::open(int index, Network &network, Mailbox *const *neighbours) {
     port_.open(network, index);
 }
 
-Request &Mailbox::send(const void *buffer, const Envelope &envelope, int destination) {
+Request &Mailbox::send(const void *buffer, const Envelope &envelope, int destination,
+                       const Scatter *scatter) {
     Request &send = acquire();
+    send.scatter = scatter;
     send.envelope = envelope;
     send.buffer = const_cast<void *>(buffer);
     send.source.store(buffer, std::memory_order_relaxed);
@@ -74,8 +76,9 @@ void Mailbox::leave_buffer(Request &send) {
     }
 }
 
-Request &Mailbox::receive(void *buffer, const Envelope &wanted, int peer) {
+Request &Mailbox::receive(void *buffer, const Envelope &wanted, int peer, const Scatter *scatter) {
     Request &receive = acquire();
+    receive.scatter = scatter;
     receive.envelope = wanted;
     receive.buffer = buffer;
     receive.peer = peer;
@@ -87,7 +90,7 @@ Request &Mailbox::receive(void *buffer, const Envelope &wanted, int peer) {
     }
     accept(receive, early->envelope);
     if (early->origin != nullptr) {
-        complete_send(*early->origin, buffer);
+        complete_send(*early->origin, receive);
         release(*early);
     } else {
         receive.origin = early;
@@ -106,7 +109,7 @@ void Mailbox::progress() {
         if (letter.send != nullptr) {
             take_from_neighbour(*letter.send);
         } else {
-            copy_payload(letter.enclosed, letter.envelope.bytes, place_for(letter.envelope).buffer);
+            deliver(nullptr, letter.enclosed, letter.envelope.bytes, place_for(letter.envelope));
         }
     });
     Envelope envelope{};
@@ -122,10 +125,10 @@ void Mailbox::progress() {
 }
 
 void Mailbox::take_from_neighbour(Request &send) {
-    if (send.envelope.bytes <= eager_bytes) {
-        complete_send(send, place_for(send.envelope).buffer);
+    if (send.envelope.bytes <= eager_bytes && send.scatter == nullptr) {
+        complete_send(send, place_for(send.envelope));
     } else if (Request *receive = match_posted(send.envelope)) {
-        complete_send(send, receive->buffer);
+        complete_send(send, *receive);
     } else {
         store_unexpected(send.envelope).origin = &send;
     }
@@ -166,7 +169,7 @@ bool Mailbox::finished(Request &request) {
         if (!Network::transfers_done(*early)) {
             return false;
         }
-        copy_payload(early->staging.data(), early->envelope.bytes, request.buffer);
+        deliver(nullptr, early->staging.data(), early->envelope.bytes, request);
         request.origin = nullptr;
         release(*early);
     }
@@ -181,6 +184,7 @@ Request &Mailbox::acquire() {
     Request &request = *std::exchange(unused_, unused_->next);
     request.matched.store(false, std::memory_order_relaxed);
     request.origin = nullptr;
+    request.scatter = nullptr;
     return request;
 }
 

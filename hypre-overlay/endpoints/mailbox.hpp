@@ -18,8 +18,10 @@ public:
     void open(int index, Network &network, Mailbox *const *neighbours);
 
     // `destination` and `peer` are ranks in the set.
-    Request &send(const void *buffer, const Envelope &envelope, int destination);
-    Request &receive(void *buffer, const Envelope &wanted, int peer);
+    Request &send(const void *buffer, const Envelope &envelope, int destination,
+                  const Scatter *scatter = nullptr);
+    Request &receive(void *buffer, const Envelope &wanted, int peer,
+                     const Scatter *scatter = nullptr);
 
     // After this, no neighbour reads the caller's buffer. ParaSails frees a send's request and soon
     // its buffer, which MPI forgives because it has copied a small message already.

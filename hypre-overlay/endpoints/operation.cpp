@@ -72,8 +72,9 @@ void Operations::start(Operation &operation) {
         }
         bytes = operation.packed.data();
     }
-    operation.request = sends ? &mailbox_.send(bytes, transfer.envelope, transfer.peer)
-                              : &mailbox_.receive(bytes, transfer.envelope, transfer.peer);
+    operation.request =
+        sends ? &mailbox_.send(bytes, transfer.envelope, transfer.peer, transfer.scatter)
+              : &mailbox_.receive(bytes, transfer.envelope, transfer.peer, transfer.scatter);
 }
 
 Envelope Operations::complete(Operation &operation) {

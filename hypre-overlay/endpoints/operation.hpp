@@ -23,6 +23,7 @@ struct Transfer {
     Data data;
     Envelope envelope; // from_nobody if nothing is to move
     int peer;          // a rank in the set
+    const Scatter *scatter = nullptr;
 };
 
 struct Operation {

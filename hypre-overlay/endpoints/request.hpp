@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ep/device/device.hpp"
+#include "ep/endpoints/scatter.hpp"
 #include "ep/runtime/memory.hpp"
 
 #include <atomic>
@@ -36,7 +37,8 @@ struct Request {
     // For a receive not yet matched: the source and tag wanted, and the buffer's size.
     Envelope envelope{};
     void *buffer = nullptr;
-    int peer = any_endpoint; // a rank in the set
+    const Scatter *scatter = nullptr; // how the bytes lie from `buffer` on; null if contiguous
+    int peer = any_endpoint;          // a rank in the set
 
     // False while a neighbour has yet to copy this send, or no message has matched this receive.
     std::atomic<bool> matched{false};
@@ -54,6 +56,14 @@ struct Request {
     hypre_MPI_Request transfers[2]{};
     int transfer_count = 0;
 };
+
+inline void deliver(const Scatter *scatter, const void *source, int bytes, const Request &target) {
+    if (const Scatter *either = scatter != nullptr ? scatter : target.scatter) {
+        either->copy(scatter, source, target.scatter, target.buffer);
+    } else {
+        copy_payload(source, bytes, target.buffer);
+    }
+}
 
 class RequestQueue {
 public:

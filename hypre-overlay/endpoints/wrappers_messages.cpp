@@ -39,14 +39,15 @@ enum class Start { now, at_startall };
 
 // A refused call moves nothing, and leaves a request that is complete.
 HYPRE_Int post(const Route &way, Direction direction, Start start, const Data &data, HYPRE_Int peer,
-               HYPRE_Int tag, hypre_MPI_Request *request) {
+               HYPRE_Int tag, hypre_MPI_Request *request, const Scatter *scatter = nullptr) {
     if (way.refused) {
         *request = hypre_MPI_REQUEST_NULL;
         return hypre_error_flag;
     }
     Operations &operations = way.ours->endpoint->operations;
-    Operation &operation = operations.prepare(describe(*way.ours, direction, data, peer, tag),
-                                              start == Start::at_startall);
+    Transfer transfer = describe(*way.ours, direction, data, peer, tag);
+    transfer.scatter = scatter;
+    Operation &operation = operations.prepare(transfer, start == Start::at_startall);
     if (start == Start::now) {
         operations.start(operation);
     }
@@ -62,6 +63,26 @@ HYPRE_Int post_and_wait(const Route &way, Direction direction, const Data &data,
 }
 
 } // namespace
+
+bool hypre_ep::shares_process(MPI_Comm comm, HYPRE_Int rank) {
+    const Communicator *ours = route(comm).ours;
+    return ours != nullptr &&
+           ours->endpoint->set->network.is_local(ours->rank_in_set(static_cast<int>(rank)));
+}
+
+void hypre_ep::send_scattered(const Scatter &scatter, const void *array, HYPRE_Int bytes,
+                              HYPRE_Int rank, HYPRE_Int tag, MPI_Comm comm,
+                              hypre_MPI_Request *request) {
+    post(route(comm), Direction::send, Start::now,
+         {const_cast<void *>(array), bytes, hypre_MPI_BYTE}, rank, tag, request, &scatter);
+}
+
+void hypre_ep::receive_scattered(const Scatter &scatter, void *array, HYPRE_Int bytes,
+                                 HYPRE_Int rank, HYPRE_Int tag, MPI_Comm comm,
+                                 hypre_MPI_Request *request) {
+    post(route(comm), Direction::receive, Start::now, {array, bytes, hypre_MPI_BYTE}, rank, tag,
+         request, &scatter);
+}
 
 HYPRE_Int hypre_MPI_Isend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The overlay's calls as Fortran subroutines, in hypre's convention: the error flag comes last.
 #include "ep/endpoints/mpi_access.hpp"
+#include "ep/fortran/subroutine.hpp"
 #include "ep/include/HYPRE_endpoints.h"
 #include "ep/include/HYPRE_parallel_for.h"
 #include "ep/include/HYPRE_switches.h"
 #include "ep/runtime/memory.hpp"
-#include "utilities/fortran.h"
 
 namespace {
 
@@ -32,8 +32,6 @@ HYPRE_Int set_to_word(HYPRE_Int (*setter)(const char *), const char *text, unsig
 }
 
 } // namespace
-
-#define SUBROUTINE(name, NAME) extern "C" void hypre_F90_IFACE(name, NAME)
 
 SUBROUTINE(hypre_endpointscreate, HYPRE_ENDPOINTSCREATE)
 (const hypre_F90_Comm *parent, Int *num_local, HYPRE_Endpoints *endpoints, hypre_F90_Int *ierr) {
@@ -84,11 +82,14 @@ SUBROUTINE(hypre_setparallelfor, HYPRE_SETPARALLELFOR)
     }
 
 NUMBER_SETTER(HYPRE_SetFused, hypre_setfused, HYPRE_SETFUSED)
+NUMBER_SETTER(HYPRE_SetGatherCells, hypre_setgathercells, HYPRE_SETGATHERCELLS)
+NUMBER_SETTER(HYPRE_SetGatherRanks, hypre_setgatherranks, HYPRE_SETGATHERRANKS)
 NUMBER_SETTER(HYPRE_SetMergeBoxes, hypre_setmergeboxes, HYPRE_SETMERGEBOXES)
 NUMBER_SETTER(HYPRE_SetMergeCopies, hypre_setmergecopies, HYPRE_SETMERGECOPIES)
 NUMBER_SETTER(HYPRE_SetReport, hypre_setreport, HYPRE_SETREPORT)
 NUMBER_SETTER(HYPRE_SetTeamSize, hypre_setteamsize, HYPRE_SETTEAMSIZE)
 NUMBER_SETTER(HYPRE_SetWaitSeconds, hypre_setwaitseconds, HYPRE_SETWAITSECONDS)
 WORD_SETTER(HYPRE_SetEmulateDevice, hypre_setemulatedevice, HYPRE_SETEMULATEDEVICE)
+WORD_SETTER(HYPRE_SetOverlap, hypre_setoverlap, HYPRE_SETOVERLAP)
 WORD_SETTER(HYPRE_SetPrecision, hypre_setprecision, HYPRE_SETPRECISION)
 WORD_SETTER(HYPRE_SetProgress, hypre_setprogress, HYPRE_SETPROGRESS)

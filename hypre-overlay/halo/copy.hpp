@@ -44,8 +44,11 @@ inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
     return {start, {1, size[0], static_cast<ptrdiff_t>(size[0]) * size[1]}};
 }
 
-// False if the order of the copies matters: overlapping boxes and accumulation write a cell twice,
-// or read one that is written. `in_place` says that the source may be the target.
-bool independent(const Array<Copy> &copies, bool in_place);
+// Moves dimensions of one cell to the end, so that a face's rows are long.
+Copy with_long_rows(const Copy &copy);
+
+// False if the order of the copies matters: `writing` writes a cell twice, as overlapping boxes and
+// accumulation do, or one that `reading` reads in the same array.
+bool independent(const Array<Copy> &writing, const Array<Copy> &reading);
 
 } // namespace hypre_ep

@@ -9,18 +9,7 @@ constexpr long long chunk_cells = 2048;
 } // namespace
 
 void CopyList::add(const Copy &copy) {
-    // Dimensions of one cell move to the end, so that a face's rows are long.
-    Copy tidy = copy;
-    int kept = 0;
-    for (int d = 0; d < 3; ++d) {
-        tidy.size[d] = 1;
-        if (copy.size[d] != 1) {
-            tidy.size[kept] = copy.size[d];
-            tidy.from.step[kept] = copy.from.step[d];
-            tidy.to.step[kept] = copy.to.step[d];
-            ++kept;
-        }
-    }
+    const Copy tidy = with_long_rows(copy);
     if (tidy.cells() > 0) {
         copies_.push_back(tidy);
         cells_ += tidy.cells();
@@ -28,7 +17,9 @@ void CopyList::add(const Copy &copy) {
 }
 
 void CopyList::allow_threads_if_independent(bool in_place) {
-    if (cells_ >= 2 * min_threaded_cells && loop_width() > 1 && independent(copies_, in_place)) {
+    const Array<Copy> none;
+    if (cells_ >= 2 * min_threaded_cells && loop_width() > 1 &&
+        independent(copies_, in_place ? copies_ : none)) {
         cut_into_chunks();
     }
 }

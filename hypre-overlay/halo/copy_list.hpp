@@ -33,6 +33,8 @@ class CopyList {
 public:
     void add(const Copy &copy);
 
+    const Array<Copy> &copies() const { return copies_; }
+
     // Lets threads share the list, unless the order of its copies matters.
     void allow_threads_if_independent(bool in_place);
 

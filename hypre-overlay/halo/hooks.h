@@ -23,6 +23,9 @@ HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data
                                 hypre_CommHandle **handle);
 HYPRE_Int hypre_EPFinishExchange(hypre_CommHandle *handle);
 
+/* Lets the messages of a started exchange move on. */
+void hypre_EPPollExchange(hypre_CommHandle *handle);
+
 #ifdef __cplusplus
 }
 #endif

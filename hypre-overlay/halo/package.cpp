@@ -38,18 +38,13 @@ bool plan(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package) {
     });
     for (HYPRE_Int i = 0; i < package.num_sends; ++i) {
         const hypre_CommType &type = package.send_types[i];
-        // The buffer holds zeros from the start.
-        list_packing(package, type, exchange.add_send(type.proc, type.bufsize),
-                     [&](const Copy &copy) {
-                         if (copy.from.start != zeros.start) {
-                             exchange.pack.add(copy);
-                         }
-                     });
+        list_packing(package, type, exchange.sends.add_message(type.proc, type.bufsize),
+                     [&](const Copy &copy) { exchange.sends.add_copy(copy); });
     }
     for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
         const hypre_CommType &type = package.recv_types[i];
-        list_unpacking(package, type, exchange.add_receive(type.proc, type.bufsize),
-                       [&](const Copy &copy) { exchange.unpack.add(copy); });
+        list_unpacking(package, type, exchange.receives.add_message(type.proc, type.bufsize),
+                       [&](const Copy &copy) { exchange.receives.add_copy(copy); });
     }
     return possible;
 }
@@ -122,6 +117,13 @@ HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data
     ready->exchange.start(send_data, recv_data, action > 0, tag);
     *handle = &ready->handle;
     return 1;
+}
+
+void hypre_EPPollExchange(hypre_CommHandle *handle) {
+    Plan *ready = plan_of(handle->comm_pkg);
+    if (ready != nullptr && handle == &ready->handle) {
+        ready->exchange.poll();
+    }
 }
 
 HYPRE_Int hypre_EPFinishExchange(hypre_CommHandle *handle) {

@@ -2,6 +2,7 @@
 #include "ep/halo/refresh.h"
 
 #include "ep/halo/hooks.h"
+#include "ep/halo/requests.hpp"
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/memory.hpp"
 #include "ep/runtime/messages.hpp"
@@ -26,10 +27,7 @@ void find_writers(const hypre_CommPkg &package, HYPRE_Int wrote, Array<hypre_Com
                         &requests[package.num_recvs + i]);
     }
     counters.messages += package.num_sends;
-    if (!requests.empty()) {
-        hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests.size()), requests.data(),
-                          hypre_MPI_STATUSES_IGNORE);
-    }
+    wait_for_all(requests);
     for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
         if (flags[i] != 0) {
             writers.push_back(package.recv_types[i]);

@@ -58,6 +58,20 @@ HYPRE_Int HYPRE_SetProgress(const char *progress);
  */
 HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds);
 
+/**
+ * HYPRE_EP_OVERLAP: whether the fused solvers compute a box's core while messages travel between
+ * processes. "auto" (the default) does where that costs little; or "always", or "never".
+ */
+HYPRE_Int HYPRE_SetOverlap(const char *overlap);
+
+/**
+ * HYPRE_EP_GATHER_CELLS: n ranks hand a level of the fused cycle to one of them once they hold at
+ * most this many cells times the square root of n. The default is 1024, and 0 is never.
+ * HYPRE_EP_GATHER_RANKS: the largest n, 64 by default. PFMG's Setup takes the ranks' least of each.
+ */
+HYPRE_Int HYPRE_SetGatherCells(HYPRE_Int cells);
+HYPRE_Int HYPRE_SetGatherRanks(HYPRE_Int ranks);
+
 /** HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. */
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
 

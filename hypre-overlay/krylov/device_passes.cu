@@ -22,7 +22,8 @@ Real residual_and_square(hypre_StructMatrix *a, Vector *x, Vector *b, Vector *r)
     return static_cast<Real>(sum.total());
 }
 
-Real product_and_dot(hypre_StructMatrix *a, Vector *x, Vector *product) {
+Real product_and_dot(hypre_StructMatrix *a, Vector *x, Vector *product, hypre_CommHandle *ghosts) {
+    hypre_FinalizeIndtComputations(ghosts);
     const Shape shape = shape_of(a);
     Sum sum;
     for_each_box(x, [&](HYPRE_Int box, const Region &cells) {
@@ -32,6 +33,18 @@ Real product_and_dot(hypre_StructMatrix *a, Vector *x, Vector *product) {
             const Real value = stencil.product(cell);
             cell.in(result) = value;
             return value * stencil.x(cell);
+        });
+    });
+    return static_cast<Real>(sum.total());
+}
+
+Real inner_product(Vector *x, Vector *y) {
+    Sum sum;
+    for_each_box(x, [&](HYPRE_Int box, const Region &cells) {
+        const View<Real> left = view_of(x, box);
+        const View<Real> right = view_of(y, box);
+        for_each_cell(cells, &sum, [=] HYPRE_EP_SHARED(const Cell &cell) {
+            return cell.in(left)*cell.in(right);
         });
     });
     return static_cast<Real>(sum.total());
@@ -66,7 +79,7 @@ void turn_direction(Vector *z, Real beta, Vector *p) {
 
 } // namespace
 
-const VectorPasses device_passes{residual_and_square, product_and_dot, step_and_square,
-                                 turn_direction};
+const VectorPasses device_passes{residual_and_square, product_and_dot, inner_product,
+                                 step_and_square, turn_direction};
 
 } // namespace hypre_ep

@@ -17,7 +17,10 @@ typedef struct {
     void *pcg_data; /* NULL if this Solve is not fused */
     void *matrix;
     void *cycle;        /* the preconditioner, if it is one fused PFMG cycle */
-    HYPRE_Real r_dot_r; /* of the current residual, if the norm or the cycle needs it */
+    HYPRE_Real r_dot_r; /* of the residual that was last preconditioned */
+    HYPRE_Real earlier_r_dot_r;
+    HYPRE_Real r_share; /* this rank's share of the current <r, r> */
+    HYPRE_Int r_share_is_pending;
 } hypre_EPPCG;
 
 /* Collective. */
@@ -32,7 +35,10 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p);
 /* x += alpha p, and r -= alpha s */
 HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x);
 
-/* z = C r, and <r, z>. It leaves both alone if the loop is about to end: <r, r> / b_dot_b < eps. */
+/*
+ * z = C r, then <r, z> and <r, r> in one reduction. It may leave z and <r, z> alone if the loop is
+ * about to end: <r, r> / b_dot_b < eps.
+ */
 HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
                                   HYPRE_Real *r_dot_z);
 

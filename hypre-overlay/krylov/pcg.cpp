@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/krylov/forecast.hpp"
 #include "ep/krylov/hooks.h"
+#include "ep/krylov/product.hpp"
 #include "ep/krylov/vector_passes.hpp"
 #include "ep/multigrid/pfmg.hpp"
 #include "ep/runtime/messages.hpp"
@@ -20,17 +22,30 @@ struct Solve {
           matrix(static_cast<hypre_StructMatrix *>(fused->matrix)),
           cycle(static_cast<FusedPfmg *>(fused->cycle)), comm(hypre_StructMatrixComm(matrix)) {}
 
-    void refresh_ghosts(void *x) const {
-        hypre_CommHandle *handle = nullptr;
-        hypre_InitializeIndtComputations(hypre_StructMatvecComputePkg(pcg.matvec_data),
-                                         hypre_StructVectorData(vector(x)), &handle);
-        hypre_FinalizeIndtComputations(handle);
+    // <r, r> waits for the next reduction.
+    void note_residual(Real share) const {
+        state.r_share = share;
+        state.r_share_is_pending = 1;
     }
 
-    void note_residual(Real share) const {
-        if (pcg.two_norm != 0 || (cycle != nullptr && cycle->is_single())) {
-            state.r_dot_r = sum_over_ranks(share, comm);
+    void take_r_dot_r(HYPRE_Real total) const {
+        state.earlier_r_dot_r = state.r_dot_r > 0 ? state.r_dot_r : total;
+        state.r_dot_r = total;
+        state.r_share_is_pending = 0;
+    }
+
+    void reduce_residual() const {
+        take_r_dot_r(sum_over_ranks(static_cast<Real>(state.r_share), comm));
+    }
+
+    // Returns this rank's share of <r, z>. Single precision needs only the scale of r.
+    Real precondition(hypre_StructVector *z) const {
+        if (cycle != nullptr) {
+            return cycle->precondition(vector(pcg.r), z, static_cast<Real>(state.r_dot_r));
         }
+        pcg.functions->ClearVector(z);
+        pcg.functions->precond(pcg.precond_data, matrix, pcg.r, z);
+        return passes.inner_product(vector(pcg.r), z);
     }
 
     Phase phase;
@@ -53,16 +68,6 @@ const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
     return pcg.recompute_residual_p != 0 ? "it recomputes the residual periodically" : nullptr;
 }
 
-FusedPfmg *cycle_of(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
-    using AnyFunction = void (*)();
-    if (reinterpret_cast<AnyFunction>(pcg.functions->precond) !=
-        reinterpret_cast<AnyFunction>(HYPRE_StructPFMGSolve)) {
-        return nullptr;
-    }
-    FusedPfmg *fused = FusedPfmg::of(*static_cast<hypre_PFMGData *>(pcg.precond_data));
-    return fused != nullptr && fused->is_one_cycle() && fused->prepare(matrix) ? fused : nullptr;
-}
-
 } // namespace
 
 void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
@@ -77,7 +82,10 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
         report_once(comm, "PCG: stock loop: %s", obstacle);
         return;
     }
-    *fused = {pcg_data, A, cycle_of(pcg, matrix), 0};
+    fused->pcg_data = pcg_data;
+    fused->matrix = A;
+    fused->cycle = FusedPfmg::as_preconditioner(
+        reinterpret_cast<void (*)()>(pcg.functions->precond), pcg.precond_data, matrix);
     report_once(comm, "PCG: fused loop%s", fused->cycle != nullptr ? ", with the PFMG cycle" : "");
 }
 
@@ -86,9 +94,12 @@ HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
         return 0;
     }
     const Solve solve(fused, "PCG residual");
-    solve.refresh_ghosts(x);
+    hypre_FinalizeIndtComputations(start_ghosts(solve.pcg.matvec_data, vector(x)));
     solve.note_residual(
         solve.passes.residual_and_square(solve.matrix, vector(x), vector(b), vector(solve.pcg.r)));
+    if (solve.cycle != nullptr && solve.cycle->is_single()) {
+        solve.reduce_residual();
+    }
     return 1;
 }
 
@@ -97,10 +108,10 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
         return 0;
     }
     const Solve solve(fused, "PCG product");
-    solve.refresh_ghosts(solve.pcg.p);
-    *s_dot_p = sum_over_ranks(
-        solve.passes.product_and_dot(solve.matrix, vector(solve.pcg.p), vector(solve.pcg.s)),
-        solve.comm);
+    hypre_StructVector *p = vector(solve.pcg.p);
+    *s_dot_p = sum_over_ranks(solve.passes.product_and_dot(solve.matrix, p, vector(solve.pcg.s),
+                                                           start_ghosts(solve.pcg.matvec_data, p)),
+                              solve.comm);
     return 1;
 }
 
@@ -117,18 +128,26 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
 
 HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
                                   HYPRE_Real *r_dot_z) {
-    if (fused->cycle == nullptr) {
+    if (fused->pcg_data == nullptr) {
         return 0;
     }
     const Solve solve(fused, "PCG preconditioner");
     const hypre_PCGData &pcg = solve.pcg;
     // Stock preconditions the last residual too, and never uses the result.
-    const bool ends = pcg.two_norm != 0 && fused->r_dot_r / b_dot_b < eps &&
-                      pcg.recompute_residual == 0 && pcg.rel_change == 0;
-    if (!ends || solve.cycle->remembers()) {
-        *r_dot_z = sum_over_ranks(
-            solve.cycle->precondition(vector(pcg.r), vector(z), static_cast<Real>(fused->r_dot_r)),
-            solve.comm);
+    const bool may_skip = solve.cycle != nullptr && !solve.cycle->remembers() &&
+                          pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
+    if (may_skip && may_converge(fused->earlier_r_dot_r, fused->r_dot_r, eps * b_dot_b)) {
+        solve.reduce_residual();
+        if (fused->r_dot_r / b_dot_b < eps) {
+            return 1;
+        }
+    }
+    const HYPRE_Real shares[] = {solve.precondition(vector(z)), fused->r_share};
+    HYPRE_Real totals[2];
+    sum_over_ranks(shares, totals, 2, solve.comm);
+    *r_dot_z = totals[0];
+    if (fused->r_share_is_pending != 0) {
+        solve.take_r_dot_r(totals[1]);
     }
     return 1;
 }

@@ -1,70 +1,28 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/krylov/vector_passes.hpp"
 
-#include "ep/loops/tiles.hpp"
+#include "ep/krylov/planes.hpp"
+#include "ep/krylov/product.hpp"
 #include "ep/multigrid/pointwise.hpp"
-#include "ep/multigrid/stencil.hpp"
 
 namespace hypre_ep {
 namespace {
 
-// Adds up `work(box, part of one plane)` over a vector's cells.
-template <class Work>
-Real sum_over_planes(hypre_StructVector *vector, const Work &work) {
-    hypre_StructGrid *grid = hypre_StructVectorGrid(vector);
-    Real total = 0;
-    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
-        const Region region = region_of(hypre_StructGridBox(grid, box));
-        if (region.empty()) {
-            continue;
-        }
-        const HYPRE_Int rows = region.size(1);
-        total +=
-            Tiles(rows * region.size(2), region.cells()).sum([&](HYPRE_Int first, HYPRE_Int last) {
-                Real sum = 0;
-                while (first < last) {
-                    const HYPRE_Int j = first % rows;
-                    const HYPRE_Int count = std::min(last - first, rows - j);
-                    sum += work(box, region.plane(region.lo[2] + first / rows)
-                                         .with(1, region.lo[1] + j, region.lo[1] + j + count - 1));
-                    first += count;
-                }
-                return sum;
-            });
-    }
-    return total;
-}
-
-template <class Work>
-Real sum_over_stencils(hypre_StructMatrix *a, hypre_StructVector *x, const Work &work) {
+Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
+                         hypre_StructVector *r) {
     Shape shape;
     shape.read(hypre_StructMatrixStencil(a));
     return sum_over_planes(x, [&](HYPRE_Int box, const Region &part) {
-        const View<Real> values = view_of(x, box);
-        const Coefficients<Real> coefficients =
-            coefficients_of(a, box, as_real(hypre_StructMatrixData(a)));
-        return work(box, part,
-                    PlaneStencil<Real>(shape, coefficients, {values, values, values}, part));
+        const View<Real> out = view_of(r, box);
+        stencil_on(a, shape, x, box, part).residual(view_of(b, box), out);
+        return dot(part, out, out);
     });
 }
 
-Real residual_and_square(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *b,
-                         hypre_StructVector *r) {
-    return sum_over_stencils(
-        a, x, [=](HYPRE_Int box, const Region &part, const PlaneStencil<Real> &stencil) {
-            const View<Real> out = view_of(r, box);
-            stencil.residual(view_of(b, box), out);
-            return dot(part, out, out);
-        });
-}
-
-Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product) {
-    return sum_over_stencils(
-        a, x, [=](HYPRE_Int box, const Region &part, const PlaneStencil<Real> &stencil) {
-            const View<Real> out = view_of(product, box);
-            stencil.product(out);
-            return dot(part, out, view_of(x, box));
-        });
+Real inner_product(hypre_StructVector *x, hypre_StructVector *y) {
+    return sum_over_planes(x, [=](HYPRE_Int box, const Region &part) {
+        return dot(part, view_of(x, box), view_of(y, box));
+    });
 }
 
 Real step_and_square(Real alpha, hypre_StructVector *p, hypre_StructVector *s,
@@ -104,7 +62,7 @@ void turn_direction(hypre_StructVector *z, Real beta, hypre_StructVector *p) {
 
 } // namespace
 
-const VectorPasses host_passes{residual_and_square, product_and_dot, step_and_square,
+const VectorPasses host_passes{residual_and_square, product_and_dot, inner_product, step_and_square,
                                turn_direction};
 
 } // namespace hypre_ep

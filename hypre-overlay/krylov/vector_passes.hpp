@@ -9,9 +9,13 @@ namespace hypre_ep {
 struct VectorPasses {
     using Vector = hypre_StructVector;
 
-    // Both need x's ghosts to be current.
+    // x's ghosts must be current.
     Real (*residual_and_square)(hypre_StructMatrix *a, Vector *x, Vector *b, Vector *r);
-    Real (*product_and_dot)(hypre_StructMatrix *a, Vector *x, Vector *product);
+
+    // Finishes the exchange of x's ghosts.
+    Real (*product_and_dot)(hypre_StructMatrix *a, Vector *x, Vector *product,
+                            hypre_CommHandle *ghosts);
+    Real (*inner_product)(Vector *x, Vector *y);
 
     // x += alpha p and r -= alpha s. Returns the sum of r's squares.
     Real (*step_and_square)(Real alpha, Vector *p, Vector *s, Vector *x, Vector *r);

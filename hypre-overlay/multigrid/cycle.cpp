@@ -7,16 +7,8 @@ namespace hypre_ep {
 namespace {
 
 template <class T>
-void view_matrix(hypre_StructMatrix *matrix, T *data, Array<Coefficients<T>> &boxes) {
-    boxes.resize(hypre_StructGridNumBoxes(hypre_StructMatrixGrid(matrix)));
-    for (size_t box = 0; box < boxes.size(); ++box) {
-        boxes[box] = coefficients_of(matrix, static_cast<HYPRE_Int>(box), data);
-    }
-}
-
-template <class T>
-T *data_of(hypre_StructMatrix *matrix) {
-    return reinterpret_cast<T *>(hypre_StructMatrixData(matrix));
+void view_in_place(const Operator &source, Array<Coefficients<T>> &views) {
+    source.view_as(reinterpret_cast<T *>(source.data()), views);
 }
 
 void view_vector(hypre_StructVector *vector, size_t boxes, Field<Real> &field) {
@@ -41,18 +33,20 @@ void Cycle<T>::build(Hierarchy &hierarchy) {
         Level<T> &level = *levels_.back();
         const Geometry &geometry = *(level.geometry = hierarchy.levels[number]);
         const size_t boxes = geometry.boxes.size();
-        if (number > 0) {
+        view_in_place(geometry.matrix, level.matrix);
+        view_in_place(geometry.interpolation, level.interpolation);
+        if (geometry.is_gathered) {
+            for (Field<T> *field : {&level.b, &level.x}) {
+                field->allocate(boxes, [&](size_t box) { return geometry.boxes[box]; });
+            }
+        } else if (number > 0) {
             const Level<T> &finer = *levels_[number - 1];
-            hypre_StructMatrix *matrix = hierarchy.solver->A_l[number];
-            view_matrix(matrix, data_of<T>(matrix), level.matrix);
             level.b.view(boxes,
                          [&](size_t box) { return finer.coarse_b[geometry.finer_box[box]]; });
             level.x.view(boxes,
                          [&](size_t box) { return finer.coarse_x[geometry.finer_box[box]]; });
         }
         if (const int axis = geometry.axis; axis >= 0) {
-            hypre_StructMatrix *interpolation = hierarchy.solver->P_l[number];
-            view_matrix(interpolation, data_of<T>(interpolation), level.interpolation);
             level.coarse_b.allocate(
                 boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
             level.coarse_x.allocate(boxes, [&](size_t box) {
@@ -68,7 +62,9 @@ void Cycle<T>::set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVecto
                           hypre_StructVector *x) {
     Level<T> &finest = *levels_[0];
     const size_t boxes = finest.geometry->boxes.size();
-    view_matrix(matrix, data, finest.matrix);
+    for (size_t box = 0; box < boxes; ++box) {
+        finest.matrix[box] = coefficients_of(matrix, static_cast<HYPRE_Int>(box), data);
+    }
     if constexpr (converts) {
         view_vector(b, boxes, caller_b_);
         view_vector(x, boxes, caller_x_);
@@ -193,6 +189,21 @@ void Cycle<T>::solve_bottom() {
 }
 
 template <class T>
+void Cycle<T>::hand_over(size_t number, bool down) {
+    Level<T> &level = *levels_[number];
+    if (!level.geometry->is_gathered) {
+        return;
+    }
+    const Phase on_level(number);
+    const Phase phase("Gathering");
+    const Level<T> &finer = *levels_[number - 1];
+    GhostPlan &plan = down ? level.geometry->for_gathering : level.geometry->for_scattering;
+    move_pieces(
+        plan, down ? finer.coarse_b : level.x, down ? level.b : finer.coarse_x, level.moved_values,
+        [](const Region &cells) { return cells; }, [] {});
+}
+
+template <class T>
 Real Cycle<T>::descend_finest(Guess guess, bool sum_residual_squared) {
     return descend(0, guess, sum_residual_squared ? Sum::last_stage_squared : Sum::none);
 }
@@ -200,12 +211,18 @@ Real Cycle<T>::descend_finest(Guess guess, bool sum_residual_squared) {
 template <class T>
 void Cycle<T>::visit_coarse_levels() {
     const size_t bottom = levels_.size() - 1;
-    for (size_t number = 1; number < bottom; ++number) {
-        descend(number, Guess::zero, Sum::none);
+    for (size_t number = 1; number <= bottom; ++number) {
+        hand_over(number, true);
+        if (number < bottom) {
+            descend(number, Guess::zero, Sum::none);
+        }
     }
     solve_bottom();
-    for (size_t number = bottom - 1; number > 0; --number) {
-        ascend(number, Sum::none);
+    for (size_t number = bottom; number > 0; --number) {
+        if (number < bottom) {
+            ascend(number, Sum::none);
+        }
+        hand_over(number, false);
     }
 }
 

@@ -49,6 +49,7 @@ private:
     Real descend(size_t number, Guess guess, Sum sum);
     Real ascend(size_t number, Sum sum);
     void solve_bottom();
+    void hand_over(size_t number, bool down);
 
     bool is_red_black(size_t number) const {
         return hierarchy_->relax_type >= 2 && number + 1 < levels_.size();

@@ -3,9 +3,9 @@
 // compute straight into it, and receivers read straight from it.
 #pragma once
 
-#include "ep/multigrid/region.hpp"
+#include "ep/halo/requests.hpp"
+#include "ep/multigrid/links.hpp"
 #include "ep/runtime/counters.hpp"
-#include "ep/runtime/memory.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
@@ -34,8 +34,9 @@ public:
         bool skip_wraps = false; // leave out what a box that wraps would send itself along x
     };
 
-    // Does not communicate. Returns false if a neighbour overlaps one of this rank's boxes.
-    bool build(hypre_StructGrid *grid, hypre_StructStencil *stencil, const Filter &filter);
+    // Does not communicate. `boxes` are those that receive. Returns false if a piece lies in one.
+    bool build(hypre_StructGrid *grid, const Array<Region> &boxes, const Links &links,
+               const Filter &filter);
 
     // Whether a box spans the whole period along x, so that each row is its own neighbour.
     static bool wraps(hypre_StructGrid *grid, const Region &box) {
@@ -43,12 +44,24 @@ public:
     }
 
     Span<Piece> sent() const { return {sent_.begin(), sent_.end()}; }
+    Span<Piece> ghosts() const { return {ghosts_.begin(), ghosts_.end()}; }
     Span<Piece> ghosts_of(HYPRE_Int box) const {
         return {ghosts_.data() + first_ghost_[box], ghosts_.data() + first_ghost_[box + 1]};
     }
     ptrdiff_t buffer_size() const { return buffer_size_; }
 
-    // The sent pieces go into the buffer between these two calls.
+    bool crosses_processes() const { return crosses_processes_; }
+
+    template <class Visit>
+    void for_each_peer(const Visit &visit) const {
+        for (const Array<Message> *messages : {&incoming_, &outgoing_}) {
+            for (const Message &message : *messages) {
+                visit(message.rank);
+            }
+        }
+    }
+
+    // The sent pieces go into the buffer between `expect` and `send`.
     template <class T>
     void expect(T *buffer) {
         for (size_t i = 0; i < incoming_.size(); ++i) {
@@ -59,7 +72,7 @@ public:
     }
 
     template <class T>
-    void exchange(T *buffer) {
+    void send(T *buffer) {
         const Phase phase("Messages");
         for (size_t i = 0; i < outgoing_.size(); ++i) {
             const Message &message = outgoing_[i];
@@ -68,10 +81,13 @@ public:
         }
         counters.messages += static_cast<long long>(outgoing_.size());
         counters.copies += static_cast<long long>(sent_.size());
-        if (!requests_.empty()) {
-            hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(),
-                              hypre_MPI_STATUSES_IGNORE);
-        }
+    }
+
+    void poll() { poll_all(requests_); }
+
+    void wait() {
+        const Phase phase("Messages");
+        wait_for_all(requests_);
     }
 
 private:
@@ -96,6 +112,7 @@ private:
     Array<Message> incoming_;
     Array<hypre_MPI_Request> requests_;
     ptrdiff_t buffer_size_ = 0;
+    bool crosses_processes_ = false;
 };
 
 } // namespace hypre_ep

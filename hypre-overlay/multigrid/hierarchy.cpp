@@ -67,22 +67,6 @@ void drop_zero_entries(hypre_StructMatrix *matrix, Geometry &level) {
     shape.count = kept;
 }
 
-// Returns false if boxes overlap.
-bool plan_ghosts(Geometry &level, hypre_StructMatrix *matrix, hypre_StructMatrix *interpolation,
-                 bool finest) {
-    bool apart = true;
-    if (level.smooths || finest) {
-        apart = level.for_stencil.build(level.grid, hypre_StructMatrixStencil(matrix),
-                                        {-1, false, true});
-    }
-    if (interpolation != nullptr) {
-        hypre_StructStencil *line = hypre_StructMatrixStencil(interpolation);
-        level.for_restriction.build(level.grid, line, {level.axis, true, true});
-        level.for_interpolation.build(level.grid, line, {level.axis, false, false});
-    }
-    return apart;
-}
-
 ptrdiff_t count_nonzeros(const Region &region, const View<Real> &values) {
     ptrdiff_t zeros = 0;
     for_each_row(
@@ -184,8 +168,13 @@ const char *Hierarchy::build(hypre_PFMGData &pfmg, const HYPRE_Real *jacobi_weig
         if (number == 1 && level.smooths) {
             drop_zero_entries(pfmg.A_l[number], level);
         }
-        if (!plan_ghosts(level, pfmg.A_l[number], bottom ? nullptr : pfmg.P_l[number],
-                         number == 0)) {
+        level.matrix.view(pfmg.A_l[number]);
+        if (!bottom) {
+            level.interpolation.view(pfmg.P_l[number]);
+        }
+        if (!plan_ghosts(number, [&](Links &links, hypre_StructStencil *stencil) {
+                links.find(level.grid, stencil);
+            })) {
             return boxes_overlap;
         }
         if (!bottom && interpolates_from_outside(level, pfmg.P_l[number])) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The geometry of the hierarchy that hypre's set-up has built. It holds no values.
+// The geometry of the hierarchy that hypre's set-up has built.
 #pragma once
 
 #include "_hypre_struct_ls.h"
@@ -42,6 +42,30 @@ struct Hierarchy {
     // Does not communicate. Returns why this rank cannot fuse, or null.
     const char *build(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
                       HYPRE_Int bottom_side);
+
+    hypre_StructStencil *stencil_of(size_t number) const {
+        return hypre_StructMatrixStencil(solver->A_l[number]);
+    }
+
+    // `find(links, stencil)` finds a stencil's ghosts. Returns false if boxes overlap.
+    template <class Find>
+    bool plan_ghosts(size_t number, const Find &find) const {
+        Geometry &level = *levels[number];
+        bool apart = true;
+        if (level.smooths || number == 0) {
+            Links links;
+            find(links, stencil_of(number));
+            apart = level.for_stencil.build(level.grid, level.boxes, links, {-1, false, true});
+        }
+        if (level.axis >= 0) {
+            Links line;
+            find(line, hypre_StructMatrixStencil(solver->P_l[number]));
+            level.for_restriction.build(level.grid, level.boxes, line, {level.axis, true, true});
+            level.for_interpolation.build(level.grid, level.boxes, line,
+                                          {level.axis, false, false});
+        }
+        return apart;
+    }
 
     hypre_PFMGData *solver = nullptr;
     MPI_Comm comm{}; // the matrix's: stock never communicates on the solver's

@@ -3,24 +3,36 @@
 #pragma once
 
 #include "ep/multigrid/ghosts.hpp"
+#include "ep/multigrid/operator.hpp"
 #include "ep/multigrid/stencil.hpp"
 
 namespace hypre_ep {
 
-// What does not depend on the precision.
-struct Geometry {
+// What does not depend on who holds the cells.
+struct Method {
     hypre_StructGrid *grid = nullptr;
-    Array<Region> boxes;
-    Array<HYPRE_Int> finer_box; // the same box's number on the level above
-    Shape shape;
     int axis = -1; // of coarsening; negative on the bottom level
     bool smooths = true;
     bool has_odd_period = false;
     Real weight = 1;
+};
+
+// What does not depend on the precision.
+struct Geometry : Method {
+    Array<Region> boxes;
+    Array<HYPRE_Int> finer_box; // the same box's number on the level above
+    Shape shape;
+    Operator matrix;
+    Operator interpolation;
 
     GhostPlan for_stencil;
     GhostPlan for_restriction;
     GhostPlan for_interpolation;
+
+    // If fewer ranks hold this level than the one above, b comes down to them and x goes back.
+    bool is_gathered = false;
+    GhostPlan for_gathering;
+    GhostPlan for_scattering;
 };
 
 // Values on each of a level's boxes. It may own them, or view another's.
@@ -79,7 +91,7 @@ struct Level {
     Field<T> coarse_x;
 
     Array<T> ghost_values[max_stages];
-    Array<T> coarse_ghost_values;
+    Array<T> moved_values;
 };
 
 } // namespace hypre_ep

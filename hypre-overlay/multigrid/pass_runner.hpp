@@ -1,12 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Runs a pass on all of a level. First, stage by stage, the cells that neighbours need are computed
-// and exchanged; then one wavefront crosses each box with every ghost at hand.
+// Runs a pass on all of a level. Stage by stage, the cells that neighbours need are computed and
+// sent. A wavefront crosses the boxes' cores while those travel, and the rest after them.
 #pragma once
 
 #include "ep/loops/parallel_for.hpp"
+#include "ep/multigrid/schedule.hpp"
 #include "ep/multigrid/wavefront.hpp"
 
 namespace hypre_ep {
+
+// Copies `cells_of(each piece's region)` from field to field, and calls `meanwhile` as they travel.
+template <class T, class CellsOf, class Meanwhile>
+void move_pieces(GhostPlan &plan, const Field<T> &from, const Field<T> &to, Array<T> &buffer,
+                 const CellsOf &cells_of, const Meanwhile &meanwhile) {
+    buffer.resize(plan.buffer_size());
+    plan.expect(buffer.data());
+    for (const Piece &piece : plan.sent()) {
+        const Region cells = cells_of(piece.region);
+        copy(cells, from[piece.box], packed_view(buffer.data() + piece.start, cells));
+    }
+    plan.send(buffer.data());
+    meanwhile();
+    plan.wait();
+    for (const Piece &piece : plan.ghosts()) {
+        const Region cells = cells_of(piece.region);
+        copy(cells, packed_view(buffer.data() + piece.start, cells), to[piece.box]);
+    }
+}
 
 template <class T>
 class PassRunner {
@@ -15,22 +35,22 @@ public:
     Real run(Level<T> &level, const Pass<T> &pass) {
         Geometry &geometry = *level.geometry;
         ++counters.fused_passes;
-        prepare(geometry);
+        prepare(geometry, pass);
         if (pass.corrects) {
-            fetch_coarse_ghosts(level);
+            // The plan is in fine indices, and all of its pieces are layers of even cells.
+            move_pieces(
+                geometry.for_interpolation, level.coarse_x, level.coarse_x, level.moved_values,
+                [&](const Region &fine) { return fine.coarsened(geometry.axis); },
+                [&] { overlap(level, pass, geometry.for_interpolation); });
         }
         for (int stage = 0; stage < pass.stage_count; ++stage) {
             if (GhostPlan *plan = pass.ghosts_of(stage, geometry)) {
-                exchange_stage(level, pass, stage, *plan);
+                send_stage(level, pass, stage, *plan);
+                overlap(level, pass, *plan);
+                plan->wait();
             }
         }
-        share_out({whole_boxes_.begin(), whole_boxes_.end()}, [&](const Piece &whole,
-                                                                  const Region &part, T *scratch) {
-            const ptrdiff_t strip = (part.lo[1] - whole.region.lo[1]) / strip_rows(whole.region);
-            Real *sums = &sums_[whole.start + strip * whole.region.size(2) +
-                                (part.lo[2] - whole.region.lo[2])];
-            Wavefront<T>(level, pass, whole.box, scratch).run(part, sums);
-        });
+        take_turn(level, pass);
 
         // Strips and planes do not depend on the threads, so neither does this.
         Real total = 0;
@@ -57,19 +77,25 @@ private:
         return (region.size(1) - 1) / strip_count(region) + 1;
     }
 
-    void prepare(const Geometry &geometry) {
+    void prepare(Geometry &geometry, const Pass<T> &pass) {
         geometry_ = &geometry;
-        whole_boxes_.resize(0);
+        GhostPlan *plans[max_stages + 1] = {&geometry.for_interpolation};
+        int count = pass.corrects ? 1 : 0;
+        for (int stage = 0; stage < pass.stage_count; ++stage) {
+            if (GhostPlan *plan = pass.ghosts_of(stage, geometry)) {
+                plans[count++] = plan;
+            }
+        }
+        schedule_.make(geometry, {plans, plans + count}, pass.stage_count);
+
         ptrdiff_t sums = 0;
         scratch_size_ = 0;
-        for (size_t box = 0; box < geometry.boxes.size(); ++box) {
-            const Region &region = geometry.boxes[box];
-            if (!region.empty()) {
-                whole_boxes_.push_back({static_cast<HYPRE_Int>(box), region, sums});
-                sums += static_cast<ptrdiff_t>(strip_count(region)) * region.size(2);
-                scratch_size_ =
-                    std::max(scratch_size_, Wavefront<T>::scratch_size(region, strip_rows(region)));
-            }
+        for (Piece &part : schedule_.parts()) {
+            const Region &box = box_of(part);
+            part.start = sums;
+            sums += static_cast<ptrdiff_t>(strip_count(box)) * part.region.size(2);
+            scratch_size_ =
+                std::max(scratch_size_, Wavefront<T>::scratch_size(box, strip_rows(box)));
         }
         sums_.resize(sums);
         std::fill(sums_.begin(), sums_.end(), 0);
@@ -128,7 +154,7 @@ private:
 
     const Region &box_of(const Piece &piece) const { return geometry_->boxes[piece.box]; }
 
-    void exchange_stage(Level<T> &level, const Pass<T> &pass, int stage, GhostPlan &plan) {
+    void send_stage(Level<T> &level, const Pass<T> &pass, int stage, GhostPlan &plan) {
         const Phase phase("Surfaces");
         Array<T> &buffer = level.ghost_values[stage];
         buffer.resize(plan.buffer_size());
@@ -137,33 +163,32 @@ private:
             Wavefront<T>(level, pass, piece.box, scratch)
                 .sample(stage, part, packed_view(buffer.data() + piece.start, piece.region));
         });
-        plan.exchange(buffer.data());
+        plan.send(buffer.data());
     }
 
-    // The plan is in fine indices, and all of its pieces are layers of even cells.
-    static void fetch_coarse_ghosts(Level<T> &level) {
-        const Phase phase("Surfaces");
-        Geometry &geometry = *level.geometry;
-        GhostPlan &plan = geometry.for_interpolation;
-        Array<T> &buffer = level.coarse_ghost_values;
-        buffer.resize(plan.buffer_size());
-        plan.expect(buffer.data());
-        for (const Piece &piece : plan.sent()) {
-            const Region coarse = piece.region.coarsened(geometry.axis);
-            copy(coarse, level.coarse_x[piece.box],
-                 packed_view(buffer.data() + piece.start, coarse));
-        }
-        plan.exchange(buffer.data());
-        for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {
-            for (const Piece &ghost : plan.ghosts_of(box)) {
-                const Region coarse = ghost.region.coarsened(geometry.axis);
-                copy(coarse, packed_view(buffer.data() + ghost.start, coarse), level.coarse_x[box]);
+    void overlap(const Level<T> &level, const Pass<T> &pass, GhostPlan &plan) {
+        for (int turn = 0; plan.crosses_processes() && turn < Schedule::turns_per_exchange;
+             ++turn) {
+            if (take_turn(level, pass) && turn == 0) {
+                plan.poll();
             }
         }
     }
 
+    // Returns whether there was any work. A part's `start` is its first place in sums_.
+    bool take_turn(const Level<T> &level, const Pass<T> &pass) {
+        const Span<Piece> parts = schedule_.next_turn();
+        share_out(parts, [&](const Piece &whole, const Region &part, T *scratch) {
+            const ptrdiff_t strip = (part.lo[1] - whole.region.lo[1]) / strip_rows(box_of(whole));
+            Real *sums = &sums_[whole.start + strip * whole.region.size(2) +
+                                (part.lo[2] - whole.region.lo[2])];
+            Wavefront<T>(level, pass, whole.box, scratch).run(part, sums);
+        });
+        return parts.begin() != parts.end();
+    }
+
     const Geometry *geometry_ = nullptr;
-    Array<Piece> whole_boxes_; // `start` is the box's first place in sums_
+    Schedule schedule_;
     Array<Real> sums_;
     Array<T> scratch_;
     ptrdiff_t scratch_size_ = 0;

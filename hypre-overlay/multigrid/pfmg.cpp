@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/pfmg.hpp"
 
+#include "ep/multigrid/gathering.hpp"
 #include "ep/multigrid/hooks.h"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
@@ -36,18 +37,18 @@ const char *obstacle_to_single(bool one_cycle, MPI_Comm comm, bool &wanted) {
 
 } // namespace
 
-Real sum_over_ranks(Real share, MPI_Comm comm) {
-    const Phase phase("Reduction");
-    HYPRE_Real here = share;
-    HYPRE_Real total = 0;
-    hypre_MPI_Allreduce(&here, &total, 1, HYPRE_MPI_REAL, hypre_MPI_SUM, comm);
-    return static_cast<Real>(total);
-}
-
 FusedPfmg::~FusedPfmg() {
     destroy(full_);
     destroy(single_);
     destroy(device_);
+}
+
+FusedPfmg *FusedPfmg::as_preconditioner(void (*solve)(), void *data, hypre_StructMatrix *matrix) {
+    if (solve != reinterpret_cast<void (*)()>(HYPRE_StructPFMGSolve)) {
+        return nullptr;
+    }
+    FusedPfmg *fused = of(*static_cast<hypre_PFMGData *>(data));
+    return fused != nullptr && fused->is_one_cycle() && fused->prepare(matrix) ? fused : nullptr;
 }
 
 const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
@@ -60,6 +61,9 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
     obstacle = agree_on_obstacle(obstacle, hierarchy_.comm);
     if (obstacle != nullptr) {
         return obstacle;
+    }
+    if (device_ == nullptr) {
+        gather_coarse_levels(hierarchy_);
     }
     bool wanted = false;
     obstacle = obstacle_to_single(is_one_cycle(), hierarchy_.comm, wanted);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/multigrid/device_cycle.hpp"
+#include "ep/multigrid/reduction.hpp"
 #include "ep/multigrid/single_precision.hpp"
 
 namespace hypre_ep {
@@ -13,6 +14,10 @@ public:
 
     // Null if the solver takes the stock path.
     static FusedPfmg *of(hypre_PFMGData &solver) { return static_cast<FusedPfmg *>(solver.fused); }
+
+    // Collective. The cycle behind a Krylov solver's preconditioner, prepared for `matrix`. Null
+    // unless that is one fused cycle from a zero guess.
+    static FusedPfmg *as_preconditioner(void (*solve)(), void *data, hypre_StructMatrix *matrix);
 
     // Collective. Returns why the solver must take the stock path, or null.
     const char *set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_weights,
@@ -33,7 +38,7 @@ public:
     bool remembers() const;
 
     // For is_one_cycle: x = M b, as if x had been cleared. Returns this rank's share of <b, x>.
-    // `b_squared` is read only if is_single.
+    // `b_squared` is read only if is_single, and need only be near.
     Real precondition(hypre_StructVector *b, hypre_StructVector *x, Real b_squared);
 
 private:
@@ -49,8 +54,5 @@ private:
     SinglePrecision *single_ = nullptr;
     DeviceCycle *device_ = nullptr;
 };
-
-// Collective.
-Real sum_over_ranks(Real share, MPI_Comm comm);
 
 } // namespace hypre_ep

@@ -48,6 +48,19 @@ struct Region {
         return common;
     }
 
+    Region hull(const Region &other) const {
+        Region both{};
+        for (int axis = 0; axis < 3; ++axis) {
+            both.lo[axis] = std::min(lo[axis], other.lo[axis]);
+            both.hi[axis] = std::max(hi[axis], other.hi[axis]);
+        }
+        return both;
+    }
+
+    Region grown(HYPRE_Int by) const {
+        return {{lo[0] - by, lo[1] - by, lo[2] - by}, {hi[0] + by, hi[1] + by, hi[2] + by}};
+    }
+
     Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
         Region changed = *this;
         changed.lo[axis] = first;

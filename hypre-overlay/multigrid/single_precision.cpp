@@ -46,11 +46,8 @@ Range range_on(const Geometry &level, const ValuesOf &values_of) {
     return {least, most};
 }
 
-Range diagonal_range(hypre_StructMatrix *matrix, const Geometry &level) {
-    return range_on(level, [&](HYPRE_Int box) {
-        return coefficients_of(matrix, box, as_real(hypre_StructMatrixData(matrix)))
-            .of(level.shape.centre);
-    });
+Range diagonal_range(const Operator &matrix, const Geometry &level) {
+    return range_on(level, [&](HYPRE_Int box) { return matrix[box].of(level.shape.centre); });
 }
 
 Real power_of_two_near(Real value) {
@@ -82,17 +79,16 @@ SinglePrecision::~SinglePrecision() {
 // Calls `visit(data, count, factor)`. Interpolation weights are ratios, and need no scaling.
 template <class Visit>
 void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
-    const hypre_PFMGData &solver = *hierarchy_->solver;
-    const HYPRE_Int count = 2 * (solver.num_levels - 1);
+    const Array<Geometry *> &levels = hierarchy_->levels;
+    const auto count = static_cast<HYPRE_Int>(2 * (levels.size() - 1));
     // One of each, then the next level's: the first two shares of a team get about the same work.
     parallel_for(count, [&](HYPRE_Int begin, HYPRE_Int end) {
         for (HYPRE_Int task = begin; task < end; ++task) {
             const HYPRE_Int place = task < count / 2 ? 2 * task : 2 * (task - count / 2) + 1;
             const bool is_operator = place < count / 2;
-            hypre_StructMatrix *matrix =
-                is_operator ? solver.A_l[place + 1] : solver.P_l[place - count / 2];
-            visit(hypre_StructMatrixData(matrix), hypre_StructMatrixDataSize(matrix),
-                  is_operator ? matrix_factor_ : 1);
+            const Operator &matrix =
+                is_operator ? levels[place + 1]->matrix : levels[place - count / 2]->interpolation;
+            visit(matrix.data(), matrix.size(), is_operator ? matrix_factor_ : 1);
         }
     });
 }
@@ -101,7 +97,7 @@ const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     hierarchy_ = &hierarchy;
     const hypre_PFMGData &solver = *hierarchy.solver;
     const auto range_of = [&](size_t level) {
-        return diagonal_range(solver.A_l[level], *hierarchy.levels[level]);
+        return diagonal_range(hierarchy.levels[level]->matrix, *hierarchy.levels[level]);
     };
     const size_t bottom = hierarchy.levels.size() - 1;
     const Range finest = range_of(0);
@@ -146,7 +142,9 @@ bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
                 View<Real>{as_real(hypre_StructMatrixData(finest))}, matrix_factor_,
                 View<float>{finest_values_.data()});
     });
-    const Range range = diagonal_range(finest, *hierarchy_->levels[0]);
+    Operator matrix;
+    matrix.view(finest);
+    const Range range = diagonal_range(matrix, *hierarchy_->levels[0]);
     return range.most * matrix_factor_ <= widest_range &&
            range.least * matrix_factor_ * widest_range >= 1;
 }

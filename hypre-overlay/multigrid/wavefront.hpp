@@ -33,7 +33,8 @@ public:
         }
     }
 
-    // The whole pass. `part` has the box's whole rows, and `sums` a place for each of its planes.
+    // The whole pass. `sums` has a place for each plane of `part`, whose rows are whole if they
+    // wrap.
     void run(const Region &part, Real *sums) {
         const int last = pass_.last_stage();
         const int axis = geometry_.axis;

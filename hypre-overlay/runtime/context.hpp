@@ -17,6 +17,7 @@ class BufferPool;
 constexpr int max_team_size = 1024;
 
 enum class Progress { automatic, multiple, funneled };
+enum class Overlap { automatic, always, never };
 enum class Emulation { off, staged, direct };
 
 // What a new endpoint inherits.
@@ -28,6 +29,9 @@ struct Settings {
     bool report = false;
     Progress progress = Progress::automatic;
     Emulation emulation = Emulation::off;
+    Overlap overlap = Overlap::automatic;
+    int gather_cells = 1024;
+    int gather_ranks = 64;
     int wait_seconds = 60;
     int team_size = 1;
     HYPRE_ParallelFor parallel_for = nullptr;

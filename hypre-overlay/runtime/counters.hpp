@@ -9,8 +9,10 @@ struct Counters {
     long long threaded_loops; // those of them that were handed to threads
     long long halo_loops;     // those that packed, unpacked or copied for a halo
     long long fused_passes;
-    long long messages; // halo messages sent
-    long long copies;   // strided copies made by halo exchanges
+    long long overlaps;   // boxes whose core was computed while messages travelled
+    long long reductions; // of the fused solvers
+    long long messages;   // halo messages sent
+    long long copies;     // strided copies made by halo exchanges
 };
 
 inline __thread Counters counters{};

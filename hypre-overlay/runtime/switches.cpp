@@ -72,13 +72,40 @@ constexpr Choice<Progress, 3> progress_modes{
     &Settings::progress, {"auto", "multiple", "funneled"}, "auto, multiple or funneled"};
 constexpr Choice<Emulation, 3> emulations{
     &Settings::emulation, {"off", "staged", "direct"}, "off, staged or direct"};
-constexpr int max_wait_seconds = 1000000;
+constexpr Choice<Overlap, 3> overlaps{
+    &Settings::overlap, {"auto", "always", "never"}, "auto, always or never"};
+
+// A switch that takes a count.
+struct Count {
+    int Settings::*setting;
+    int low;
+    int high;
+
+    void read(const char *name) const { read_number(name, low, high, process.settings.*setting); }
+
+    HYPRE_Int set(const char *setter, HYPRE_Int value) const {
+        if (value < low || value > high) {
+            return raise_argument_error(1, "%s takes %d to %d, not %lld", setter, low, high,
+                                        wide(value));
+        }
+        current_context().settings.*setting = static_cast<int>(value);
+        return hypre_error_flag;
+    }
+};
+
+constexpr Count wait_seconds{&Settings::wait_seconds, 0, 1000000};
+// Together these keep a gathered level's values within a message's 32-bit length.
+constexpr Count gather_cells{&Settings::gather_cells, 0, 100000};
+constexpr Count gather_ranks{&Settings::gather_ranks, 2, 1024};
 
 void read_environment() {
     precisions.read("HYPRE_EP_PRECISION");
     progress_modes.read("HYPRE_EP_PROGRESS");
     emulations.read("HYPRE_EP_EMULATE_DEVICE");
-    read_number("HYPRE_EP_WAIT_SECONDS", 0, max_wait_seconds, process.settings.wait_seconds);
+    overlaps.read("HYPRE_EP_OVERLAP");
+    wait_seconds.read("HYPRE_EP_WAIT_SECONDS");
+    gather_cells.read("HYPRE_EP_GATHER_CELLS");
+    gather_ranks.read("HYPRE_EP_GATHER_RANKS");
     read_number("HYPRE_EP_FUSED", 0, 1, process.settings.fused);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_MERGE_COPIES", 0, 1, process.settings.merge_copies);
@@ -137,12 +164,19 @@ HYPRE_Int HYPRE_SetProgress(const char *progress) {
 }
 
 HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds) {
-    if (seconds < 0 || seconds > max_wait_seconds) {
-        return raise_argument_error(1, "%s takes 0 to %d, not %lld", __func__, max_wait_seconds,
-                                    wide(seconds));
-    }
-    current_context().settings.wait_seconds = static_cast<int>(seconds);
-    return hypre_error_flag;
+    return wait_seconds.set(__func__, seconds);
+}
+
+HYPRE_Int HYPRE_SetOverlap(const char *overlap) {
+    return overlaps.set(__func__, overlap);
+}
+
+HYPRE_Int HYPRE_SetGatherCells(HYPRE_Int cells) {
+    return gather_cells.set(__func__, cells);
+}
+
+HYPRE_Int HYPRE_SetGatherRanks(HYPRE_Int ranks) {
+    return gather_ranks.set(__func__, ranks);
 }
 
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {

@@ -8,6 +8,7 @@
 
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
+#include <atomic>
 
 TEST_CASE("a planned exchange copies and accumulates as the stock path does") {
     HYPRE_SetMergeBoxes(0);
@@ -48,6 +49,47 @@ TEST_CASE("after the first, an exchange takes three loops and allocates nothing"
     CHECK(first.first > 100);
     CHECK(first.second > 0);
     CHECK((cost_of_exchange() == std::pair{3LL, 0L}));
+}
+
+TEST_CASE("endpoints copy from box to box what the stock path packs and unpacks") {
+    for (unsigned seed = 0; seed < 96; ++seed) {
+        Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 30);
+        if (seed % 7 == 0) {
+            problem.boxes.push_back(problem.boxes.front());
+            problem.owners.push_back(problem.owners.back());
+        }
+        INFO(problem.describe());
+        CHECK(holds_on_endpoints(endpoint_layouts()[seed / 32], [&](MPI_Comm comm, int rank, int) {
+            HYPRE_SetMergeBoxes(0);
+            // Such a rank still packs, and so meets the others halfway.
+            HYPRE_SetMergeCopies(seed % 5 == 0 && rank % 2 == 0 ? 0 : 1);
+            const Halo halo(problem, comm, seed % 11 == 0 ? 1 : 0, seed % 2 == 0);
+            const Values expected = halo.exchanged(0);
+            const bool same = halo.exchanged(0) == expected;
+            return halo.exchanged(0) == expected && same;
+        }));
+    }
+}
+
+TEST_CASE("between endpoints each entry is copied once, and between processes twice") {
+    const Problem problem = cube_problem(16);
+    const auto copies_in = [&](const Layout &layout) {
+        std::atomic<long long> copies{0};
+        on_endpoints(layout, [&](MPI_Comm comm) {
+            const Halo halo(problem, comm, 0);
+            halo.exchanged(0);
+            const long long before = hypre_ep::counters.copies;
+            halo.exchanged(0);
+            copies += hypre_ep::counters.copies - before;
+            return Outcome();
+        });
+        long long total = copies;
+        MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
+        return total;
+    };
+    const long long direct = copies_in({4});
+    CHECK(direct > 0);
+    CHECK(copies_in({1, 1, 1, 1}) == 2 * direct);
 }
 
 TEST_CASE("exchanges between endpoints stop allocating") {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/comparison.hpp"
 
+#include "ep/runtime/counters.hpp"
+
 #include <_hypre_struct_ls.h>
 
 namespace {
@@ -62,6 +64,23 @@ TEST_CASE("fused PCG stops and logs as the stock loop does with each option") {
     for (size_t i = 0; i < actual.size(); ++i) {
         CHECK(std::abs(actual[i] - expected[i]) <= 1e-6 * expected[i]);
     }
+}
+
+TEST_CASE("PCG makes two reductions in an iteration, and still spares the last cycle") {
+    Problem problem = cube_problem(20);
+    problem.preconditioner = GENERATE(Method::pfmg, Method::diagonal);
+    problem.max_iterations = 500;
+    const hypre_ep::Counters before = hypre_ep::counters;
+    const int iterations = by_patched(problem).iterations;
+    const long long passes = hypre_ep::counters.fused_passes - before.fused_passes;
+    CHECK(iterations > 8);
+    CHECK(hypre_ep::counters.reductions - before.reductions <= 2 * iterations + 2);
+
+    // With no tolerance nothing is spared, and there is a cycle before the first iteration.
+    problem.tolerance = 0;
+    problem.max_iterations = iterations - 1;
+    by_patched(problem);
+    CHECK(hypre_ep::counters.fused_passes - before.fused_passes == 2 * passes);
 }
 
 TEST_CASE("flexible PCG frees its vectors at a new set-up") {

@@ -5,6 +5,18 @@
 
 #include <HYPRE_parallel_for.h>
 
+namespace {
+
+// These problems are small, so by default all would be gathered at once and none overlapped.
+void vary_communication(unsigned seed) {
+    Random random(seed * 7 + 1);
+    HYPRE_SetGatherCells(random.pick({0, 20, 200, 1024}));
+    HYPRE_SetGatherRanks(random.pick({2, 64}));
+    HYPRE_SetOverlap(random.pick({"auto", "always"}));
+}
+
+} // namespace
+
 TEST_CASE("the fused cycle has stock's residual after each iteration") {
     constexpr unsigned problems = 240;
     unsigned fused = 0;
@@ -12,6 +24,7 @@ TEST_CASE("the fused cycle has stock's residual after each iteration") {
         Problem problem = random_pfmg_problem(seed);
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
+        vary_communication(seed);
         const long long before = hypre_ep::counters.fused_passes;
         for (problem.max_iterations = 1; problem.max_iterations <= 4; ++problem.max_iterations) {
             CAPTURE(problem.max_iterations);
@@ -31,6 +44,7 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
         const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
         check_same_answer(by_stock(problem), on_endpoints(layout, [&](MPI_Comm comm) {
                               HYPRE_SetTeamSize(1 + static_cast<int>(seed % 3));
+                              vary_communication(seed);
                               return patched::solve(problem, comm);
                           }));
     }
@@ -41,6 +55,7 @@ TEST_CASE("coefficients that point out of the grid give stock's iterates on stoc
     for (unsigned seed = 700; seed < 800; ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.outward = 1;
+        vary_communication(seed);
         INFO(problem.describe());
         check_same_answer(by_stock(problem), by_patched(problem));
     }

@@ -82,6 +82,17 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         if (problem.jacobi_weight > 0) {
             HYPRE_StructPFMGSetJacobiWeight(solver.handle, problem.jacobi_weight);
         }
+#ifndef CALLS_STOCK
+    } else if (method == Method::ilu) {
+        HYPRE_StructBlockILUCreate(comm, &solver.handle);
+        HYPRE_StructBlockILUSetTileSize(solver.handle, 3, Index(problem.tile).data());
+        solver.set_up = HYPRE_StructBlockILUSetup;
+        solver.solve = HYPRE_StructBlockILUSolve;
+        solver.destroy = HYPRE_StructBlockILUDestroy;
+    } else if (method == Method::cbcg && inner != nullptr) {
+        CREATE_KRYLOV(CBCG, SetMaxIter);
+        HYPRE_StructCBCGSetNumSteps(solver.handle, problem.steps);
+#endif
     } else if (inner == nullptr) {
         return solver;
     } else if (method == Method::pcg || method == Method::generic_pcg) {

@@ -57,16 +57,33 @@ void Problem::mark_cells() {
     }
 }
 
-// The same seen from either end.
-double Problem::coupling(const Index &cell, const Index &offset) const {
+Index Problem::beside(const Index &cell, const Index &offset) const {
     Index other{};
-    double weight = axes_moved(offset) == 1 ? 1 : 0.1;
     for (int axis = 0; axis < 3; ++axis) {
         other[axis] = cell[axis] + offset[axis];
         if (period[axis] > 0) {
             other[axis] = bounds.lower[axis] +
                           (other[axis] - bounds.lower[axis] + period[axis]) % period[axis];
         }
+    }
+    return other;
+}
+
+void Problem::for_each_entry(
+    const Index &cell,
+    const std::function<void(const Index &, const Index &, double)> &visit) const {
+    neighbourhood(ndim).for_each([&](const Index &offset) {
+        if (const Index other = beside(cell, offset); bounds.contains(other)) {
+            visit(other, offset, coefficient(cell, offset));
+        }
+    });
+}
+
+// The same seen from either end.
+double Problem::coupling(const Index &cell, const Index &offset) const {
+    const Index other = beside(cell, offset);
+    double weight = axes_moved(offset) == 1 ? 1 : 0.1;
+    for (int axis = 0; axis < 3; ++axis) {
         weight *= offset[axis] != 0 ? strength[axis] : 1;
     }
     if (axes_moved(offset) > reach || other == cell) {

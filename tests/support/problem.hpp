@@ -4,6 +4,7 @@
 
 #include "miniapp/box.hpp"
 
+#include <functional>
 #include <random>
 #include <string>
 #include <vector>
@@ -43,7 +44,9 @@ enum class Method {
     lgmres,
     generic_pcg,
     cyclic_reduction,
-    matvec
+    matvec,
+    cbcg, // these two are not in stock
+    ilu
 };
 
 // When the ranks in `writers` weaken their couplings.
@@ -84,10 +87,17 @@ struct Problem {
     bool rel_change = false;
     bool two_norm = true;
     bool recompute_residual = false;
+    int steps = 12;
+    Index tile{128, 16, 8};
 
     // Those that are stored.
     std::vector<Index> offsets() const;
     double coefficient(const Index &cell, const Index &offset) const;
+
+    // Calls `visit(the other cell, its offset, the coefficient)` for a whole row of the matrix.
+    void
+    for_each_entry(const Index &cell,
+                   const std::function<void(const Index &, const Index &, double)> &visit) const;
     double rhs(const Index &cell) const;
     double guess(const Index &cell) const;
 
@@ -96,6 +106,7 @@ struct Problem {
     std::string describe() const;
 
 private:
+    Index beside(const Index &cell, const Index &offset) const;
     double coupling(const Index &cell, const Index &offset) const;
 
     std::vector<bool> in_grid_;

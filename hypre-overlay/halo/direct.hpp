@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// One end of a halo message that goes from box to box.
+#pragma once
+
+#include "ep/endpoints/scatter.hpp"
+#include "ep/halo/copy_list.hpp"
+#include "ep/runtime/messages.hpp"
+
+namespace hypre_ep {
+
+// The copies that would pack or unpack the message, which starts at `start` in their buffer. Both
+// ends list the same entries in the same order.
+template <class T>
+struct DirectEnd : Scatter {
+    DirectEnd(const Copy *first, size_t count, ptrdiff_t start)
+        : Scatter{run}, first(first), count(count), start(start) {}
+
+    const Copy *first;
+    size_t count;
+    ptrdiff_t start;
+
+private:
+    static void run(const Scatter *from, const void *source, const Scatter *to, void *target) {
+        const auto *sender = static_cast<const DirectEnd *>(from);
+        const auto *receiver = static_cast<const DirectEnd *>(to);
+        const DirectEnd &known = sender != nullptr ? *sender : *receiver;
+        static constexpr T zero{};
+        ++counters.loops;
+        ++counters.halo_loops;
+        counters.copies += static_cast<long long>(known.count);
+        for (size_t index = 0; index < known.count; ++index) {
+            Copy copy = known.first[index];
+            if (sender == nullptr || receiver == nullptr) {
+                (sender == nullptr ? copy.from : copy.to).start -= known.start;
+            } else if (receiver->count == known.count &&
+                       std::equal(copy.size, copy.size + 3, receiver->first[index].size)) {
+                copy.to = receiver->first[index].to;
+            } else {
+                abort_job("two endpoints disagree on the entries of a halo message");
+            }
+            const bool is_stored = copy.from.start != zeros.start;
+            copy.from.start = is_stored ? copy.from.start : 0;
+            run_copy<false>(copy, is_stored ? static_cast<const T *>(source) : &zero,
+                            static_cast<T *>(target));
+        }
+    }
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/krylov/cbcg.hpp"
+
+#include "ep/krylov/forecast.hpp"
+#include "ep/krylov/planes.hpp"
+#include "ep/krylov/product.hpp"
+#include "ep/runtime/messages.hpp"
+
+namespace hypre_ep {
+namespace {
+
+using Vector = Cbcg::Vector;
+
+// The power method falls short by a few percent after so few.
+constexpr int power_steps = 8;
+constexpr Real eigenvalue_margin = 1.1F;
+
+// out = a x + b y + c z. `out` may be one of them.
+void combine(Real a, Vector *x, Real b, Vector *y, Real c, Vector *z, Vector *out) {
+    sum_over_planes(out, [=](HYPRE_Int box, const Region &part) {
+        for_each_row(
+            part,
+            [=](HYPRE_Int length, const Real *xs, const Real *ys, const Real *zs, Real *outs) {
+#pragma omp simd
+                for (HYPRE_Int i = 0; i < length; ++i) {
+                    outs[i] = a * xs[i] + b * ys[i] + c * zs[i];
+                }
+            },
+            view_of(x, box), view_of(y, box), view_of(z, box), view_of(out, box));
+        return Real(0);
+    });
+}
+
+// By the cell's index alone, so that the estimate does not depend on the layout.
+void fill_with_noise(Vector *vector) {
+    for_each_box_of(vector, [=](HYPRE_Int box, const Region &cells) {
+        const View<Real> values = view_of(vector, box);
+        for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
+            for (HYPRE_Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {
+                for (HYPRE_Int i = cells.lo[0]; i <= cells.hi[0]; ++i) {
+                    uint64_t bits = 1;
+                    for (const HYPRE_Int index : {i, j, k}) {
+                        bits = (bits + static_cast<uint64_t>(index)) * 0x9E3779B97F4A7C15ULL;
+                        bits ^= bits >> 32;
+                    }
+                    *values.at(i, j, k) = static_cast<Real>(bits % 65536) - 32767.5F;
+                }
+            }
+        }
+    });
+}
+
+Real square_of(Vector *vector) {
+    ++counters.reductions;
+    return static_cast<Real>(hypre_StructInnerProd(vector, vector));
+}
+
+} // namespace
+
+Cbcg::~Cbcg() {
+    hypre_StructMatvecDestroy(matvec_data_);
+}
+
+void Cbcg::use_matrix(hypre_StructMatrix *a) {
+    Shape shape;
+    matrix_ = a;
+    fuses_product_ = read_matrix(a, shape) == nullptr && !device::in_use();
+    cycle_ = FusedPfmg::as_preconditioner(reinterpret_cast<void (*)()>(precond), precond_solver, a);
+}
+
+void Cbcg::precondition(Vector *in, Vector *out, Real in_squared) {
+    const Phase phase("CBCG preconditioner");
+    if (cycle_ != nullptr) {
+        cycle_->precondition(in, out, in_squared);
+    } else if (precond != nullptr) {
+        hypre_StructVectorSetConstantValues(out, 0);
+        precond(precond_solver, matrix_, in, out);
+    } else {
+        hypre_StructCopy(in, out);
+    }
+}
+
+void Cbcg::multiply(Vector *in, Vector *out) {
+    const Phase phase("CBCG product");
+    if (fuses_product_) {
+        product_and_dot(matrix_, in, out, start_ghosts(matvec_data_, in));
+    } else {
+        hypre_StructMatvecCompute(matvec_data_, 1, matrix_, in, 0, out);
+    }
+}
+
+// One reduction. `also`, if given, goes along.
+void Cbcg::reduce(Small &values, int rows, int columns, Real *also) const {
+    constexpr int most = (max_columns + 1) * max_columns + 1;
+    HYPRE_Real shares[most];
+    HYPRE_Real totals[most];
+    const int count = rows * columns;
+    for (int at = 0; at < count; ++at) {
+        shares[at] = values[at / columns][at % columns];
+    }
+    shares[count] = also != nullptr ? *also : 0;
+    sum_over_ranks(shares, totals, count + 1, hypre_StructMatrixComm(matrix_));
+    for (int at = 0; at < count; ++at) {
+        values[at / columns][at % columns] = static_cast<Real>(totals[at]);
+    }
+    if (also != nullptr) {
+        *also = static_cast<Real>(totals[count]);
+    }
+}
+
+// The first quotient only keeps the iterates in range, so two reductions do.
+void Cbcg::estimate_largest_eigenvalue() {
+    Vector *pair[] = {x_, r_};
+    Vector *product = z_[0];
+    fill_with_noise(pair[0]);
+    for (int step = 0; step < power_steps; ++step) {
+        multiply(pair[0], product);
+        precondition(product, pair[1], 0);
+        if (step == 0 || step == power_steps - 1) {
+            Small dots;
+            products_.multiply({&product, 1}, {pair, 2}, dots);
+            reduce(dots, 1, 2, nullptr);
+            largest_eigenvalue = eigenvalue_margin * dots[0][1] / dots[0][0];
+            if (!(dots[0][0] > 0 && largest_eigenvalue > 0) || !std::isnormal(largest_eigenvalue)) {
+                largest_eigenvalue = 0;
+                return;
+            }
+        }
+        combine(1 / largest_eigenvalue, pair[1], 0, pair[1], 0, pair[1], pair[0]);
+    }
+}
+
+void Cbcg::set_up(hypre_StructMatrix *a, Vector *x) {
+    capacity_ = 0;
+    if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 ||
+        hypre_GetActualMemLocation(hypre_StructMatrixMemoryLocation(a)) != hypre_MEMORY_HOST) {
+        raise_error("CBCG needs float or double values on the host, in at most three dimensions");
+        return;
+    }
+    workspace_.allocate(x, 4 * steps + 4);
+    Vector **next = workspace_.vectors();
+    for (Vector ***group : {&fresh_.plain, &fresh_.times_a, &last_.plain, &last_.times_a}) {
+        *group = std::exchange(next, next + steps);
+    }
+    for (Vector **one : {&x_, &r_, &z_[0], &z_[1]}) {
+        *one = *next++;
+    }
+    hypre_StructMatvecDestroy(std::exchange(matvec_data_, hypre_StructMatvecCreate()));
+    hypre_StructMatvecSetup(matvec_data_, a, x_);
+    if (precond_setup != nullptr) {
+        precond_setup(precond_solver, a, r_, x_);
+    }
+    use_matrix(a);
+    estimate_largest_eigenvalue();
+    if (largest_eigenvalue == 0) {
+        raise_error("CBCG needs a matrix and a preconditioner that are positive definite");
+        return;
+    }
+    capacity_ = steps;
+    report_once(hypre_StructMatrixComm(a), "CBCG: %d steps, with eigenvalues up to %g", steps,
+                static_cast<double>(largest_eigenvalue));
+}
+
+// Chebyshev's recurrence on [0, largest_eigenvalue], before the preconditioner.
+void Cbcg::build_basis(int length, Real r_squared) {
+    const Real scale = 2 / largest_eigenvalue;
+    hypre_StructCopy(r_, z_[0]);
+    for (int j = 0; j < length; ++j) {
+        Vector *z = z_[j % 2];
+        Vector *before = z_[1 - j % 2];
+        if (j == 1) {
+            combine(scale, fresh_.times_a[0], -1, before, 0, before, z);
+        } else if (j > 1) {
+            combine(2 * scale, fresh_.times_a[j - 1], -2, before, -1, z, z);
+        }
+        precondition(z, fresh_.plain[j], r_squared);
+        multiply(fresh_.plain[j], fresh_.times_a[j]);
+    }
+    iterations += length;
+}
+
+Real Cbcg::true_residual(Vector *b) {
+    multiply(x_, r_);
+    combine(1, b, -1, r_, 0, r_, r_);
+    return square_of(r_);
+}
+
+void Cbcg::print_progress(Real r_squared) const {
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(hypre_StructMatrixComm(matrix_), &rank);
+    if (print_level > 1 && rank == 0) {
+        hypre_printf("% 5d    %e\n", iterations, static_cast<HYPRE_Real>(std::sqrt(r_squared)));
+    }
+}
+
+// Starts afresh from r, and goes on until the updated residual is within `limit`. Returns whether
+// it took any step. A basis is conjugate to all but the last, as long as none is longer than that.
+bool Cbcg::iterate(Real r_squared, Real limit) {
+    Cholesky gram;
+    HYPRE_Real before = HUGE_VALF;
+    Real share = 0;
+    bool share_is_pending = false;
+    const auto note = [&](Real total) {
+        before = std::exchange(r_squared, total);
+        share_is_pending = false;
+    };
+    for (bool first = true;; first = false) {
+        const int length =
+            static_cast<int>(std::min<HYPRE_Int>(length_, max_iterations - iterations));
+        build_basis(length, r_squared);
+        const Phase phase("CBCG update");
+        const Columns s{fresh_.plain, length};
+        const Columns aq{last_.times_a, gram.rank()};
+        Small factors{};
+        if (!first) {
+            products_.multiply(aq, s, factors);
+            reduce(factors, aq.count, length, &share);
+            gram.solve(factors, length);
+            if (share_is_pending) {
+                note(share);
+            }
+        }
+        Small sums;
+        products_.conjugate({last_.plain, aq.count}, aq, factors, s, {fresh_.times_a, length}, r_,
+                            sums);
+        reduce(sums, length + 1, length, nullptr);
+        gram.factor(sums, length);
+        if (gram.rank() == 0) {
+            return !first;
+        }
+        if (gram.rank() < length) {
+            length_ = gram.rank();
+            report_once(hypre_StructMatrixComm(matrix_), "CBCG: the basis lost rank; now %d steps",
+                        length_);
+        }
+        for (int j = 0; j < gram.rank(); ++j) {
+            factors[j][0] = sums[length][j];
+        }
+        gram.solve(factors, 1);
+        std::swap(fresh_, last_);
+        share = products_.advance({last_.plain, gram.rank()}, {last_.times_a, gram.rank()}, factors,
+                                  x_, r_);
+        share_is_pending = true;
+        if (iterations >= max_iterations || r_squared <= limit) {
+            return true;
+        }
+        if (may_converge(before, r_squared, limit)) {
+            note(sum_over_ranks(share, hypre_StructMatrixComm(matrix_)));
+            if (r_squared <= limit) {
+                return true;
+            }
+        }
+    }
+}
+
+void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
+    iterations = 0;
+    relative_residual = 1;
+    if (capacity_ < steps) {
+        raise_error("CBCG has not been set up for %d steps", steps);
+        return;
+    }
+    const Real b_squared = square_of(b);
+    if (b_squared == 0) {
+        hypre_StructVectorSetConstantValues(x, 0);
+        relative_residual = 0;
+        return;
+    }
+    use_matrix(a);
+    length_ = steps;
+    const auto limit = static_cast<Real>(
+        std::max(tolerance * tolerance * b_squared, absolute_tolerance * absolute_tolerance));
+    hypre_StructCopy(x, x_);
+    Real r_squared = true_residual(b);
+    if (!std::isfinite(r_squared + b_squared)) {
+        raise_error("CBCG: the matrix, the right-hand side or the guess holds an INF or a NaN");
+        return;
+    }
+    print_progress(r_squared);
+    while (r_squared > limit && iterations < max_iterations && iterate(r_squared, limit)) {
+        r_squared = true_residual(b);
+        print_progress(r_squared);
+    }
+    hypre_StructCopy(x_, x);
+    relative_residual = std::sqrt(r_squared / b_squared);
+    if (!(r_squared <= limit) && (limit > 0 || iterations < max_iterations)) {
+        hypre_error_w_msg(HYPRE_ERROR_CONV, "CBCG did not converge");
+    }
+}
+
+} // namespace hypre_ep

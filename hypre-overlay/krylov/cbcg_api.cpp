@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/halo/refresh.h"
+#include "ep/krylov/cbcg.hpp"
+#include "ep/runtime/messages.hpp"
+
+using namespace hypre_ep;
+
+namespace {
+
+Cbcg &cbcg(HYPRE_StructSolver solver) {
+    return *reinterpret_cast<Cbcg *>(solver);
+}
+
+template <class Field, class Value>
+HYPRE_Int set_at_least_zero(const char *setter, Field &field, Value value) {
+    if (!(value >= 0)) {
+        return raise_argument_error(2, "%s takes a value of at least 0", setter);
+    }
+    field = value;
+    return hypre_error_flag;
+}
+
+} // namespace
+
+// Like hypre's other Krylov solvers, it communicates where the matrix does.
+HYPRE_Int HYPRE_StructCBCGCreate(MPI_Comm /*comm*/, HYPRE_StructSolver *solver) {
+    *solver = reinterpret_cast<HYPRE_StructSolver>(create<Cbcg>());
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGDestroy(HYPRE_StructSolver solver) {
+    destroy(reinterpret_cast<Cbcg *>(solver));
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
+                                HYPRE_StructVector /*b*/, HYPRE_StructVector x) {
+    hypre_EPHoldMatrix(A);
+    cbcg(solver).set_up(A, x);
+    return hypre_EPReleaseMatrix(A, __func__);
+}
+
+HYPRE_Int HYPRE_StructCBCGSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
+                                HYPRE_StructVector b, HYPRE_StructVector x) {
+    hypre_EPHoldMatrix(A);
+    cbcg(solver).solve(A, b, x);
+    return hypre_EPReleaseMatrix(A, __func__);
+}
+
+HYPRE_Int HYPRE_StructCBCGSetTol(HYPRE_StructSolver solver, HYPRE_Real tol) {
+    return set_at_least_zero(__func__, cbcg(solver).tolerance, tol);
+}
+
+HYPRE_Int HYPRE_StructCBCGSetAbsoluteTol(HYPRE_StructSolver solver, HYPRE_Real tol) {
+    return set_at_least_zero(__func__, cbcg(solver).absolute_tolerance, tol);
+}
+
+HYPRE_Int HYPRE_StructCBCGSetMaxIter(HYPRE_StructSolver solver, HYPRE_Int max_iter) {
+    return set_at_least_zero(__func__, cbcg(solver).max_iterations, max_iter);
+}
+
+HYPRE_Int HYPRE_StructCBCGSetNumSteps(HYPRE_StructSolver solver, HYPRE_Int num_steps) {
+    if (num_steps < 1 || num_steps > max_columns) {
+        return raise_argument_error(2, "%s takes 1 to %d, not %lld", __func__, max_columns,
+                                    wide(num_steps));
+    }
+    cbcg(solver).steps = static_cast<int>(num_steps);
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGSetPrecond(HYPRE_StructSolver solver, HYPRE_PtrToStructSolverFcn precond,
+                                     HYPRE_PtrToStructSolverFcn precond_setup,
+                                     HYPRE_StructSolver precond_solver) {
+    cbcg(solver).precond = precond;
+    cbcg(solver).precond_setup = precond_setup;
+    cbcg(solver).precond_solver = precond_solver;
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGSetLogging(HYPRE_StructSolver /*solver*/, HYPRE_Int /*logging*/) {
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGSetPrintLevel(HYPRE_StructSolver solver, HYPRE_Int level) {
+    cbcg(solver).print_level = level;
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGGetNumIterations(HYPRE_StructSolver solver, HYPRE_Int *num_iterations) {
+    *num_iterations = cbcg(solver).iterations;
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGGetFinalRelativeResidualNorm(HYPRE_StructSolver solver,
+                                                       HYPRE_Real *norm) {
+    *norm = cbcg(solver).relative_residual;
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGGetMaxEigenvalue(HYPRE_StructSolver solver, HYPRE_Real *eigenvalue) {
+    *eigenvalue = cbcg(solver).largest_eigenvalue;
+    return hypre_error_flag;
+}
