@@ -5,6 +5,8 @@
 #include "miniapp/patched.hpp"
 
 #include <HYPRE_utilities.h>
+#include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <thread>
 
@@ -37,6 +39,17 @@ void run_or_abort(const std::function<void()> &action) {
         fprintf(stderr, "hypre-miniapp: error: %s\n", error.what());
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
+}
+
+void wait_until(const std::atomic<int> &count, int value) {
+    while (count != value) {
+        std::this_thread::yield();
+    }
+}
+
+double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
 }
 
 } // namespace
@@ -98,12 +111,7 @@ int Ranks::run_as(int endpoint, const Task &task) const {
         HYPRE_EndpointsAttach(endpoints_, endpoint, &comm);
     }
 #endif
-    run_or_abort([&] {
-        task(endpoint, comm);
-        if (on_device_) {
-            wait_for_gpu();
-        }
-    });
+    run_or_abort([&] { task(endpoint, comm); });
     const int errors = take_errors();
 #ifdef MINIAPP_PATCHED
     if (endpoints_ != nullptr) {
@@ -115,21 +123,37 @@ int Ranks::run_as(int endpoint, const Task &task) const {
 
 double Ranks::run(const Task &task) const {
     std::vector<int> errors(count_);
-    std::vector<std::thread> threads;
-    MPI_Barrier(MPI_COMM_WORLD);
-    const double start = MPI_Wtime();
+    std::vector<double> ends(count_);
+    std::atomic<int> absent{count_};
+    double start = 0;
+    // The clock starts when all ranks are ready: an application's threads would exist already.
+    const Task timed = [&](int endpoint, MPI_Comm comm) {
+        if (endpoint == 0) {
+            wait_until(absent, 1);
+            MPI_Barrier(MPI_COMM_WORLD);
+            start = now();
+        }
+        --absent;
+        wait_until(absent, 0);
+        task(endpoint, comm);
+        if (on_device_) {
+            wait_for_gpu();
+        }
+        ends[endpoint] = now();
+    };
     // A new thread starts on its parent's core, so the parent goes to each in turn.
+    std::vector<std::thread> threads;
     for (int endpoint = 1; endpoint < count_; ++endpoint) {
         pinning_.move_to(endpoint * team_size_);
         run_or_abort([&] {
-            threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, task); });
+            threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, timed); });
         });
     }
-    errors[0] = run_as(0, task);
+    errors[0] = run_as(0, timed);
     for (std::thread &thread : threads) {
         thread.join();
     }
-    double seconds = MPI_Wtime() - start;
+    double seconds = *std::max_element(ends.begin(), ends.end()) - start;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     throw_if_any_failed(*std::max_element(errors.begin(), errors.end()));
     return seconds;

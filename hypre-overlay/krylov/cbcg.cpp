@@ -4,6 +4,7 @@
 #include "ep/krylov/forecast.hpp"
 #include "ep/krylov/planes.hpp"
 #include "ep/krylov/product.hpp"
+#include "ep/krylov/vector_passes.hpp"
 #include "ep/runtime/messages.hpp"
 
 namespace hypre_ep {
@@ -48,11 +49,6 @@ void fill_with_noise(Vector *vector) {
             }
         }
     });
-}
-
-Real square_of(Vector *vector) {
-    ++counters.reductions;
-    return static_cast<Real>(hypre_StructInnerProd(vector, vector));
 }
 
 } // namespace
@@ -179,10 +175,17 @@ void Cbcg::build_basis(int length, Real r_squared) {
     iterations += length;
 }
 
-Real Cbcg::true_residual(Vector *b) {
+// `b_squared`, if given, gets <b, b> from the same reduction.
+Real Cbcg::true_residual(Vector *b, Real *b_squared) {
     multiply(x_, r_);
     combine(1, b, -1, r_, 0, r_, r_);
-    return square_of(r_);
+    Small square;
+    square[0][0] = host_passes.inner_product(r_, r_);
+    if (b_squared != nullptr) {
+        *b_squared = host_passes.inner_product(b, b);
+    }
+    reduce(square, 1, 1, b_squared);
+    return square[0][0];
 }
 
 void Cbcg::print_progress(Real r_squared) const {
@@ -260,25 +263,25 @@ void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
         raise_error("CBCG has not been set up for %d steps", steps);
         return;
     }
-    const Real b_squared = square_of(b);
+    use_matrix(a);
+    hypre_StructCopy(x, x_);
+    Real b_squared = 0;
+    Real r_squared = true_residual(b, &b_squared);
     if (b_squared == 0) {
         hypre_StructVectorSetConstantValues(x, 0);
         relative_residual = 0;
         return;
     }
-    use_matrix(a);
     length_ = steps;
     const auto limit = static_cast<Real>(
         std::max(tolerance * tolerance * b_squared, absolute_tolerance * absolute_tolerance));
-    hypre_StructCopy(x, x_);
-    Real r_squared = true_residual(b);
     if (!std::isfinite(r_squared + b_squared)) {
         raise_error("CBCG: the matrix, the right-hand side or the guess holds an INF or a NaN");
         return;
     }
     print_progress(r_squared);
     while (r_squared > limit && iterations < max_iterations && iterate(r_squared, limit)) {
-        r_squared = true_residual(b);
+        r_squared = true_residual(b, nullptr);
         print_progress(r_squared);
     }
     hypre_StructCopy(x_, x);

@@ -44,7 +44,7 @@ private:
     void reduce(Small &values, int rows, int columns, Real *also) const;
     void estimate_largest_eigenvalue();
     void build_basis(int length, Real r_squared);
-    Real true_residual(Vector *b);
+    Real true_residual(Vector *b, Real *b_squared);
     bool iterate(Real r_squared, Real limit);
     void print_progress(Real r_squared) const;
 

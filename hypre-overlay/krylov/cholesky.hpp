@@ -13,7 +13,7 @@ class Cholesky {
 public:
     // Reads the lower triangle, and stops at the first column that depends on those before it.
     void factor(const Small &gram, int columns) {
-        const Real least_pivot = 10 * std::sqrt(std::numeric_limits<Real>::epsilon());
+        const Real most_cancellation = 100 / std::sqrt(std::numeric_limits<Real>::epsilon());
         for (rank_ = 0; rank_ < columns; ++rank_) {
             Real *row = lower_[rank_];
             Real pivot = gram[rank_][rank_];
@@ -25,10 +25,10 @@ public:
                 row[j] /= lower_[j][j];
                 pivot -= row[j] * row[j];
             }
-            if (!(pivot > least_pivot * std::fabs(gram[rank_][rank_])) || !std::isnormal(pivot)) {
+            row[rank_] = std::sqrt(pivot);
+            if (!std::isnormal(row[rank_]) || !(cancellation(gram) < most_cancellation)) {
                 return;
             }
-            row[rank_] = std::sqrt(pivot);
         }
     }
 
@@ -53,6 +53,22 @@ public:
     }
 
 private:
+    // The new column, made orthonormal to the others, is a sum of them all. This is the sum of its
+    // terms' squares: rounding is magnified by as much, which the pivot alone does not show.
+    Real cancellation(const Small &gram) const {
+        Real factors[max_columns];
+        Real squares = 0;
+        for (int i = rank_; i >= 0; --i) {
+            factors[i] = i == rank_ ? 1 : 0;
+            for (int k = i + 1; k <= rank_; ++k) {
+                factors[i] -= lower_[k][i] * factors[k];
+            }
+            factors[i] /= lower_[i][i];
+            squares += factors[i] * gram[i][i] * factors[i];
+        }
+        return squares;
+    }
+
     Small lower_{};
     int rank_ = 0;
 };

@@ -49,7 +49,7 @@ std::optional<Core> core_of(const hypre_CommPkg &package, hypre_StructVector *x,
                 }
             });
         });
-    return crosses_processes && core.pays() ? std::optional(core) : std::nullopt;
+    return crosses_processes && core.pays(2, 0) ? std::optional(core) : std::nullopt;
 }
 
 } // namespace

@@ -84,6 +84,21 @@ struct Block {
 
 constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
 
+// For fewer than twice `Lanes` cells: the coarse levels have many such rows.
+template <class T, int Lanes, class Value>
+[[gnu::always_inline]] inline void fill_short_row(HYPRE_Int length, T *out, const Value &value) {
+    using B = Block<T, Lanes, 1>;
+    if (length >= Lanes) {
+        const B first = value(B(), 0);
+        if (Lanes > 1 && length > Lanes) {
+            value(B(), length - Lanes).store(out + length - Lanes);
+        }
+        first.store(out);
+    } else if constexpr (Lanes > 1) {
+        fill_short_row<T, Lanes / 2>(length, out, value);
+    }
+}
+
 // Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may
 // overlap. Both are computed before either is stored, so `value` may read the cells that it
 // replaces.
@@ -92,19 +107,22 @@ template <class T, class Value>
     constexpr int lanes = register_bytes / sizeof(T);
     using Narrow = Block<T, lanes, 1>;
     using Wide = Block<T, lanes, 4>;
-    HYPRE_Int i = 0;
+    using Double = Block<T, lanes, 2>;
     if (length < lanes) {
-        for (; i < length; ++i) {
-            value(Block<T, 1, 1>(), i).store(out + i);
-        }
+        fill_short_row<T, lanes / 2>(length, out, value);
         return;
     }
+    HYPRE_Int i = 0;
     const HYPRE_Int odd_cells = length & (lanes - 1);
     const HYPRE_Int bulk = odd_cells == 0 ? length : length - odd_cells - lanes;
     for (; i + Wide::cells <= bulk; i += Wide::cells) {
         value(Wide(), i).store(out + i);
     }
-    for (; i < bulk; i += lanes) {
+    if (i + Double::cells <= bulk) {
+        value(Double(), i).store(out + i);
+        i += Double::cells;
+    }
+    if (i < bulk) {
         value(Narrow(), i).store(out + i);
     }
     if (odd_cells != 0) {

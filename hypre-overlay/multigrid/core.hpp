@@ -34,12 +34,16 @@ public:
 
     bool cuts_rows() const { return cells_.size(0) < box_.size(0); }
 
-    // The ends of rows are slow to compute alone.
-    bool pays() const {
+    // Each cut computes `repeats` planes again, and the ends of rows are slow to compute alone.
+    bool pays(int slabs, HYPRE_Int repeats) const {
         if (cells_.empty() || settings().overlap == Overlap::always) {
             return !cells_.empty();
         }
-        return 2 * cells_.cells() >= box_.cells() && (!cuts_rows() || box_.size(0) >= min_cut_row);
+        int cuts = slabs - 1;
+        for_each_in_shell([&](const Region & /*part*/) { ++cuts; });
+        return 2 * cells_.cells() >= box_.cells() &&
+               box_.size(2) >= planes_per_repeat * cuts * repeats &&
+               (!cuts_rows() || box_.size(0) >= min_cut_row);
     }
 
     // One of `count` slabs along z. It may be empty.
@@ -63,10 +67,9 @@ public:
         }
     }
 
-    const Region &cells() const { return cells_; }
-
 private:
     static constexpr ptrdiff_t min_cells = 16384;
+    static constexpr HYPRE_Int planes_per_repeat = 10;
     static constexpr HYPRE_Int min_cut_row = 256;
 
     Region box_;

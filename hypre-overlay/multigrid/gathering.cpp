@@ -5,8 +5,6 @@
 #include "ep/multigrid/cargo.hpp"
 #include "ep/runtime/messages.hpp"
 
-#include <cmath>
-
 namespace hypre_ep {
 namespace {
 
@@ -32,7 +30,7 @@ long long fan_in_for(long long ranks, long long most) {
     return std::min(fan_in, most);
 }
 
-// Collective. More ranks have more neighbours, so their exchanges are worth more cells.
+// Collective.
 void plan_steps(const Hierarchy &hierarchy, HYPRE_Int ranks, Array<Step> &steps) {
     const size_t count = hierarchy.levels.size();
     Array<HYPRE_Real> here(count + 2);
@@ -56,7 +54,7 @@ void plan_steps(const Hierarchy &hierarchy, HYPRE_Int ranks, Array<Step> &steps)
         const long long members = std::min(fan_in, (ranks + group - 1) / group);
         const HYPRE_Real held =
             std::min(total[level], most[level] * static_cast<HYPRE_Real>(group * members));
-        if (held <= -most[count] * std::sqrt(static_cast<HYPRE_Real>(members))) {
+        if (held <= -most[count] * static_cast<HYPRE_Real>(members)) {
             steps.push_back({level, group *= fan_in});
         }
     }

@@ -23,7 +23,7 @@ public:
         last_.resize(0);
         for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {
             if (!geometry.boxes[box].empty() &&
-                !(turns > 0 && split(geometry, box, plans, depth))) {
+                !(turns > 0 && split(geometry, box, plans, depth, turns))) {
                 last_.push_back({box, geometry.boxes[box], 0});
             }
         }
@@ -48,15 +48,14 @@ public:
     }
 
 private:
-    // A slab computes its neighbours' nearest planes again.
-    static constexpr HYPRE_Int min_planes = 16;
-
     struct BoxCore {
         HYPRE_Int box;
         Core core;
+        int turns_per_slab; // a thin core has a slab only for the first turn of each exchange
     };
 
-    bool split(const Geometry &geometry, HYPRE_Int box, Span<GhostPlan *> plans, HYPRE_Int depth) {
+    bool split(const Geometry &geometry, HYPRE_Int box, Span<GhostPlan *> plans, HYPRE_Int depth,
+               int turns) {
         const Region &cells = geometry.boxes[box];
         if (!Core::may_pay(cells)) {
             return false;
@@ -67,18 +66,18 @@ private:
                 core.avoid(ghost.region, depth);
             }
         }
-        if (!core.pays() || (core.cuts_rows() && GhostPlan::wraps(geometry.grid, cells))) {
+        if (!core.pays(turns / turns_per_exchange, depth - 1) ||
+            (core.cuts_rows() && GhostPlan::wraps(geometry.grid, cells))) {
             return false;
         }
         ++counters.overlaps;
-        cores_.push_back({box, core});
+        cores_.push_back({box, core, core.pays(2 * turns, depth - 1) ? 1 : turns_per_exchange});
         core.for_each_in_shell([&](const Region &part) { last_.push_back({box, part, 0}); });
         return true;
     }
 
-    // A thin core has a slab only for the first turn of each exchange.
     void add_slab(const BoxCore &entry, int turn, int turns) {
-        const int step = entry.core.cells().size(2) >= min_planes * turns ? 1 : turns_per_exchange;
+        const int step = entry.turns_per_slab;
         const Region slab = entry.core.slab(turn / step, turns / step);
         if (turn % step == 0 && !slab.empty()) {
             parts_.push_back({entry.box, slab, 0});

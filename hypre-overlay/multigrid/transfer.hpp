@@ -68,15 +68,15 @@ struct Transfer {
                 correct_along_row(length, odd, low, to_low, to_high, out);
             } else if (odd) {
                 const T *high = low + step(coarse);
-#pragma omp simd
-                for (HYPRE_Int i = 0; i < length; ++i) {
-                    out[i] += to_low[i] * low[i] + to_high[i] * high[i];
-                }
+                fill_row(length, out, [=](auto kind, HYPRE_Int i) {
+                    using B = decltype(kind);
+                    return B::load(out + i) + (B::load(to_low + i) * B::load(low + i) +
+                                               B::load(to_high + i) * B::load(high + i));
+                });
             } else {
-#pragma omp simd
-                for (HYPRE_Int i = 0; i < length; ++i) {
-                    out[i] += low[i];
-                }
+                fill_row(length, out, [=](auto kind, HYPRE_Int i) {
+                    return kind.load(out + i) + kind.load(low + i);
+                });
             }
         }
     }

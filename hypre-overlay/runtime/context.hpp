@@ -30,7 +30,7 @@ struct Settings {
     Progress progress = Progress::automatic;
     Emulation emulation = Emulation::off;
     Overlap overlap = Overlap::automatic;
-    int gather_cells = 1024;
+    int gather_cells = 128;
     int gather_ranks = 64;
     int wait_seconds = 60;
     int team_size = 1;

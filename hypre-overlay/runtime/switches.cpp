@@ -95,7 +95,7 @@ struct Count {
 
 constexpr Count wait_seconds{&Settings::wait_seconds, 0, 1000000};
 // Together these keep a gathered level's values within a message's 32-bit length.
-constexpr Count gather_cells{&Settings::gather_cells, 0, 100000};
+constexpr Count gather_cells{&Settings::gather_cells, 0, 4096};
 constexpr Count gather_ranks{&Settings::gather_ranks, 2, 1024};
 
 void read_environment() {

@@ -21,16 +21,24 @@ def print_system(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def per_iteration(tmp_path_factory):
-    """What each process hands to MPI in one more iteration of a real solve."""
+def counted(tmp_path_factory):
+    """Runs the mini-app. Returns its result, and what each process handed to MPI."""
     folder = tmp_path_factory.mktemp("counts")
     run("mpicc", "-shared", "-fPIC", PROGRAMS / "counted_mpi.c", "-o", folder / "counted.so")
     variables = ["env", f"LD_PRELOAD={folder}/counted.so", f"COUNTS={folder}/rank"]
 
-    def totals(arguments, processes, stock):
-        command = miniapp_command(*arguments, processes=processes, stock=stock)
-        run(*command[:3], *variables, *command[3:])
-        return [json.loads((folder / f"rank.{rank}").read_text()) for rank in range(processes)]
+    def totals(*arguments, processes, stock=False):
+        command = miniapp_command(*arguments, "--json", "-", processes=processes, stock=stock)
+        result = json.loads(run(*command[:3], *variables, *command[3:]).stdout)
+        files = [folder / f"rank.{rank}" for rank in range(processes)]
+        return result, [json.loads(file.read_text()) for file in files]
+
+    return totals
+
+
+@pytest.fixture(scope="session")
+def per_iteration(counted):
+    """What each process hands to MPI in one more iteration of a real solve."""
 
     def count(*arguments, processes, stock=False):
         fixed = [
@@ -43,7 +51,9 @@ def per_iteration(tmp_path_factory):
             1,
             "--maxiterations",
         ]
-        fewer, more = (totals([*fixed, count], processes, stock) for count in (2, 3))
+        fewer, more = (
+            counted(*fixed, count, processes=processes, stock=stock)[1] for count in (1, 2)
+        )
         return [{key: new[key] - old[key] for key in new} for old, new in zip(fewer, more)]
 
     return count

@@ -88,7 +88,7 @@ TEST_CASE("CBCG shortens its step under a strong preconditioner") {
     Outcome outcome;
     CHECK(mentions(report_of([&] { outcome = by_patched(problem); }), "the basis lost rank"));
     CHECK(true_residual(problem, outcome) < 1.01e-12);
-    CHECK(outcome.iterations <= by_pcg + 2 * problem.steps);
+    CHECK(outcome.iterations <= by_pcg + problem.steps + 2);
 }
 
 TEST_CASE("CBCG does not report a convergence that the true residual denies") {

@@ -10,7 +10,7 @@ namespace {
 // These problems are small, so by default all would be gathered at once and none overlapped.
 void vary_communication(unsigned seed) {
     Random random(seed * 7 + 1);
-    HYPRE_SetGatherCells(random.pick({0, 20, 200, 1024}));
+    HYPRE_SetGatherCells(random.pick({0, 8, 128, 1024}));
     HYPRE_SetGatherRanks(random.pick({2, 64}));
     HYPRE_SetOverlap(random.pick({"auto", "always"}));
 }

@@ -33,7 +33,7 @@ TEST_CASE("the report names each stage, and ranks that disagree take the least")
         messages += hypre_ep::counters.messages;
         return text;
     };
-    CHECK(mentions(report(), "from level 1, gathered onto 1 of 4 ranks"));
+    CHECK(mentions(report(), "from level 3, gathered onto 1 of 4 ranks"));
     const long long gathered = messages;
 
     HYPRE_SetGatherCells(100);
@@ -48,8 +48,14 @@ TEST_CASE("the report names each stage, and ranks that disagree take the least")
 }
 
 TEST_CASE("cores are computed during messages between processes, and only then") {
-    Problem problem = cube_problem(48);
-    problem.relax_type = GENERATE(1, 2);
+    Problem problem;
+    problem.bounds = {{0, 0, 0}, {23, 23, 159}};
+    problem.strength = {1, 0.8, 0.6};
+    problem.owners = {0, 1, 2, 3};
+    for (const int rank : problem.owners) {
+        problem.boxes.push_back({{0, 0, 40 * rank}, {23, 23, 40 * rank + 39}});
+    }
+    problem.mark_cells();
     const Outcome expected = by_stock(problem);
     const auto overlaps_with = [&](const char *mode, const Layout &layout) {
         return !holds_on_endpoints(layout, [&](MPI_Comm comm, int, int) {
@@ -62,8 +68,7 @@ TEST_CASE("cores are computed during messages between processes, and only then")
     const long long before = hypre_ep::counters.overlaps;
     check_same_answer(expected, by_patched(problem));
     // A product and two passes of the finest level, in each iteration.
-    CHECK(hypre_ep::counters.overlaps - before >=
-          (problem.relax_type == 1 ? 3 : 1) * expected.iterations);
+    CHECK(hypre_ep::counters.overlaps - before >= 3L * expected.iterations);
     problem.max_iterations = 1;
     CHECK(overlaps_with("auto", {2, 2}));
     CHECK(!overlaps_with("never", {2, 2}));

@@ -39,11 +39,37 @@ program poisson
   call HYPRE_StructPCGCreate(MPI_COMM_SELF, solver, error)
   call HYPRE_StructPCGSetup(solver, a, b, x, error)
   call HYPRE_StructPCGSolve(solver, a, b, x, error)
-  call HYPRE_StructVectorGetBoxValues(x, [1], [n], values, error)
+  call check_answer()
+  call solve_by_cbcg()
+  call check_answer()
   call MPI_Finalize(error)
-  if (.not. all(abs(values - [(i * (n + 1 - i) / 2d0, i = 1, n)]) < 1d-4)) error stop 'wrong answer'
 
 contains
+
+  subroutine check_answer()
+    call HYPRE_StructVectorGetBoxValues(x, [1], [n], values, error)
+    if (.not. all(abs(values - [(i * (n + 1 - i) / 2d0, i = 1, n)]) < 1d-4)) error stop 'wrong answer'
+  end subroutine check_answer
+
+  subroutine solve_by_cbcg()
+    integer(8) :: ilu
+    integer :: iterations
+    double precision :: residual
+    call HYPRE_StructVectorSetBoxValues(x, [1], [n], 0 * values, error)
+    call HYPRE_StructBlockILUCreate(MPI_COMM_SELF, ilu, error)
+    call HYPRE_StructBlockILUSetTileSize(ilu, 1, [4], error)
+    call HYPRE_StructCBCGCreate(MPI_COMM_SELF, solver, error)
+    call HYPRE_StructCBCGSetPrecond(solver, 10, ilu, error)
+    call HYPRE_StructCBCGSetNumSteps(solver, 3, error)
+    call HYPRE_StructCBCGSetTol(solver, 1d-9, error)
+    call HYPRE_StructCBCGSetup(solver, a, b, x, error)
+    call HYPRE_StructCBCGSolve(solver, a, b, x, error)
+    call HYPRE_StructCBCGGetNumIteration(solver, iterations, error)
+    call HYPRE_StructCBCGGetFinalRelativ(solver, residual, error)
+    call HYPRE_StructCBCGDestroy(solver, error)
+    call HYPRE_StructBlockILUDestroy(ilu, error)
+    if (error /= 0 .or. iterations < 3 .or. residual > 1d-9) error stop 'CBCG failed'
+  end subroutine solve_by_cbcg
 
   subroutine set_switches()
     character(len=16) :: word = 'funneled'
@@ -52,6 +78,9 @@ contains
     call HYPRE_ClearAllErrors(error)
     call HYPRE_SetProgress(word, error)
     call HYPRE_SetWaitSeconds(5, error)
+    call HYPRE_SetOverlap('never', error)
+    call HYPRE_SetGatherCells(0, error)
+    call HYPRE_SetGatherRanks(8, error)
     call HYPRE_SetTeamSize(2, error)
     call HYPRE_SetParallelFor(c_null_funptr, 0, c_null_ptr, error)
     call HYPRE_SetMergeBoxes(0, error)
