@@ -38,6 +38,7 @@ public:
 
     template <class Condition>
     void wait_until(int peer, const Condition &condition) {
+        polling_.reset(); // the polls before a wait were no spin
         if (condition()) {
             return;
         }

@@ -273,8 +273,8 @@ void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
         return;
     }
     length_ = steps;
-    const auto limit = static_cast<Real>(
-        std::max(tolerance * tolerance * b_squared, absolute_tolerance * absolute_tolerance));
+    const Real limit =
+        std::max<Real>(tolerance * tolerance * b_squared, absolute_tolerance * absolute_tolerance);
     if (!std::isfinite(r_squared + b_squared)) {
         raise_error("CBCG: the matrix, the right-hand side or the guess holds an INF or a NaN");
         return;

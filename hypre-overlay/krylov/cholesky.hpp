@@ -25,7 +25,7 @@ public:
                 row[j] /= lower_[j][j];
                 pivot -= row[j] * row[j];
             }
-            row[rank_] = std::sqrt(pivot);
+            row[rank_] = std::sqrt(std::max<Real>(0, pivot));
             if (!std::isnormal(row[rank_]) || !(cancellation(gram) < most_cancellation)) {
                 return;
             }

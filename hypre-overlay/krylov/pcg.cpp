@@ -142,7 +142,8 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
             return 1;
         }
     }
-    const HYPRE_Real shares[] = {solve.precondition(vector(z)), fused->r_share};
+    const HYPRE_Real shares[] = {static_cast<HYPRE_Real>(solve.precondition(vector(z))),
+                                 fused->r_share};
     HYPRE_Real totals[2];
     sum_over_ranks(shares, totals, 2, solve.comm);
     *r_dot_z = totals[0];

@@ -15,7 +15,7 @@ DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 def launches(grid, processes, env):
     """Rank 0's in one solve: all of them, and those for halos."""
-    command = miniapp_command(*f"{grid} {METHOD}".split(), processes=processes)
+    command = miniapp_command(*f"{METHOD} {grid}".split(), processes=processes)
     report = run(*command, env=env | {"HYPRE_EP_REPORT": "1"}).stderr
     assert (", on the device" in report) == (env is not STOCK)
     (counts,) = re.findall(r"Solve: .* (\d+) loops of which .* (\d+) for halos", report)
@@ -29,7 +29,7 @@ def test_halos_take_a_quarter_of_the_launches_with_one_patch_on_each_rank():
 
 
 def test_paper_32_takes_a_tenth_of_the_launches():
-    grid = "--cells 128,128,128 --patches 4,4,4"
+    grid = "--cells 128,128,128 --patches 4,4,4 --tolerance 0 --maxiterations 2"
     assert launches(grid, 2, STOCK)[0] >= 10 * launches(grid, 2, DEVICE)[0] > 0
 
 

@@ -4,6 +4,7 @@
 #include "ep/runtime/counters.hpp"
 
 #include <_hypre_struct_ls.h>
+#include <cfenv>
 
 namespace {
 
@@ -81,6 +82,17 @@ TEST_CASE("PCG makes two reductions in an iteration, and still spares the last c
     problem.max_iterations = iterations - 1;
     by_patched(problem);
     CHECK(hypre_ep::counters.fused_passes - before.fused_passes == 2 * passes);
+}
+
+TEST_CASE("a caller that traps invalid arithmetic can solve") {
+    Problem problem = cube_problem(16);
+    problem.solver = GENERATE(Method::pcg, Method::cbcg);
+    problem.preconditioner = GENERATE(Method::pfmg, Method::ilu);
+    problem.max_iterations = 200;
+    problem.steps = 24;
+    std::feclearexcept(FE_ALL_EXCEPT);
+    CHECK(patched::solve(problem, MPI_COMM_WORLD).error == 0);
+    CHECK(std::fetestexcept(FE_INVALID | FE_DIVBYZERO) == 0);
 }
 
 TEST_CASE("flexible PCG frees its vectors at a new set-up") {
