@@ -4,8 +4,8 @@
 #pragma once
 
 #include "ep/endpoints/inbox.hpp"
-#include "ep/endpoints/network.hpp"
 #include "ep/endpoints/patience.hpp"
+#include "ep/endpoints/port.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {

@@ -81,36 +81,4 @@ private:
     MpiAccess access_ = MpiAccess::direct;
 };
 
-// One endpoint's link to other processes. hypre's tag travels in the envelope, so MPI's tags only
-// have to tell endpoints apart. A small payload rides with its envelope; a large one follows it.
-class Port {
-public:
-    ~Port();
-    void open(Network &network, int index);
-
-    void send(Request &send);
-
-    // `payload` is valid until the next poll. If it is null, call fetch_payload before polling
-    // again.
-    bool poll(Envelope &envelope, const char *&payload) {
-        return !letter_.empty() && poll_mpi(envelope, payload);
-    }
-    void fetch_payload(Request &target);
-
-private:
-    struct Header {
-        Envelope envelope;
-        int sender; // a rank in the set
-    };
-
-    bool poll_mpi(Envelope &envelope, const char *&payload);
-
-    Network *network_ = nullptr;
-    int index_ = 0;
-    Array<char> letter_; // empty if there is only one process
-    hypre_MPI_Request listener_{};
-    bool listening_ = false;
-    int last_sender_ = 0;
-};
-
 } // namespace hypre_ep

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Without MPI there is one process, so nothing ever crosses.
-#include "ep/endpoints/network.hpp"
+#include "ep/endpoints/port.hpp"
 
 #ifdef HYPRE_SEQUENTIAL
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/endpoints/network.hpp"
+#include "ep/endpoints/port.hpp"
 
 #ifndef HYPRE_SEQUENTIAL
 

@@ -9,7 +9,8 @@ namespace hypre_ep {
 
 struct Scatter {
     // A null side is contiguous.
-    void (*copy)(const Scatter *from, const void *source, const Scatter *to, void *target);
+    void (*copy)(const Scatter *from, const void *source, const Scatter *to,
+                 void *target) = nullptr;
 };
 
 // Whether `rank` is an endpoint of the calling process.

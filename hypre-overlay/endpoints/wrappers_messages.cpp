@@ -40,7 +40,7 @@ enum class Start { now, at_startall };
 // A refused call moves nothing, and leaves a request that is complete.
 HYPRE_Int post(const Route &way, Direction direction, Start start, const Data &data, HYPRE_Int peer,
                HYPRE_Int tag, hypre_MPI_Request *request, const Scatter *scatter = nullptr) {
-    if (way.refused) {
+    if (way.ours == nullptr) {
         *request = hypre_MPI_REQUEST_NULL;
         return hypre_error_flag;
     }

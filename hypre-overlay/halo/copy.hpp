@@ -51,4 +51,10 @@ Copy with_long_rows(const Copy &copy);
 // accumulation do, or one that `reading` reads in the same array.
 bool independent(const Array<Copy> &writing, const Array<Copy> &reading);
 
+// For one list. `in_place` says that its source may be its target.
+inline bool independent(const Array<Copy> &copies, bool in_place) {
+    const Array<Copy> none;
+    return independent(copies, in_place ? copies : none);
+}
+
 } // namespace hypre_ep

@@ -77,9 +77,7 @@ void CopyKernel::upload_independent(const Array<Copy> &copies) {
 }
 
 void CopyKernel::upload(const Array<Copy> &copies, bool in_place) {
-    const Array<Copy> none;
-    independent(copies, in_place ? copies : none) ? upload_independent(copies)
-                                                  : upload_chains(copies, in_place);
+    independent(copies, in_place) ? upload_independent(copies) : upload_chains(copies, in_place);
 }
 
 void CopyKernel::upload_chains(const Array<Copy> &copies, bool in_place) {

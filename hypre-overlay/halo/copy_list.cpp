@@ -17,9 +17,7 @@ void CopyList::add(const Copy &copy) {
 }
 
 void CopyList::allow_threads_if_independent(bool in_place) {
-    const Array<Copy> none;
-    if (cells_ >= 2 * min_threaded_cells && loop_width() > 1 &&
-        independent(copies_, in_place ? copies_ : none)) {
+    if (cells_ >= 2 * min_threaded_cells && loop_width() > 1 && independent(copies_, in_place)) {
         cut_into_chunks();
     }
 }

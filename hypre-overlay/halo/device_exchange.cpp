@@ -5,6 +5,7 @@
 #include "ep/halo/copy_kernel.hpp"
 #include "ep/halo/entries.hpp"
 #include "ep/halo/prefix.hpp"
+#include "ep/halo/requests.hpp"
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/phase.hpp"
 
@@ -206,8 +207,7 @@ bool finish_on_device(hypre_CommHandle *handle) {
     Plan &plan = plan_of(package);
     if (!flight->requests.empty()) {
         const Phase phase("Halo wait");
-        hypre_MPI_Waitall(static_cast<HYPRE_Int>(flight->requests.size()), flight->requests.data(),
-                          hypre_MPI_STATUSES_IGNORE);
+        wait_for_all(flight->requests);
     }
     const Phase phase("Halo unpack");
     if (package.first_comm != 0) {

@@ -12,8 +12,8 @@ namespace hypre_ep {
 // ends list the same entries in the same order.
 template <class T>
 struct DirectEnd : Scatter {
-    DirectEnd(const Copy *first, size_t count, ptrdiff_t start)
-        : Scatter{run}, first(first), count(count), start(start) {}
+    DirectEnd(const Copy *copies, size_t number, ptrdiff_t offset)
+        : Scatter{run}, first(copies), count(number), start(offset) {}
 
     const Copy *first;
     size_t count;

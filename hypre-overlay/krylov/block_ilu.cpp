@@ -73,7 +73,7 @@ private:
     void cut_into_tiles(hypre_StructVector *x) {
         tiles_.resize(0);
         cells_ = 0;
-        for_each_box_of(x, [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
+        for_each_box(x, [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
         inverse_pivots_.resize(cells_);
     }
 

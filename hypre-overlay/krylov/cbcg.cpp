@@ -34,7 +34,7 @@ void combine(Real a, Vector *x, Real b, Vector *y, Real c, Vector *z, Vector *ou
 
 // By the cell's index alone, so that the estimate does not depend on the layout.
 void fill_with_noise(Vector *vector) {
-    for_each_box_of(vector, [=](HYPRE_Int box, const Region &cells) {
+    for_each_box(vector, [=](HYPRE_Int box, const Region &cells) {
         const View<Real> values = view_of(vector, box);
         for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
             for (HYPRE_Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {

@@ -40,13 +40,7 @@ Real product_and_dot(hypre_StructMatrix *a, Vector *x, Vector *product, hypre_Co
 
 Real inner_product(Vector *x, Vector *y) {
     Sum sum;
-    for_each_box(x, [&](HYPRE_Int box, const Region &cells) {
-        const View<Real> left = view_of(x, box);
-        const View<Real> right = view_of(y, box);
-        for_each_cell(cells, &sum, [=] HYPRE_EP_SHARED(const Cell &cell) {
-            return cell.in(left)*cell.in(right);
-        });
-    });
+    dot(x, y, sum);
     return static_cast<Real>(sum.total());
 }
 

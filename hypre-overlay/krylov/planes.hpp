@@ -7,16 +7,6 @@
 
 namespace hypre_ep {
 
-template <class Visit>
-void for_each_box_of(hypre_StructVector *vector, const Visit &visit) {
-    hypre_StructGrid *grid = hypre_StructVectorGrid(vector);
-    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
-        if (const Region cells = region_of(hypre_StructGridBox(grid, box)); !cells.empty()) {
-            visit(box, cells);
-        }
-    }
-}
-
 // Adds up `work(part of one plane)`.
 template <class Work>
 Real sum_over_planes(const Region &region, const Work &work) {
@@ -41,7 +31,7 @@ Real sum_over_planes(const Region &region, const Work &work) {
 template <class Work>
 Real sum_over_planes(hypre_StructVector *vector, const Work &work) {
     Real total = 0;
-    for_each_box_of(vector, [&](HYPRE_Int box, const Region &cells) {
+    for_each_box(vector, [&](HYPRE_Int box, const Region &cells) {
         total += sum_over_planes(cells, [&](const Region &part) { return work(box, part); });
     });
     return total;

@@ -54,13 +54,6 @@ std::optional<Core> core_of(const hypre_CommPkg &package, hypre_StructVector *x,
 
 } // namespace
 
-hypre_CommHandle *start_ghosts(void *matvec_data, hypre_StructVector *x) {
-    hypre_CommHandle *handle = nullptr;
-    hypre_InitializeIndtComputations(hypre_StructMatvecComputePkg(matvec_data),
-                                     hypre_StructVectorData(x), &handle);
-    return handle;
-}
-
 Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product,
                      hypre_CommHandle *ghosts) {
     Shape shape;
@@ -76,7 +69,7 @@ Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructV
 
     // Finishing a first exchange changes the package.
     const hypre_CommPkg package = *ghosts->comm_pkg;
-    for_each_box_of(x, [&](HYPRE_Int box, const Region &cells) {
+    for_each_box(x, [&](HYPRE_Int box, const Region &cells) {
         if (const std::optional<Core> core = core_of(package, x, box, cells)) {
             ++counters.overlaps;
             multiply(box, core->slab(0, 2));
@@ -85,7 +78,7 @@ Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructV
         }
     });
     hypre_FinalizeIndtComputations(ghosts);
-    for_each_box_of(x, [&](HYPRE_Int box, const Region &cells) {
+    for_each_box(x, [&](HYPRE_Int box, const Region &cells) {
         if (const std::optional<Core> core = core_of(package, x, box, cells)) {
             core->for_each_in_shell([&](const Region &part) { multiply(box, part); });
         } else {

@@ -2,15 +2,13 @@
 // The matrix times a vector on the host.
 #pragma once
 
+#include "ep/halo/start_ghosts.hpp"
 #include "ep/multigrid/stencil.hpp"
 
 namespace hypre_ep {
 
-// Starts to fill the ghosts of x, which must be laid out as the vector of `matvec_data` was.
-hypre_CommHandle *start_ghosts(void *matvec_data, hypre_StructVector *x);
-
-// Finishes that exchange, with the boxes' cores computed meanwhile. Returns this rank's share of
-// <product, x>.
+// Finishes the exchange of x's ghosts, with the boxes' cores computed meanwhile. Returns this
+// rank's share of <product, x>.
 Real product_and_dot(hypre_StructMatrix *a, hypre_StructVector *x, hypre_StructVector *product,
                      hypre_CommHandle *ghosts);
 

@@ -131,10 +131,10 @@ void TallSkinny::sum_over_rows(hypre_StructVector *layout, int rows, int columns
                                const Work &work) {
     tiles_.resize(0);
     ptrdiff_t total_cells = 0;
-    for_each_box_of(layout, [&](HYPRE_Int box, const Region &cells) {
+    for_each_box(layout, [&](HYPRE_Int box, const Region &cells) {
         const int axis = cells.size(2) > 1 ? 2 : 1;
-        const auto step = static_cast<HYPRE_Int>(
-            std::max<ptrdiff_t>(1, tile_cells * cells.size(axis) / cells.cells()));
+        const ptrdiff_t layer = static_cast<ptrdiff_t>(cells.size(0)) * cells.size(3 - axis);
+        const auto step = static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, tile_cells / layer));
         for (HYPRE_Int at = cells.lo[axis]; at <= cells.hi[axis]; at += step) {
             tiles_.push_back({box, cells.with(axis, at, std::min(at + step - 1, cells.hi[axis]))});
         }
@@ -186,7 +186,7 @@ void TallSkinny::conjugate(Columns q, Columns aq, const Small &c, Columns s, Col
 
 Real TallSkinny::advance(Columns q, Columns aq, const Small &a, hypre_StructVector *x,
                          hypre_StructVector *r) {
-    Small square;
+    Small square{};
     sum_over_rows(r, 1, 1, square, [&](ptrdiff_t offset, HYPRE_Int length, Sums &sums) {
         const Rows residual({&r, 1}, offset);
         add_combinations<1>({q, offset}, a, 1, {{&x, 1}, offset}, length);

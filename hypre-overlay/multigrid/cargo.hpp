@@ -2,45 +2,10 @@
 // The coarse levels' operators on their way to the ranks that gather them.
 #pragma once
 
+#include "ep/halo/post.hpp"
 #include "ep/multigrid/level.hpp"
 
 namespace hypre_ep {
-
-// Arrays of any length between ranks. What was sent must not change before `finish`.
-class Post {
-public:
-    explicit Post(MPI_Comm comm) : comm_(comm) {}
-
-    template <class T>
-    void send(HYPRE_Int rank, const Array<T> &items) {
-        requests_.push_back({});
-        hypre_MPI_Isend(items.data(), static_cast<HYPRE_Int>(items.size() * sizeof(T)),
-                        hypre_MPI_BYTE, rank, tag, comm_, &requests_.back());
-    }
-
-    // Appends.
-    template <class T>
-    void receive(HYPRE_Int rank, Array<T> &items) {
-        hypre_MPI_Status status;
-        HYPRE_Int bytes = 0;
-        hypre_MPI_Probe(rank, tag, comm_, &status);
-        hypre_MPI_Get_count(&status, hypre_MPI_BYTE, &bytes);
-        items.resize(items.size() + bytes / sizeof(T));
-        hypre_MPI_Recv(items.end() - bytes / sizeof(T), bytes, hypre_MPI_BYTE, rank, tag, comm_,
-                       &status);
-    }
-
-    void finish() {
-        wait_for_all(requests_);
-        requests_.resize(0);
-    }
-
-private:
-    static constexpr HYPRE_Int tag = 7707;
-
-    MPI_Comm comm_;
-    Array<hypre_MPI_Request> requests_;
-};
 
 class Cargo {
 public:

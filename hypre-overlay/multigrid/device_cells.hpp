@@ -31,15 +31,6 @@ void for_each_cell(const Region &region, Sum *sum, const Body &body) {
         sum);
 }
 
-// Calls `work(box number, its cells)`.
-template <class Work>
-void for_each_box(hypre_StructVector *vector, const Work &work) {
-    hypre_StructGrid *grid = hypre_StructVectorGrid(vector);
-    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
-        work(box, region_of(hypre_StructGridBox(grid, box)));
-    }
-}
-
 // One box of a matrix and of a vector x.
 class Stencil {
 public:

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/device_cycle.hpp"
 
+#include "ep/halo/start_ghosts.hpp"
+#include "ep/multigrid/device_outward_weights.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
@@ -12,39 +14,6 @@ hypre_StructVector *vector_like(hypre_StructVector *model) {
     hypre_StructVectorSetNumGhost(vector, hypre_StructVectorNumGhost(model));
     hypre_StructVectorInitialize(vector);
     return vector;
-}
-
-// Calls `visit` for each part of `region` that none of `boxes`, from number `first` on, covers.
-template <class Visit>
-void for_each_uncovered(Region region, const hypre_BoxArray *boxes, HYPRE_Int first,
-                        const Visit &visit) {
-    for (; !region.empty() && first < hypre_BoxArraySize(boxes); ++first) {
-        const Region common = region.meet(region_of(hypre_BoxArrayBox(boxes, first)));
-        if (common.empty()) {
-            continue;
-        }
-        for (int axis = 0; axis < 3; ++axis) {
-            for_each_uncovered(region.with(axis, region.lo[axis], common.lo[axis] - 1), boxes,
-                               first + 1, visit);
-            for_each_uncovered(region.with(axis, common.hi[axis] + 1, region.hi[axis]), boxes,
-                               first + 1, visit);
-            region = region.with(axis, common.lo[axis], common.hi[axis]);
-        }
-        return;
-    }
-    if (!region.empty()) {
-        visit(region);
-    }
-}
-
-// The weights towards ghosts that no box fills.
-void count_outward_weights(const Region &cells, int axis, const hypre_BoxArray *filled,
-                           const Coefficients<Real> &weights, device::Sum &count) {
-    for_each_odd_face(cells, axis, [&](int side, const Region &beyond, HYPRE_Int at) {
-        for_each_uncovered(beyond, filled, 0, [&](const Region &part) {
-            device::count_nonzeros(part.with(axis, at, at), weights.of(side), count);
-        });
-    });
 }
 
 // Calls `work(a sum, or null if none is wanted)`, and returns the sum.
@@ -165,11 +134,8 @@ void DeviceCycle::set_system(hypre_StructMatrix *matrix, hypre_StructVector *b,
 }
 
 void DeviceCycle::refresh_ghosts(const Level &level) const {
-    hypre_CommHandle *handle = nullptr;
-    hypre_InitializeIndtComputations(
-        hypre_StructMatvecComputePkg(solver_->matvec_data_l[level.number]),
-        hypre_StructVectorData(level.iterate), &handle);
-    hypre_FinalizeIndtComputations(handle);
+    hypre_FinalizeIndtComputations(
+        start_ghosts(solver_->matvec_data_l[level.number], level.iterate));
 }
 
 device::Interpolation DeviceCycle::fetch_coarse_values(const Level &level) const {

@@ -4,29 +4,11 @@
 #pragma once
 
 #include "ep/loops/parallel_for.hpp"
+#include "ep/multigrid/move_pieces.hpp"
 #include "ep/multigrid/schedule.hpp"
 #include "ep/multigrid/wavefront.hpp"
 
 namespace hypre_ep {
-
-// Copies `cells_of(each piece's region)` from field to field, and calls `meanwhile` as they travel.
-template <class T, class CellsOf, class Meanwhile>
-void move_pieces(GhostPlan &plan, const Field<T> &from, const Field<T> &to, Array<T> &buffer,
-                 const CellsOf &cells_of, const Meanwhile &meanwhile) {
-    buffer.resize(plan.buffer_size());
-    plan.expect(buffer.data());
-    for (const Piece &piece : plan.sent()) {
-        const Region cells = cells_of(piece.region);
-        copy(cells, from[piece.box], packed_view(buffer.data() + piece.start, cells));
-    }
-    plan.send(buffer.data());
-    meanwhile();
-    plan.wait();
-    for (const Piece &piece : plan.ghosts()) {
-        const Region cells = cells_of(piece.region);
-        copy(cells, packed_view(buffer.data() + piece.start, cells), to[piece.box]);
-    }
-}
 
 template <class T>
 class PassRunner {

@@ -111,6 +111,17 @@ inline View<Real> view_of(hypre_StructVector *vector, HYPRE_Int box) {
                        region_of(hypre_StructVectorBox(vector, box)));
 }
 
+// Calls `visit(box number, its cells)` for each box that has any.
+template <class Visit>
+void for_each_box(hypre_StructVector *vector, const Visit &visit) {
+    hypre_StructGrid *grid = hypre_StructVectorGrid(vector);
+    for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(grid); ++box) {
+        if (const Region cells = region_of(hypre_StructGridBox(grid, box)); !cells.empty()) {
+            visit(box, cells);
+        }
+    }
+}
+
 // Calls `row(length, start of the row in each view)`.
 template <class Row, class... Views>
 [[gnu::always_inline]] inline void for_each_row(const Region region, const Row &row,
