@@ -5,24 +5,19 @@ AM_CPPFLAGS = -I$(srcdir) -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
 AM_CXXFLAGS = -std=c++17 -pthread -Wall -Wextra
 
 EXTRA_DIST = .clang-format .clang-tidy LICENSE-APACHE LICENSE-MIT README.md pyproject.toml \
-	docs examples hypre-overlay patches results scripts
+	docs examples hypre-overlay packaging patches results scripts tests/end_to_end \
+	tests/.clang-tidy tests/mpi-environment.sh tests/programs tests/run-under-mpi
 CLEANFILES =
 
 include hypre-overlay.am
+include packaging/fragment.am
+if MINIAPP
 include miniapp/fragment.am
+include scripts/fragment.am
 include tests/fragment.am
-
-# One file, so that an installation can be moved.
-bin_SCRIPTS = hypre-compare
-CLEANFILES += hypre-compare
-compare_modules = $(addprefix $(srcdir)/scripts/lib/,__init__.py figures.py) \
-	$(wildcard $(srcdir)/scripts/lib/compare/*.py)
-
-hypre-compare: $(compare_modules)
-	$(AM_V_GEN)rm -rf $@.parts && for module in $(compare_modules:$(srcdir)/scripts/%=%); do \
-		$(MKDIR_P) $@.parts/$${module%/*} && $(INSTALL_DATA) $(srcdir)/scripts/$$module $@.parts/$$module || exit; \
-	done && $(PYTHON) -m zipapp $@.parts -m lib.compare.main:main -p '/usr/bin/env python3' -o $@ && \
-	rm -rf $@.parts
+else
+include tests/library.am
+endif
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

@@ -5,19 +5,74 @@ AC_CONFIG_SRCDIR([patches/series])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
 
-AC_ARG_VAR([MPICC], [MPI C compiler, for hypre])
-AC_ARG_VAR([MPICXX], [MPI C++ compiler, for the mini-app])
-AC_ARG_VAR([MPIFC], [MPI Fortran compiler, for hypre's Fortran interface (optional)])
-AC_ARG_VAR([HYPRE_TARBALL], [hypre 2.32.0's release tarball; fetched if not given])
-AC_CHECK_PROGS([MPICC], [mpicc])
-AC_CHECK_PROGS([MPICXX], [mpicxx mpic++])
-AC_CHECK_PROGS([MPIFC], [mpif77 mpifort])
-AS_IF([test -z "$MPICC" || test -z "$MPICXX"],
-      [AC_MSG_ERROR([no MPI compilers: install libopenmpi-dev, or set MPICC and MPICXX])])
+# EP_MISSING(WHAT, [DEBIAN'S PACKAGE])
+AC_DEFUN([EP_MISSING], [missing="$missing
+  $1[]m4_ifval([$2], [ (on Debian: $2)])"])
+AC_DEFUN([EP_NEED_MODULE], [PKG_CHECK_EXISTS([$1], [], [EP_MISSING([$1], [$2])])])
+
+AC_ARG_ENABLE([miniapp],
+  [AS_HELP_STRING([--disable-miniapp], [build and install the patched library alone])],
+  [], [enable_miniapp=yes])
+AM_CONDITIONAL([MINIAPP], [test "$enable_miniapp" = yes])
+
+AC_ARG_VAR([HYPRE_TARBALL], [the same as --with-hypre-source])
+AC_ARG_WITH([hypre-source],
+  [AS_HELP_STRING([--with-hypre-source=PATH],
+                  [hypre 2.32.0's tarball, or a folder that holds its src/; fetched if not given])],
+  [HYPRE_TARBALL=$withval])
 AS_IF([test -n "$HYPRE_TARBALL"],
       [HYPRE_TARBALL=`"$srcdir/scripts/fetch-hypre" "$HYPRE_TARBALL"` ||
-         AC_MSG_ERROR([HYPRE_TARBALL is not hypre's release])])
+         AC_MSG_ERROR([that is not hypre's source])])
+
+AC_ARG_WITH([hypre-options],
+  [AS_HELP_STRING([--with-hypre-options='OPTION...'], [more options for hypre's own configure])])
+AC_SUBST([HYPRE_OPTIONS], [$with_hypre_options])
+library_file=libHYPRE.a
+needs_mpi=yes
+for option in $HYPRE_OPTIONS; do
+  AS_CASE([$option],
+    [--prefix=*], [AC_MSG_ERROR([give --prefix to this configure, not to hypre's])],
+    [--enable-shared], [library_file=libHYPRE.so],
+    [--without-MPI], [needs_mpi=no],
+    [--with-openmp], [hypre_has_openmp=yes])
+  AS_CASE([$enable_miniapp$option],
+    [yes--enable-shared|yes--without-MPI|yes--enable-single|yes--enable-longdouble|yes--enable-complex],
+    [AC_MSG_ERROR([the mini-app needs a static hypre with MPI and doubles; add --disable-miniapp to $option])])
+done
+AC_SUBST([LIBRARY_FILE], [$library_file])
+
+# Everything that is missing is named at once.
+missing=
+AC_ARG_VAR([MPICC], [MPI C compiler, for hypre])
+AC_ARG_VAR([MPICXX], [MPI C++ compiler, for the mini-app; by default the one beside MPICC])
+AC_ARG_VAR([MPIFC], [MPI Fortran compiler, for hypre's Fortran interface (optional)])
+AS_IF([test "$needs_mpi" = no], [: ${MPICC=${CC-cc}} ${MPICXX=${CXX-c++}} ${MPIFC=none}])
+AC_CHECK_PROGS([MPICC], [mpicc])
+AS_CASE([$MPICC], [*mpicc*], [
+  : ${MPICXX=`echo "$MPICC" | sed 's/\(.*\)mpicc/\1mpicxx/'`}
+  : ${MPIFC=`echo "$MPICC" | sed 's/\(.*\)mpicc/\1mpifort/'`}])
+AS_IF([test -z "$MPICC" || ! command -v ${MPICC%% *} >/dev/null],
+      [EP_MISSING([MPI's C compiler $MPICC; set MPICC], [libopenmpi-dev])],
+      [test -z "$MPICXX" || ! command -v ${MPICXX%% *} >/dev/null],
+      [EP_MISSING([MPI's C++ compiler $MPICXX; set MPICXX], [libopenmpi-dev])])
+for program in bash patch sha256sum tar; do
+  command -v $program >/dev/null || EP_MISSING([the program $program])
+done
+AS_IF([test "$enable_miniapp" = yes], [
+  PKG_PROG_PKG_CONFIG
+  AS_IF([test -z "$PKG_CONFIG"], [EP_MISSING([pkg-config], [pkg-config])])
+  EP_NEED_MODULE([CLI11], [libcli11-dev])
+  EP_NEED_MODULE([pugixml], [libpugixml-dev])
+  EP_NEED_MODULE([nlohmann_json], [nlohmann-json3-dev])
+  EP_NEED_MODULE([hwloc >= 2.0], [libhwloc-dev])
+  AC_CHECK_PROGS([PYTHON], [python3])
+  "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null ||
+    EP_MISSING([Python 3.9], [python3])
+])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing:$missing
+packaging/environment.yml has them all. --disable-miniapp needs only a compiler and MPI.])])
 
 # Stock and patched hypre get the same compiler and flags, so that they can be compared.
 : ${CFLAGS="-O3"}
@@ -65,23 +120,27 @@ AS_IF([test "$with_cuda" != no], [
   [AC_MSG_ERROR([--with-gpu-arch and --enable-gpu-profiling need --with-cuda])])
 AS_IF([test "$enable_struct_only" = yes], [HYPRE_EXTENT=--struct-only])
 AC_OPENMP
-AM_CONDITIONAL([STOCK_OPENMP], [test -n "$OPENMP_CXXFLAGS" && test "$with_cuda" = no])
-AC_SEARCH_LIBS([dlsym], [dl])
+AM_CONDITIONAL([STOCK_OPENMP], [test -n "$OPENMP_CXXFLAGS" && test "$enable_miniapp$with_cuda" = yesno])
+AS_IF([test "$hypre_has_openmp" = yes], [HYPRE_OPENMP=$OPENMP_CXXFLAGS])
+AC_SUBST([HYPRE_OPENMP])
 AC_SUBST([BASELINE])
 AC_SUBST([HYPRE_CUDA])
 AC_SUBST([HYPRE_EXTENT])
 AC_SUBST([CUDA_CFLAGS])
 AC_SUBST([CUDA_LIBS])
 
-m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
-PKG_CHECK_MODULES([MINIAPP], [CLI11 pugixml nlohmann_json hwloc >= 2.0], [],
-  [AC_MSG_ERROR([$MINIAPP_PKG_ERRORS
-On Debian, install libcli11-dev libpugixml-dev nlohmann-json3-dev libhwloc-dev])])
+AS_IF([test "$enable_miniapp" = yes], [
+  PKG_CHECK_MODULES([MINIAPP], [CLI11 pugixml nlohmann_json hwloc])
+  given_libs=$LIBS
+  AC_SEARCH_LIBS([dlsym], [dl])
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
+                 [], [LIBS="-liconv $LIBS"])
+  MINIAPP_LIBS="$MINIAPP_LIBS $LIBS"
+  LIBS=$given_libs
 
-AM_PATH_PYTHON([3.9])
-
-# Only 'make check' needs these.
-PKG_CHECK_MODULES([CATCH2], [catch2], [], [AC_MSG_WARN([no Catch2: 'make check' will not build])])
+  # Only 'make check' needs this and those below.
+  PKG_CHECK_MODULES([CATCH2], [catch2], [], [AC_MSG_WARN([no Catch2: 'make check' will not build])])
+])
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 AC_CHECK_TOOL([NM], [nm], [nm])

@@ -3,7 +3,7 @@
 # What every script needs: where the project is, which hypre it patches, and how to stop.
 # shellcheck disable=SC2034  # the scripts that source this file use the variables
 
-project_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+project_root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 hypre_version=2.32.0
 hypre_sha256=2277b6f01de4a7d0b01cfe12615255d9640eaa02268565a7ce1a769beab25fa1
 
@@ -43,10 +43,14 @@ overlay_files() {
     (cd "$project_root/hypre-overlay" && find . -type f ! -name '.*' ! -name '*~' | cut -c3- | LC_ALL=C sort)
 }
 
-# Unpacks the checked release so that DIR holds src/.
+# Unpacks the checked release so that DIR holds src/. A user's folder is copied, less its builds.
 unpack_hypre() {
-    local tarball
-    tarball=$("$project_root/scripts/fetch-hypre") || exit 1
+    local source
+    source=$("$project_root/scripts/fetch-hypre") || exit 1
     mkdir -p "$1"
-    tar -xzf "$tarball" -C "$1" --strip-components=1 --no-same-owner
+    if [[ -d $source ]]; then
+        tar -cf - -C "$source" --mode=u+w --exclude={.git,./src/hypre,'*.'{o,obj,a,so}} . | tar -xf - -C "$1" --no-same-owner
+        return
+    fi
+    tar -xzf "$source" -C "$1" --strip-components=1 --no-same-owner
 }

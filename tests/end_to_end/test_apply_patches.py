@@ -101,6 +101,15 @@ def test_an_earlier_series_is_brought_up_to_date(tree, tmp_path):
     assert snapshot(tree) == snapshot(fresh)
 
 
+@pytest.mark.parametrize("lost", ["patches/series", "patches/0002-*", "hypre-overlay/Makefile"])
+def test_a_partial_copy_of_the_project_is_refused(tree, tmp_path, lost):
+    project = copy_project(tmp_path / "project")
+    (file,) = project.glob(lost)
+    file.unlink()
+    assert f"{file} is missing" in fails(project / "scripts/apply-patches", tree)
+    assert not (tree / "src/ep").exists()
+
+
 @pytest.mark.parametrize("trouble", ["exit 1", "kill -KILL $PPID; exit 1"])
 def test_a_run_that_stops_half_way_is_undone(tree, tmp_path, trouble):
     failing_mv = tmp_path / "bin/mv"

@@ -39,21 +39,9 @@ def programs_with(folder, patched):
     return folder
 
 
-def test_the_installed_programs_run_a_comparison(tmp_path):
-    run("make", "install", f"prefix={tmp_path}", cwd=BUILD)
-    assert (tmp_path / "lib/libHYPRE.a").is_file()
-    assert (tmp_path / "include/HYPRE_endpoints.h").is_file()
-    table = run(
-        tmp_path / "bin/hypre-compare",
-        "--cores",
-        2,
-        "--rounds",
-        1,
-        ELBOW,
-        "--json",
-        tmp_path / "out.json",
-    ).stdout
-    stock, *others = json.loads((tmp_path / "out.json").read_text())["comparisons"][0]["contenders"]
+def test_the_default_study_has_every_kind_of_threads(tmp_path):
+    table, (comparison,) = study(tmp_path, "compare")
+    stock, *others = comparison["contenders"]
     assert [(entry["processes"], entry["endpoints"], entry["team_size"]) for entry in others] == [
         (1, 1, 2),
         (2, 1, 1),
@@ -132,6 +120,7 @@ def test_the_search_tries_every_layout_and_names_the_fastest(tmp_path):
 
 @pytest.mark.parametrize(("kind", "cells"), [("strong", [512, 512]), ("weak", [512, 1024])])
 def test_scaling(tmp_path, kind, cells):
+    pytest.importorskip("matplotlib")
     path = tmp_path / "out.json"
     problem = ["--workload", "one-box", "--cells", "8,8,8", "--cores", 2, "--rounds", 1]
     outputs = ["--json", path, "--plot", tmp_path / "out.png"]
@@ -144,6 +133,7 @@ def test_scaling(tmp_path, kind, cells):
 
 
 def test_another_hypre_takes_part_and_its_name_stays_text(tmp_path):
+    pytest.importorskip("matplotlib")
     name = '-1+2, "$\\frac$" <b>'
     program = tmp_path / "peer"
     peer = [f"PEER={BUILD}/hypre/stock", f"PEER_PROGRAM={program}", "CXXFLAGS=-O0"]

@@ -1,8 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""The patched tree under hypre's own builds. They are unoptimised, to be quick."""
+"""The patched tree under hypre's own builds. Most are unoptimised, to be quick."""
+
+import os
 
 import pytest
 from helpers import C_CALLER, JOBS, PROGRAMS, SCRIPTS, run, unpack
+
+release = pytest.mark.release
+
+
+@pytest.fixture(params=["gcc", pytest.param("clang", marks=release)], autouse=True)
+def compiler(request, monkeypatch):
+    """Open MPI's wrappers take it from the environment."""
+    monkeypatch.setenv("OMPI_CC", request.param)
+    monkeypatch.setenv("OMPI_CXX", {"gcc": "g++", "clang": "clang++"}[request.param])
+    return request.param
 
 
 @pytest.fixture
@@ -45,24 +57,32 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
             ],
             {"flags": ["-fopenmp"], "fortran": True},
             id="shared-mixedint-openmp",
+            marks=release,
         ),
         pytest.param(
             ["--enable-complex", "--without-MPI", "CFLAGS=-O0"],
-            {"compiler": "cc"},
+            {},
             id="complex-serial",
         ),
+        pytest.param(["CFLAGS=-O2"], {"fortran": True}, id="defaults", marks=release),
     ],
 )
-def test_autotools(source, tmp_path, arguments, callers):
+def test_autotools(source, tmp_path, compiler, arguments, callers):
+    if "--without-MPI" in arguments:
+        arguments, callers = [*arguments, f"CC={compiler}"], {"compiler": compiler}
     run("./configure", f"--prefix={tmp_path}/prefix", *arguments, cwd=source)
     run("make", JOBS, "install", cwd=source)
     check_callers(tmp_path / "prefix", **callers)
 
 
 @pytest.mark.parametrize(
-    "options", [["SINGLE"], ["SHARED", "BIGINT"]], ids=["static-single", "shared-bigint"]
+    "options",
+    [
+        pytest.param(["SINGLE"], id="static-single", marks=release),
+        pytest.param(["SHARED", "BIGINT"], id="shared-bigint"),
+    ],
 )
-def test_cmake(source, tmp_path, options):
+def test_cmake(source, tmp_path, compiler, options):
     switches = [f"-DHYPRE_ENABLE_{option}=ON" for option in options]
     run(
         "cmake",
@@ -72,6 +92,8 @@ def test_cmake(source, tmp_path, options):
         tmp_path / "build",
         f"-DCMAKE_INSTALL_PREFIX={tmp_path}/prefix",
         "-DCMAKE_BUILD_TYPE=None",
+        f"-DCMAKE_C_COMPILER={compiler}",
+        f"-DCMAKE_CXX_COMPILER={os.environ['OMPI_CXX']}",
         *switches,
     )
     run("cmake", "--build", tmp_path / "build", JOBS, "--target", "install")

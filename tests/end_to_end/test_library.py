@@ -61,6 +61,9 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
         ("PRECISION", "half"),
         ("PROGRESS", "serialized"),
         ("WAIT_SECONDS", "-1"),
+        ("OVERLAP", "1"),
+        ("GATHER_CELLS", "4097"),
+        ("GATHER_RANKS", "1"),
     ],
 )
 def test_a_bad_variable_is_named(poisson, name, value):

@@ -1,7 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-from helpers import ROOT, copy_project, fails, replace, run, unpack
+import re
+
+import pytest
+from helpers import JOBS, ROOT, copy_project, fails, replace, run, unpack
 
 SERIES = (ROOT / "patches/series").read_text().split()
+FAULT_FIXES = SERIES[:11]
 
 
 def patches_of(project):
@@ -22,6 +26,44 @@ def test_each_patch_has_a_header_and_applies_exactly(tmp_path):
             "Hunk"
             not in run("patch", "-p1", "--fuzz=0", "-i", ROOT / "patches" / name, cwd=tree).stdout
         )
+
+
+def test_the_manual_counts_the_changed_lines():
+    """The concatenated headers repeat their fragments, and are left out."""
+    signs = [
+        line[0]
+        for name in SERIES
+        for part in (ROOT / "patches" / name).read_text().split("\ndiff --git ")[1:]
+        if "/_hypre_" not in part.partition("\n")[0]
+        for line in part.partition("\n@@")[2].splitlines()
+        if line
+    ]
+    claim = f"{len(SERIES)} patches change or remove {signs.count('-')} of hypre's lines"
+    claim += f", and write {signs.count('+'):,}"
+    assert claim in " ".join((ROOT / "docs/series.md").read_text().split())
+
+
+def test_the_fault_fixes_owe_nothing_to_the_overlay():
+    for name in FAULT_FIXES:
+        assert not re.search('hypre_EP|HYPRE_EP|"ep/', (ROOT / "patches" / name).read_text())
+
+
+@pytest.mark.release
+def test_the_fault_fixes_build_alone(tmp_path):
+    source = unpack(tmp_path / "hypre") / "src"
+    for name in FAULT_FIXES:
+        run("patch", "-p1", "--fuzz=0", "-i", ROOT / "patches" / name, cwd=source.parent)
+    run("./configure", "CFLAGS=-O0", cwd=source)
+    run("make", JOBS, cwd=source)
+    run("make", "struct", cwd=source / "test")
+    assert "Iterations" in run(source / "test/struct", "-solver", 11).stdout
+
+
+def test_the_overlays_includes_run_one_way():
+    order = re.findall(r"^\| `(\w+)/` \|", (ROOT / "docs/design.md").read_text(), re.MULTILINE)
+    for path in (ROOT / "hypre-overlay").glob("*/*"):
+        used = set(re.findall(r'#include "ep/(\w+)/', path.read_text()))
+        assert used <= set(order[: order.index(path.parent.name) + 1]), path
 
 
 def test_editing_the_series_writes_back_only_what_changed(tmp_path):

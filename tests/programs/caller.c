@@ -16,7 +16,7 @@
 static HYPRE_Endpoints endpoints;
 static int wrong_cells[2];
 
-static int solve(MPI_Comm comm) {
+static int solve_on(MPI_Comm comm) {
     HYPRE_Int rank = 0;
     HYPRE_Int size = 1;
     hypre_MPI_Comm_rank(comm, &rank);
@@ -27,7 +27,7 @@ static int solve(MPI_Comm comm) {
 static void *run_endpoint(void *wrong) {
     MPI_Comm comm;
     HYPRE_EndpointsAttach(endpoints, (int *)wrong - wrong_cells, &comm);
-    *(int *)wrong = solve(comm);
+    *(int *)wrong = solve_on(comm);
     HYPRE_EndpointsDetach(endpoints);
     return NULL;
 }
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
                     &provided);
 #endif
     if (argc == 1) {
-        wrong_cells[0] = solve(hypre_MPI_COMM_WORLD);
+        wrong_cells[0] = solve_on(hypre_MPI_COMM_WORLD);
     } else if (HYPRE_EndpointsCreate(hypre_MPI_COMM_WORLD, 2, &endpoints) != 0) {
         wrong_cells[0] = 1;
     } else {

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The packager's route."""
+
+import re
+import shutil
+import tarfile
+
+import pytest
+from helpers import BUILD, C_CALLER, ELBOW, JOBS, ROOT, TARBALL, fails, run, unpack
+
+QUICK = ["CFLAGS=-O0", "CXXFLAGS=-O0", "--enable-struct-only"]
+in_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """Staged, and then moved into place."""
+    stage, folder = (tmp_path_factory.mktemp(name) for name in ("stage", "prefix"))
+    run("make", "install", f"DESTDIR={stage}", f"prefix={folder}", cwd=BUILD)
+    assert not any(folder.iterdir())
+    return (stage / folder.relative_to("/")).replace(folder)
+
+
+@pytest.fixture(scope="module")
+def tarball():
+    run("make", "dist", cwd=BUILD)
+    return max(BUILD.glob("hypre-ep-*.tar.gz"), key=lambda path: path.stat().st_mtime)
+
+
+def assert_compares(prefix):
+    table = run(prefix / "bin/hypre-compare", ELBOW, "--cores", 2, "--rounds", 1).stdout
+    assert re.search(r"^patched, endpoints .*x \(", table, re.MULTILINE)
+
+
+def assert_clients_link(prefix, folder):
+    flags = run("pkg-config", "--cflags", "--libs", prefix / "lib/pkgconfig/hypre-ep.pc").stdout
+    run("mpicc", *C_CALLER, "-o", folder / "c", *flags.split())
+    run(folder / "c", "endpoints", env={"LD_LIBRARY_PATH": str(prefix / "lib")})
+    (folder / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.13)\nproject(client C)\n"
+        f"find_package(hypre-ep 0.1 REQUIRED)\nadd_executable(d {C_CALLER[0]} {C_CALLER[1]})\n"
+        "target_link_libraries(d hypre-ep::hypre)\n"
+    )
+    run("cmake", "-S", folder, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", folder)
+    run(folder / "d", "endpoints")
+
+
+def test_the_installed_programs_run_a_comparison(prefix):
+    assert_compares(prefix)
+
+
+def test_pkg_config_and_cmake_find_the_library(prefix, tmp_path):
+    assert_clients_link(prefix, tmp_path)
+
+
+@pytest.mark.parametrize("program", ["hypre-miniapp", "hypre-compare"])
+def test_the_man_page_names_the_programs_options(prefix, program):
+    help_text = run(prefix / "bin" / program, "--help").stdout
+    own = re.sub(r"Solver, as in.*?\n\n", "", help_text, flags=re.DOTALL)
+    page = (prefix / f"share/man/man1/{program}.1").read_text().replace("\\-", "-")
+    in_help, in_own, in_page = (
+        set(re.findall(r"--\w[\w-]+", text)) for text in (help_text, own, page)
+    )
+    assert in_own <= in_page <= in_help
+
+
+def test_uninstall_leaves_no_file(tmp_path):
+    for target in ("install", "uninstall"):
+        run("make", target, f"prefix={tmp_path}", cwd=BUILD)
+    assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == []
+
+
+@in_git
+def test_the_tarball_holds_the_whole_project(tarball):
+    with tarfile.open(tarball) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    tracked = run("git", "-c", "safe.directory=*", "ls-files", cwd=ROOT).stdout.splitlines()
+    assert set(tracked) - packed == {".ci/run", ".gitignore"}
+
+
+def test_configure_names_everything_that_is_missing(tmp_path):
+    env = {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    message = fails(ROOT / "configure", "MPICC=/no/mpicc", cwd=tmp_path, env=env)
+    for name in ("/no/mpicc", "CLI11", "pugixml", "nlohmann_json", "hwloc"):
+        assert name in message
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--with-hypre-source=/usr", "does not hold hypre 2.32.0's src/"),
+        (f"--with-hypre-source={BUILD}/hypre/patched/tree", "is patched"),
+        ("--with-hypre-options=--enable-single", "add --disable-miniapp"),
+    ],
+)
+def test_configure_refuses(tmp_path, option, message):
+    assert message in fails(ROOT / "configure", option, cwd=tmp_path)
+
+
+def install_and_delete(source, prefix, *options):
+    run("./configure", f"--prefix={prefix}", *options, cwd=source)
+    run("make", JOBS, cwd=source)
+    if "--disable-miniapp" in options:
+        run("make", "check", cwd=source)
+    run("make", "install", cwd=source)
+    shutil.rmtree(source)
+
+
+@pytest.mark.release
+def test_an_installation_from_the_tarball_outlives_it(tarball, tmp_path):
+    run("tar", "-xf", tarball, cwd=tmp_path)
+    options = [f"--with-hypre-source={TARBALL}", "--with-hypre-options=--enable-bigint"]
+    install_and_delete(next(tmp_path.iterdir()), tmp_path / "prefix", *QUICK, *options)
+    assert "\n#define HYPRE_BIGINT" in (tmp_path / "prefix/include/HYPRE_config.h").read_text()
+    assert_compares(tmp_path / "prefix")
+
+
+@pytest.mark.release
+@in_git
+@pytest.mark.parametrize("alone", [False, True], ids=["everything", "a-shared-library-alone"])
+def test_an_installation_from_a_clone_outlives_it(tmp_path, alone):
+    source, prefix, hypre = tmp_path / "clone", tmp_path / "prefix", unpack(tmp_path / "hypre")
+    run("git", "clone", ROOT.as_uri(), source)
+    run("autoreconf", "-i", cwd=source)
+    shared = ["--disable-miniapp", "--with-hypre-options=--enable-shared --with-openmp"]
+    options = [*QUICK[:2], *shared] if alone else QUICK
+    install_and_delete(source, prefix, f"--with-hypre-source={hypre}", *options)
+    shutil.rmtree(hypre)
+    assert_clients_link(prefix, tmp_path)
+    assert (prefix / "bin").exists() != alone
+    if not alone:
+        assert_compares(prefix)
+
+
+@pytest.mark.release
+def test_distcheck():
+    flags = "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O1 CXXFLAGS=-O1"
+    assert (
+        "ready for distribution"
+        in run("make", JOBS, "distcheck", flags, cwd=BUILD, timeout=3600).stdout
+    )
