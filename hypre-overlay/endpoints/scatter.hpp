@@ -9,8 +9,12 @@ namespace hypre_ep {
 
 struct Scatter {
     // A null side is contiguous.
-    void (*copy)(const Scatter *from, const void *source, const Scatter *to,
-                 void *target) = nullptr;
+    using Copier = void (*)(const Scatter *from, const void *source, const Scatter *to,
+                            void *target);
+
+    explicit Scatter(Copier copier) : copy(copier) {}
+
+    Copier copy;
 };
 
 // Whether `rank` is an endpoint of the calling process.

@@ -13,7 +13,7 @@ namespace hypre_ep {
 template <class T>
 struct DirectEnd : Scatter {
     DirectEnd(const Copy *copies, size_t number, ptrdiff_t offset)
-        : Scatter{run}, first(copies), count(number), start(offset) {}
+        : Scatter(run), first(copies), count(number), start(offset) {}
 
     const Copy *first;
     size_t count;

@@ -134,6 +134,7 @@ void TallSkinny::sum_over_rows(hypre_StructVector *layout, int rows, int columns
     for_each_box(layout, [&](HYPRE_Int box, const Region &cells) {
         const int axis = cells.size(2) > 1 ? 2 : 1;
         const ptrdiff_t layer = static_cast<ptrdiff_t>(cells.size(0)) * cells.size(3 - axis);
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the box is not empty
         const auto step = static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, tile_cells / layer));
         for (HYPRE_Int at = cells.lo[axis]; at <= cells.hi[axis]; at += step) {
             tiles_.push_back({box, cells.with(axis, at, std::min(at + step - 1, cells.hi[axis]))});
