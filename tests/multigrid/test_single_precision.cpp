@@ -70,7 +70,13 @@ TEST_CASE("single precision solves singular systems") {
     problem.period = GENERATE(Index{}, Index{20, 20, 20});
     problem.relax_type = GENERATE(1, 2);
     CAPTURE(problem.describe());
-    CHECK(stayed_single(check_as_good_as_double(problem)));
+    // Stock's bottom level divides by rounding noise, so with some compiler flags it breaks down.
+    const Outcome stock = by_stock(problem);
+    Outcome actual;
+    CHECK(stayed_single(report_of([&] { actual = by_patched(problem); })));
+    CHECK(actual.error == 0);
+    CHECK(actual.residual < problem.tolerance);
+    CHECK(actual.iterations <= (stock.residual < problem.tolerance ? stock.iterations + 2 : 20));
 }
 
 TEST_CASE("single precision serves the other Krylov solvers") {
