@@ -8,6 +8,7 @@ EXTRA_DIST = .clang-format .clang-tidy LICENSE-APACHE LICENSE-MIT README.md pypr
 	docs examples hypre-overlay packaging patches results scripts tests/end_to_end \
 	tests/.clang-tidy tests/mpi-environment.sh tests/programs tests/run-under-mpi
 CLEANFILES =
+TEST_EXTENSIONS = .py
 
 include hypre-overlay.am
 include packaging/fragment.am

@@ -72,6 +72,7 @@ AS_IF([test "$enable_miniapp" = yes], [
     EP_MISSING([Python 3.9], [python3])
 ])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing:$missing
+config.log has pkg-config's reasons.
 packaging/environment.yml has them all. --disable-miniapp needs only a compiler and MPI.])])
 
 # Stock and patched hypre get the same compiler and flags, so that they can be compared.

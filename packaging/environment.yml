@@ -16,6 +16,7 @@ dependencies:
   - openmpi
   - cli11
   - libhwloc
+  - libxml2-devel # hwloc.pc asks for it
   - nlohmann_json
   - pugixml
   - python >=3.9
