@@ -12,10 +12,12 @@
 
 enum { ROUNDS = 201, REPEATS = 4000, WARM_UP = 400 };
 
+// NOLINTBEGIN(readability-redundant-parentheses): __typeof__ needs them
 __typeof__(hypre_MPI_Isend) hypre_StockMPI_Isend;
 __typeof__(hypre_MPI_Irecv) hypre_StockMPI_Irecv;
 __typeof__(hypre_MPI_Waitall) hypre_StockMPI_Waitall;
 __typeof__(hypre_MPI_Allreduce) hypre_StockMPI_Allreduce;
+// NOLINTEND(readability-redundant-parentheses)
 
 typedef void Step(MPI_Comm comm, int rank);
 
