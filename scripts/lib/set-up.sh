@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 # Takes a fresh Debian machine to a finished build in build/. Needs common.sh.
-# shellcheck disable=SC2154  # common.sh sets project_root
+# shellcheck disable=SC2034,SC2154  # the scripts use the lists; common.sh sets project_root
 
 build=$project_root/build
 jobs=$(nproc)
@@ -29,6 +29,10 @@ install_build_packages() {
     install_packages autoconf automake ca-certificates curl dpkg-dev g++ gfortran libcli11-dev libhwloc-dev \
         libopenmpi-dev libpugixml-dev make nlohmann-json3-dev openmpi-bin patch pkg-config python3 "$@"
 }
+
+lint_packages=(catch2 clang-format clang-tidy-22 git python3-venv shellcheck)
+test_packages=(catch2 cmake git libmpich-dev mpich python3-matplotlib python3-pytest slurm-client slurmctld slurmd)
+[[ $(uname -m) != x86_64 ]] || test_packages+=(g++-aarch64-linux-gnu)
 
 # Configures again if the flags or the installed packages have changed since.
 configure_project() {

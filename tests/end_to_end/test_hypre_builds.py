@@ -63,6 +63,7 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
             ["--enable-complex", "--without-MPI", "CFLAGS=-O0"],
             {},
             id="complex-serial",
+            marks=release,
         ),
         pytest.param(["CFLAGS=-O2"], {"fortran": True}, id="defaults", marks=release),
     ],

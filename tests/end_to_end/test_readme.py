@@ -17,7 +17,7 @@ def commands(page):
 
 def test_the_first_two_commands():
     quickstart, check = commands("README.md")[:2]
-    assert f"\n{check}\n" in (ROOT / ".ci/run").read_text()  # which is what runs this test
+    assert f"\n{check} || status=1\n" in (ROOT / ".ci/run").read_text()  # which runs this test
     brief = ["--rounds", 1, "--layouts", "1x1x1", "--cores", 1]
     as_configured = {"HYPRE_TARBALL": os.environ.get("HYPRE_TARBALL", "")}
     table = run(*quickstart.split(), *brief, cwd=ROOT, env=as_configured).stdout

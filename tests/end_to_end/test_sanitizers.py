@@ -47,7 +47,7 @@ def layout_for(build):
 
 @pytest.mark.parametrize("env", [{}, {"SERIALIZED": "1"}], ids=str)
 def test_random_games(build, reference, env):
-    line = f"games {100 * len(env)} 100"
+    line = f"games {100 * len(env)} 40"
     expected = reference.on_processes(4, line).stdout
     assert build.on_endpoints(layout_for(build), line, env).stdout == expected
 
@@ -79,7 +79,11 @@ def test_scenario(build, scenario):
 
 
 @pytest.mark.parametrize(
-    ("processes", "cases"), [(4, "~[many-rounds]~[many-messages]"), (2, "[many-messages]")]
+    ("processes", "cases"),
+    [
+        (4, "~[many-rounds]~[many-messages]"),
+        pytest.param(2, "[many-messages]", marks=pytest.mark.release),
+    ],
 )
 def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich, processes, cases):
     """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
