@@ -8,5 +8,7 @@ export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkil
 unset HYPRE_EP_FUSED HYPRE_EP_PRECISION HYPRE_EP_MERGE_BOXES HYPRE_EP_REPORT HYPRE_EP_TEAM_SIZE
 unset HYPRE_EP_PROGRESS HYPRE_EP_WAIT_SECONDS ENDPOINTS FUNNELED SERIALIZED
 unset HYPRE_EP_MERGE_COPIES HYPRE_EP_GATHER_CELLS HYPRE_EP_GATHER_RANKS HYPRE_EP_OVERLAP HYPRE_EP_EMULATE_DEVICE
+# UBSan traps, and AddressSanitizer then says where.
+export ASAN_OPTIONS=handle_sigill=1
 # hwloc's plugins are slow to load, and leak under AddressSanitizer.
 export HWLOC_PLUGINS_PATH=/dev/null

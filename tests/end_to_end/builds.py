@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, ROOT, SCRIPTS, run
+from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, ROOT, SCRIPTS, run, unpack
 
 DRIVERS = PATCHED / "tree/src/test"
 GAMES = sorted((PROGRAMS / "games").glob("*.cpp"))
@@ -25,9 +25,20 @@ class Build:
 
     def make_hypre(self):
         arguments = [f"CC={self.cc}", f"CFLAGS={' '.join(self.flags)}", "--disable-fortran"]
-        if not self.launcher:
-            arguments.append("--without-MPI")
         run(SCRIPTS / "build-hypre", "patched", self.hypre, *arguments, env={"MAKEFLAGS": JOBS})
+        return self
+
+    def make_hypre_without_mpi(self):
+        """By CMake, so that CI tries both of hypre's builds."""
+        tree, build = unpack(self.scratch / "tree"), self.scratch / "cmake"
+        run(SCRIPTS / "apply-patches", tree)
+        options = ["-DHYPRE_WITH_MPI=OFF", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_INSTALL_LIBDIR=lib"]
+        options += [
+            f"-DCMAKE_C_FLAGS={' '.join(self.flags)}",
+            f"-DCMAKE_INSTALL_PREFIX={self.hypre}",
+        ]
+        run("cmake", "-S", tree / "src", "-B", build, *options, env={"CC": self.cc})
+        run("cmake", "--build", build, JOBS, "--target", "install")
         return self
 
     def link(self, name, sources, as_ranks=(), options=()):

@@ -6,10 +6,10 @@ import os
 import pytest
 from helpers import C_CALLER, JOBS, PROGRAMS, SCRIPTS, run, unpack
 
-release = pytest.mark.release
+pytestmark = pytest.mark.release
 
 
-@pytest.fixture(params=["gcc", pytest.param("clang", marks=release)], autouse=True)
+@pytest.fixture(params=["gcc", "clang"], autouse=True)
 def compiler(request, monkeypatch):
     """Open MPI's wrappers take it from the environment."""
     monkeypatch.setenv("OMPI_CC", request.param)
@@ -57,15 +57,13 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
             ],
             {"flags": ["-fopenmp"], "fortran": True},
             id="shared-mixedint-openmp",
-            marks=release,
         ),
         pytest.param(
             ["--enable-complex", "--without-MPI", "CFLAGS=-O0"],
             {},
             id="complex-serial",
-            marks=release,
         ),
-        pytest.param(["CFLAGS=-O2"], {"fortran": True}, id="defaults", marks=release),
+        pytest.param(["CFLAGS=-O2"], {"fortran": True}, id="defaults"),
     ],
 )
 def test_autotools(source, tmp_path, compiler, arguments, callers):
@@ -79,7 +77,7 @@ def test_autotools(source, tmp_path, compiler, arguments, callers):
 @pytest.mark.parametrize(
     "options",
     [
-        pytest.param(["SINGLE"], id="static-single", marks=release),
+        pytest.param(["SINGLE"], id="static-single"),
         pytest.param(["SHARED", "BIGINT"], id="shared-bigint"),
     ],
 )

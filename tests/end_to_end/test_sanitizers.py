@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """Endpoints under the sanitizers: threads without MPI, and addresses and behaviour on MPICH."""
 
+import re
+
 import pytest
 from builds import Build, convergence
+from helpers import run
 
 SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
@@ -26,13 +29,24 @@ def reference(tmp_path_factory):
 @pytest.fixture(scope="module")
 def threads(tmp_path_factory):
     folder = tmp_path_factory.mktemp("threads")
-    return Build(folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)).make_hypre()
+    build = Build(
+        folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)
+    ).make_hypre_without_mpi()
+    assert re.search(
+        r"team.*\.o: +U __tsan_", run("nm", "-A", build.hypre / "lib/libHYPRE.a").stdout
+    )
+    return build
 
 
 @pytest.fixture(scope="module")
 def mpich(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mpich")
-    flags = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+    # Traps and calls make the same checks as messages and inline code, and compile far sooner.
+    flags = (
+        "-fsanitize=address,undefined",
+        "-fsanitize-undefined-trap-on-error",
+        "--param=asan-instrumentation-with-call-threshold=0",
+    )
     return Build(folder, folder / "hypre", "mpicc.mpich", "mpirun.mpich", flags).make_hypre()
 
 
