@@ -63,6 +63,7 @@ def test_the_gpu_check_passes_on_the_emulated_device_and_claims_no_speed(tmp_pat
     assert "speedup" not in json.dumps(results)
 
 
+@pytest.mark.release
 def test_the_gpu_check_finds_one_wrong_value(tmp_path):
     launcher = tmp_path / "spoil"
     launcher.write_text(

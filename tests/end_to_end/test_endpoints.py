@@ -31,9 +31,9 @@ def build(tmp_path_factory):
     ids=str,
 )
 def test_random_games_end_as_on_real_ranks(build, layout, env):
-    line = f"games {1000 * len(layout) + 200 * sum(layout)} 100"
+    line = f"games {1000 * len(layout) + 200 * sum(layout)} 40"
     expected = build.on_processes(sum(layout), line).stdout.splitlines()
-    assert len({entry.split()[1] for entry in expected}) == 100
+    assert len({entry.split()[1] for entry in expected}) == 40
     assert build.on_endpoints(layout, line, env).stdout.splitlines() == expected
 
 

@@ -6,6 +6,8 @@ import re
 import pytest
 from helpers import BUILD, run
 
+pytestmark = pytest.mark.release
+
 EXAMPLES = BUILD / "hypre/stock/tree/src/examples"
 CONVECTION = "-n 12 -K 3 -B 0 -C 1 -U0 2 -F 4"
 NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"

@@ -9,9 +9,13 @@ from helpers import BUILD, PROGRAMS, run
 
 STRUCT_JOBS = sorted(f"TEST_struct/{path.stem}" for path in DRIVERS.glob("TEST_struct/*.jobs"))
 OTHER_DRIVERS = ("sstruct", "maxwell_unscaled", "ij")
+release = pytest.mark.release
 SAMPLE = [
-    *(f"TEST_sstruct/{job}" for job in ("addtovalues", "amr2d", "maxwell", "solvers")),
-    *(f"TEST_ij/{job}" for job in ("air", "coarsening", "default")),
+    *("TEST_sstruct/addtovalues", "TEST_sstruct/amr2d", "TEST_ij/air", "TEST_ij/default"),
+    *(
+        pytest.param(job, marks=release)
+        for job in ("TEST_sstruct/maxwell", "TEST_sstruct/solvers", "TEST_ij/coarsening")
+    ),
 ]
 DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
@@ -63,7 +67,7 @@ def test_all_struct_runs_are_here():
     assert sum(runs_of(job) for job in STRUCT_JOBS) == 188
 
 
-@pytest.mark.parametrize("ranks", ["processes", "threads", "mixed"])
+@pytest.mark.parametrize("ranks", ["processes", pytest.param("threads", marks=release), "mixed"])
 @pytest.mark.parametrize("job", STRUCT_JOBS)
 def test_struct_job(folder, job, ranks):
     outputs_of(folder, job, ranks)

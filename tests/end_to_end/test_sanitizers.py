@@ -92,12 +92,9 @@ def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
-    ("processes", "cases"),
-    [
-        (4, "~[many-rounds]~[many-messages]"),
-        pytest.param(2, "[many-messages]", marks=pytest.mark.release),
-    ],
+    ("processes", "cases"), [(4, "~[many-rounds]~[many-messages]"), (2, "[many-messages]")]
 )
 def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich, processes, cases):
     """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
