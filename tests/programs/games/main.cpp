@@ -2,6 +2,7 @@
 // games FIRST_SEED COUNT: prints a digest of what all ranks saw in each game.
 #include "game.hpp"
 
+#include <cstdint>
 #include <numeric>
 #include <utility>
 
