@@ -20,5 +20,6 @@ else
 include tests/library.am
 endif
 
+# Folders are packed whole. A packed test log would pass for that test's result.
 dist-hook:
-	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+	find $(distdir) \( -name __pycache__ -o -name '*.log' -o -name '*.trs' \) -prune -exec rm -rf {} +

@@ -79,6 +79,12 @@ def test_the_tarball_holds_the_whole_project(tarball):
     assert set(tracked) - packed == {".ci/run", ".gitignore"}
 
 
+def test_the_tarball_holds_nothing_that_tests_left(tarball):
+    with tarfile.open(tarball) as archive:
+        left = [name for name in archive.getnames() if name.endswith((".log", ".trs", ".pyc"))]
+    assert left == []
+
+
 def test_configure_names_everything_that_is_missing(tmp_path):
     env = {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
     message = fails(ROOT / "configure", "MPICC=/no/mpicc", cwd=tmp_path, env=env)
