@@ -24,7 +24,7 @@ void add_layers(Share &share, Chunk chunk, int axis, int first, int last) {
 class Dealer {
 public:
     Dealer(const Input &input, const Share &share, int parts, std::optional<Index> shape)
-        : grid_(input.grid), sequential_(input.sequential) {
+        : grid_(input.grid), sequential_(input.assignment == "sequential") {
         if (shape && !divides(share, *shape)) {
             shape.reset();
         }
@@ -148,6 +148,32 @@ private:
     std::vector<Share> shares_;
 };
 
+// Patches go to the parts in turn, with x fastest. A row or plane whose length is a multiple of
+// `parts` would repeat the one before, so it starts one part later. No two patches of a chunk that
+// share a face then have the same part.
+std::vector<Share> checkerboard(const Share &share, int parts) {
+    std::vector<Share> shares(parts);
+    long long dealt = 0;
+    for (const Chunk &chunk : share) {
+        const Box &places = chunk.places;
+        places.for_each([&](const Index &place) {
+            long long turn = dealt++;
+            for (const int axis : {1, 2}) {
+                turn += places.pitch(axis) % parts == 0 ? place[axis] : 0;
+            }
+            shares[turn % parts].push_back({chunk.block, {place, place}});
+        });
+    }
+    return shares;
+}
+
+std::vector<Share> shares_of(const Input &input, const Share &share, int parts,
+                             std::optional<Index> shape) {
+    return input.assignment == "checkerboard" && parts > 1
+               ? checkerboard(share, parts)
+               : Dealer(input, share, parts, shape).take_shares();
+}
+
 } // namespace
 
 std::vector<Share> process_shares(const Input &input, int processes) {
@@ -155,11 +181,11 @@ std::vector<Share> process_shares(const Input &input, int processes) {
     for (const Block &block : input.grid.blocks) {
         all.push_back({static_cast<int>(all.size()), block.places()});
     }
-    return Dealer(input, all, processes, {}).take_shares();
+    return shares_of(input, all, processes, {});
 }
 
 std::vector<Share> endpoint_shares(const Input &input, const Share &of_process) {
-    return Dealer(input, of_process, input.endpoints, input.endpoint_shape).take_shares();
+    return shares_of(input, of_process, input.endpoints, input.endpoint_shape);
 }
 
 long long patch_count(const Share &share) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Deals patches out to processes, and a process's to its endpoints. The counts differ by at most
-// one. The work grows with the number of ranks, not of patches.
+// one. Except for a checkerboard, the work grows with the number of ranks, not of patches.
 #pragma once
 
 #include "miniapp/input.hpp"

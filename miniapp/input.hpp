@@ -12,6 +12,7 @@ namespace miniapp {
 constexpr int max_threads = 1024;
 constexpr int max_timesteps = 1'000'000;
 constexpr int max_planned_ranks = 1 << 20;
+constexpr int max_checkerboard_patches = 1 << 20; // every process lists them all
 
 // What the hypre that was linked can do.
 struct Library {
@@ -50,7 +51,7 @@ struct Input {
     int dimensions = 3;
     std::vector<Index> printed_stencil;
 
-    bool sequential = false; // or else patches are dealt out in blocks
+    std::string assignment = "blocks";
     int endpoints = 1;
     std::optional<Index> endpoint_shape;
     int team_size = 1;

@@ -37,6 +37,17 @@ void cut_patches(Input &input, bool cut_printed) {
     }
 }
 
+// The patches of several boxes can touch in an odd ring, which two ranks cannot take in turn.
+void check_checkerboard(const Grid &grid) {
+    if (grid.blocks.size() != 1) {
+        throw InputError("--assignment checkerboard applies only to a grid of one box");
+    }
+    if (grid.patch_count() > max_checkerboard_patches) {
+        throw InputError("--assignment checkerboard deals at most " +
+                         std::to_string(max_checkerboard_patches) + " patches");
+    }
+}
+
 } // namespace
 
 void fit_to_job(const World &world, Input &input) {
@@ -48,6 +59,9 @@ void fit_to_job(const World &world, Input &input) {
         plan_size(world, input);
         cut_patches(input, cut_printed);
         input.grid.check();
+        if (input.assignment == "checkerboard") {
+            check_checkerboard(input.grid);
+        }
     });
 }
 

@@ -105,9 +105,10 @@ void add_layout_options(Overrides &options) {
                 });
     options.add_count("--team-size", "Threads of each endpoint's loops (HYPRE_EP_TEAM_SIZE, or 1)",
                       &Input::team_size, max_threads);
-    options.add("--assignment", "NAME", "Deal patches out in blocks (default), or sequential",
+    options.add("--assignment", "NAME",
+                "How patches are dealt out: blocks (default), sequential or checkerboard",
                 [](Input &input, const std::string &text) {
-                    input.sequential = parse_choice(text, {"blocks", "sequential"}) != "blocks";
+                    input.assignment = parse_choice(text, {"blocks", "sequential", "checkerboard"});
                 });
     options.add(
         "--pin", "0|1", "Pin each thread to a core (1)",

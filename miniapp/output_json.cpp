@@ -64,7 +64,7 @@ Json input_as_json(const Report &report) {
             {"solveFrequency", parameters.solve_frequency},
             {"cbcg_steps", parameters.steps},
             {"tile", parameters.tile ? Json(*parameters.tile) : Json()},
-            {"assignment", input.sequential ? "sequential" : "blocks"},
+            {"assignment", input.assignment},
             {"nodes", input.planned_nodes},
             {"processes", input.planned_processes},
             {"endpoints", input.endpoints},

@@ -41,8 +41,11 @@ void write_input(std::ostream &out, const Report &report) {
         << parameters.skip << ", setupFrequency " << parameters.setup_frequency << '\n';
     out << "layout   " << input.planned_processes << " x " << input.endpoints << " x "
         << input.team_size << " (processes x endpoints x team) on " << input.planned_nodes
-        << (input.planned_nodes == 1 ? " node, " : " nodes, ")
-        << (input.sequential ? "patches in sequence" : "patches in blocks") << '\n';
+        << (input.planned_nodes == 1 ? " node, " : " nodes, ") << "patches "
+        << (input.assignment == "sequential"     ? "in sequence"
+            : input.assignment == "checkerboard" ? "as a checkerboard"
+                                                 : "in blocks")
+        << '\n';
     if (input.device) {
         out << "device   GPU, with messages "
             << (input.gpu_aware_mpi ? "sent from its memory" : "staged through the host") << '\n';

@@ -4,7 +4,7 @@
 import random
 
 import pytest
-from helpers import ELBOW, miniapp
+from helpers import ELBOW, fails, miniapp, miniapp_command
 
 
 def predict(*arguments):
@@ -62,7 +62,7 @@ def test_any_counts_are_balanced_and_every_patch_is_solved(seed):
     processes, endpoints = draw.randint(1, 5), draw.randint(1, 5)
     arguments = ["--cells", ",".join(str(2 * count) for count in patches), "--endpoints", endpoints]
     arguments += ["--patches", ",".join(map(str, patches))]
-    arguments += ["--assignment", "sequential" if seed % 3 == 0 else "blocks"]
+    arguments += ["--assignment", ("sequential", "blocks", "checkerboard", "blocks")[seed % 4]]
     count, ranks = patches[0] * patches[1] * patches[2], processes * endpoints
     load = predict(*arguments, "--processes", processes)
     assert (load["most_cells"], load["idle_ranks"]) == (
@@ -72,6 +72,39 @@ def test_any_counts_are_balanced_and_every_patch_is_solved(seed):
     arguments += ["--solver", "cg", "--timesteps", 1]
     dealt, whole = miniapp(*arguments, processes=processes), miniapp(*arguments, "--endpoints", 1)
     assert dealt["steps"][0]["solution_norm"] == pytest.approx(whole["steps"][0]["solution_norm"])
+
+
+@pytest.mark.parametrize(
+    ("patches", "processes", "endpoints"),
+    [
+        ((8, 8, 8), 2, 1),
+        ((8, 8, 8), 1, 2),
+        ((8, 8, 8), 64, 1),
+        ((3, 4, 5), 2, 3),
+        ((3, 4, 5), 1, 3),
+        ((5, 3, 3), 7, 1),
+        ((1, 6, 4), 3, 2),
+    ],
+)
+def test_a_checkerboard_has_every_face_between_two_ranks(patches, processes, endpoints):
+    x, y, z = patches
+    layout = ["--cells", f"{x},{y},{z}", "--patches", f"{x},{y},{z}", "--endpoints", endpoints]
+    dealt = predict(*layout, "--processes", processes, "--assignment", "checkerboard")
+    face_bytes = 2 * 8 * (3 * x * y * z - x * y - y * z - z * x)
+    assert dealt["faces"]["between_ranks"]["bytes"] == face_bytes
+    assert dealt["faces"]["between_processes"]["bytes"] == (face_bytes if processes > 1 else 0)
+    assert dealt["most_cells"] == -(-x * y * z // (processes * endpoints))
+
+
+@pytest.mark.parametrize(
+    ("grid", "complaint"),
+    [
+        ([ELBOW], "only to a grid of one box"),
+        (["--cells", "4096,4096,4096", "--patches", "4096,4096,4096"], "at most 1048576 patches"),
+    ],
+)
+def test_a_checkerboard_that_cannot_be_dealt_is_refused(grid, complaint):
+    assert complaint in fails(*miniapp_command(*grid, "--assignment", "checkerboard", "--dry-run"))
 
 
 def test_weak_scaling_lengthens_the_shortest_axes():
@@ -90,6 +123,7 @@ def assert_predicted(counts, exchange):
     [
         ("--cells 20,16,12 --patches 3,4,2", 5, True),
         ("--cells 20,16,12 --patches 3,4,2 --assignment sequential --periodic 1,0,1", 7, True),
+        ("--cells 20,16,12 --patches 4,4,2 --assignment checkerboard", 3, True),
         ("--cells 21,16,12 --patches 6,4,2 --periodic 0,1,1", 6, False),
     ],
 )

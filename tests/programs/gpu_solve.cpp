@@ -57,7 +57,7 @@ Job read_job(int argc, char **argv) {
     Job job;
     Input &input = job.input;
     input.zero_guess = true;
-    input.sequential = true; // so that the ranks' answers join in one order
+    input.assignment = "sequential"; // so that the ranks' answers join in one order
     Index cells{1, 1, 1};
     Index patches{1, 1, 1};
     const auto count = [](const std::string &text) { return parse_integer(text, 1, 1000); };

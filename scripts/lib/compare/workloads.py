@@ -11,4 +11,6 @@ WORKLOADS = {
     "coal": "--cells 170,60,60 --patches 20,6,6 --problem plume --skip 1",
     "wasatch": "--cells 128,128,128 --patches 4,4,4 --problem plume --skip 1"
     " --periodic 1,1,1 --stencil full --relax_type 2",
+    "flat": "--cells 1024,1024,1 --patches auto --problem plume",
+    "scattered": "--cells 64,64,64 --patches 8,8,8 --problem plume --assignment checkerboard",
 }
