@@ -6,7 +6,7 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=no
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_odls_base_sigkill_timeout=0
 unset HYPRE_EP_FUSED HYPRE_EP_PRECISION HYPRE_EP_MERGE_BOXES HYPRE_EP_REPORT HYPRE_EP_TEAM_SIZE
-unset HYPRE_EP_PROGRESS HYPRE_EP_WAIT_SECONDS ENDPOINTS FUNNELED SERIALIZED
+unset HYPRE_EP_HUGE_PAGES HYPRE_EP_PROGRESS HYPRE_EP_WAIT_SECONDS ENDPOINTS FUNNELED SERIALIZED THREAD_SINGLE
 unset HYPRE_EP_MERGE_COPIES HYPRE_EP_GATHER_CELLS HYPRE_EP_GATHER_RANKS HYPRE_EP_OVERLAP HYPRE_EP_EMULATE_DEVICE
 # UBSan traps, and AddressSanitizer then says where.
 export ASAN_OPTIONS=handle_sigill=1

@@ -20,6 +20,10 @@ const char *try_to_merge(hypre_StructGrid *grid) {
         return "a matrix or vector already uses the grid";
     }
 
+    // SMG then reads old ghosts of its caller's vectors, which no unmerged copy can have.
+    if (const HYPRE_Int period = hypre_StructGridPeriodic(grid)[0]; period > 1 && period % 2 == 1) {
+        return "the period along x is odd";
+    }
     Array<hypre_Box> boxes(hypre_BoxArraySize(given));
     std::copy_n(hypre_BoxArrayBoxes(given), boxes.size(), boxes.begin());
     if (!merge_boxes(boxes)) {

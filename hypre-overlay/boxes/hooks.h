@@ -21,6 +21,20 @@ HYPRE_Int hypre_EPVectorJoin(hypre_StructVector *split, hypre_StructVector *vect
 hypre_StructMatrix *hypre_EPMatrixSplit(hypre_StructMatrix *matrix);
 HYPRE_Int hypre_EPMatrixJoin(hypre_StructMatrix *split, hypre_StructMatrix *matrix);
 
+/*
+ * For a solver whose iterates depend on the boxes when a period is no power of two. On such a grid,
+ * Unmerge replaces the three objects with copies on the caller's boxes, which it keeps in `copies`.
+ * With `is_setup` it is collective, and decides anew. Remerge copies x back.
+ */
+void hypre_EPUnmerge(void **copies, HYPRE_Int is_setup, hypre_StructMatrix **A,
+                     hypre_StructVector **b, hypre_StructVector **x);
+void hypre_EPRemerge(void *copies);
+void hypre_EPDestroyUnmerged(void *copies);
+
+/* Hints for data that has not been written yet. */
+void hypre_EPMatrixHugePages(hypre_StructMatrix *matrix);
+void hypre_EPVectorHugePages(hypre_StructVector *vector);
+
 #ifdef __cplusplus
 }
 #endif

@@ -13,7 +13,7 @@ public:
 
     ~BufferPool() {
         for (const Block &block : idle_) {
-            release(block.space, block.data);
+            free_block(block);
         }
     }
 
@@ -31,9 +31,11 @@ public:
             }
         }
         if (best != nullptr) {
-            release(space, remove(best).data);
+            free_block(remove(best));
         }
-        return {space, bytes, allocate(space, bytes)};
+        return {space, bytes,
+                space == Space::host ? hypre_MAlloc(bytes, HYPRE_MEMORY_HOST)
+                                     : allocate(space, bytes)};
     }
 
     void take_back(const Block &block) {
@@ -44,6 +46,11 @@ public:
     }
 
 private:
+    static void free_block(const Block &block) {
+        block.space == Space::host ? hypre_Free(block.data, HYPRE_MEMORY_HOST)
+                                   : release(block.space, block.data);
+    }
+
     Block remove(Block *block) {
         std::rotate(block, block + 1, idle_.end());
         return idle_.pop_back();

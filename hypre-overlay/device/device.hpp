@@ -25,7 +25,8 @@ bool in_use();
 // Whether messages are sent from device memory, not staged through the host's.
 bool mpi_takes_device_memory();
 
-enum class Space { device, pinned };
+// Only a Buffer takes `host`.
+enum class Space { device, pinned, host };
 
 void *allocate(Space space, size_t bytes);
 

@@ -43,6 +43,13 @@ CBCG_CALL(SetLogging, setlogging, SETLOGGING, Int, *value)
 CBCG_CALL(SetPrintLevel, setprintlevel, SETPRINTLEVEL, Int, *value)
 CBCG_CALL(GetNumIterations, getnumiteration, GETNUMITERATION, Int, value)
 CBCG_CALL(GetFinalRelativeResidualNorm, getfinalrelativ, GETFINALRELATIV, Real, value)
+CBCG_CALL(GetLogSize, getlogsize, GETLOGSIZE, Int, value)
+
+SUBROUTINE(hypre_structcbcggetlogentry, HYPRE_STRUCTCBCGGETLOGENTRY)
+(HYPRE_StructSolver *handle, const hypre_F90_Int *index, hypre_F90_Int *iteration,
+ hypre_F90_Real *norm, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_StructCBCGGetLogEntry(*handle, *index, iteration, norm);
+}
 
 // The numbers are those of hypre's Fortran PCG, with 10 for block ILU.
 SUBROUTINE(hypre_structcbcgsetprecond, HYPRE_STRUCTCBCGSETPRECOND)

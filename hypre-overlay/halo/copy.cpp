@@ -7,7 +7,7 @@ namespace {
 ptrdiff_t last_target(const Copy &copy) {
     ptrdiff_t last = copy.to.start;
     for (int d = 0; d < 3; ++d) {
-        last += std::max<ptrdiff_t>(0, (copy.size[d] - 1) * copy.to.step[d]);
+        last += std::max<ptrdiff_t>(0, ptrdiff_t{copy.size[d] - 1} * copy.to.step[d]);
     }
     return last;
 }

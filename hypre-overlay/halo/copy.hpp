@@ -7,12 +7,13 @@
 
 namespace hypre_ep {
 
+// As wide as hypre's own offsets, since a solver on many small boxes keeps millions of them.
 struct Strided {
-    ptrdiff_t start;
-    ptrdiff_t step[3];
+    HYPRE_Int start;
+    HYPRE_Int step[3];
 
     HYPRE_EP_SHARED ptrdiff_t at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
-        return start + i * step[0] + j * step[1] + k * step[2];
+        return start + ptrdiff_t{i} * step[0] + ptrdiff_t{j} * step[1] + ptrdiff_t{k} * step[2];
     }
 };
 
@@ -41,7 +42,7 @@ constexpr Strided zeros{-1, {0, 0, 0}};
 
 // The layout of `size` cells with no gaps, as in a message.
 inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
-    return {start, {1, size[0], static_cast<ptrdiff_t>(size[0]) * size[1]}};
+    return {static_cast<HYPRE_Int>(start), {1, size[0], size[0] * size[1]}};
 }
 
 // Moves dimensions of one cell to the end, so that a face's rows are long.

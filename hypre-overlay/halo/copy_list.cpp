@@ -8,25 +8,27 @@ constexpr long long chunk_cells = 2048;
 
 } // namespace
 
-void CopyList::add(const Copy &copy) {
-    const Copy tidy = with_long_rows(copy);
-    if (tidy.cells() > 0) {
-        copies_.push_back(tidy);
-        cells_ += tidy.cells();
+void CopyList::assign(Array<Copy> &copies, bool in_place) {
+    copies_.swap(copies);
+    copies.resize(0);
+    chunk_starts_.resize(0);
+    const auto is_empty = [](const Copy &copy) { return copy.cells() == 0; };
+    copies_.resize(std::remove_if(copies_.begin(), copies_.end(), is_empty) - copies_.begin());
+    long long cells = 0;
+    for (Copy &copy : copies_) {
+        copy = with_long_rows(copy);
+        cells += copy.cells();
     }
-}
-
-void CopyList::allow_threads_if_independent(bool in_place) {
-    if (cells_ >= 2 * min_threaded_cells && loop_width() > 1 && independent(copies_, in_place)) {
+    if (cells >= 2 * min_threaded_cells && loop_width() > 1 && independent(copies_, in_place)) {
         cut_into_chunks();
     }
+    copies_.shrink_to_fit();
 }
 
 // Large copies are cut across their last dimension; small ones share a chunk.
 void CopyList::cut_into_chunks() {
-    Array<Copy> whole(copies_.size());
-    std::copy(copies_.begin(), copies_.end(), whole.begin());
-    copies_.resize(0);
+    Array<Copy> whole;
+    whole.swap(copies_);
     long long filled = chunk_cells;
     for (const Copy &copy : whole) {
         const int axis = copy.size[2] > 1 ? 2 : copy.size[1] > 1 ? 1 : 0;

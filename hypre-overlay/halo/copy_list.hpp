@@ -10,12 +10,14 @@ namespace hypre_ep {
 
 template <bool Add, class T>
 void run_copy(const Copy &copy, const T *from, T *to) {
+    static constexpr T zero[1]{};
+    const bool is_stored = copy.from.start != zeros.start;
     const HYPRE_Int length = copy.size[0];
     const ptrdiff_t from_step = copy.from.step[0];
     const ptrdiff_t to_step = copy.to.step[0];
     for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
         for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
-            const T *source = from + copy.from.at(0, j, k);
+            const T *source = is_stored ? from + copy.from.at(0, j, k) : zero;
             T *target = to + copy.to.at(0, j, k);
             if (!Add && from_step == 1 && to_step == 1) {
                 std::copy_n(source, length, target);
@@ -31,12 +33,10 @@ void run_copy(const Copy &copy, const T *from, T *to) {
 
 class CopyList {
 public:
-    void add(const Copy &copy);
-
+    // Takes the copies, and leaves their array empty. Threads share them unless their order
+    // matters; `in_place` says that the source may be the target.
+    void assign(Array<Copy> &copies, bool in_place);
     const Array<Copy> &copies() const { return copies_; }
-
-    // Lets threads share the list, unless the order of its copies matters.
-    void allow_threads_if_independent(bool in_place);
 
     // Adds to the target if `accumulate`. A copy of cells onto themselves is left out, as in stock.
     template <class T>
@@ -50,7 +50,8 @@ public:
         const auto run_range = [&](size_t first, size_t last) {
             for (size_t index = first; index < last; ++index) {
                 const Copy &copy = copies_[index];
-                if (from + copy.from.start == to + copy.to.start) {
+                if (copy.from.start != zeros.start &&
+                    from + copy.from.start == to + copy.to.start) {
                     continue;
                 }
                 accumulate ? run_copy<true>(copy, from, to) : run_copy<false>(copy, from, to);
@@ -71,7 +72,6 @@ private:
 
     Array<Copy> copies_;
     Array<size_t> chunk_starts_; // runs of copies with about equal work; empty if serial
-    long long cells_ = 0;
 };
 
 } // namespace hypre_ep

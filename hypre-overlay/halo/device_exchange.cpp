@@ -7,6 +7,7 @@
 #include "ep/halo/prefix.hpp"
 #include "ep/halo/requests.hpp"
 #include "ep/runtime/counters.hpp"
+#include "ep/runtime/messages.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
@@ -132,8 +133,8 @@ void post(const Call &call, const hypre_CommPkg &package, const hypre_CommType *
         const Message &message = layout.messages[i];
         const ptrdiff_t prefix = package.first_comm != 0 ? message.prefix : 0;
         call(buffers.for_mpi() + message.first_value() - prefix,
-             static_cast<HYPRE_Int>((prefix + message.values) * sizeof(Value)), hypre_MPI_BYTE,
-             types[i].proc, tag, package.comm, &requests[i]);
+             message_bytes(prefix + message.values, sizeof(Value)), hypre_MPI_BYTE, types[i].proc,
+             tag, package.comm, &requests[i]);
     }
 }
 

@@ -24,24 +24,21 @@ private:
         const auto *sender = static_cast<const DirectEnd *>(from);
         const auto *receiver = static_cast<const DirectEnd *>(to);
         const DirectEnd &known = sender != nullptr ? *sender : *receiver;
-        static constexpr T zero{};
         ++counters.loops;
         ++counters.halo_loops;
         counters.copies += static_cast<long long>(known.count);
         for (size_t index = 0; index < known.count; ++index) {
             Copy copy = known.first[index];
             if (sender == nullptr || receiver == nullptr) {
-                (sender == nullptr ? copy.from : copy.to).start -= known.start;
+                (sender == nullptr ? copy.from : copy.to).start -=
+                    static_cast<HYPRE_Int>(known.start);
             } else if (receiver->count == known.count &&
                        std::equal(copy.size, copy.size + 3, receiver->first[index].size)) {
                 copy.to = receiver->first[index].to;
             } else {
                 abort_job("two endpoints disagree on the entries of a halo message");
             }
-            const bool is_stored = copy.from.start != zeros.start;
-            copy.from.start = is_stored ? copy.from.start : 0;
-            run_copy<false>(copy, is_stored ? static_cast<const T *>(source) : &zero,
-                            static_cast<T *>(target));
+            run_copy<false>(copy, static_cast<const T *>(source), static_cast<T *>(target));
         }
     }
 };

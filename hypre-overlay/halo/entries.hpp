@@ -15,7 +15,7 @@ inline Copy shape_of(const hypre_CommEntryType &entry, HYPRE_Int ndim) {
     return copy;
 }
 
-inline Strided side_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, ptrdiff_t value) {
+inline Strided side_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, HYPRE_Int value) {
     Strided side{entry.offset + value * entry.stride_array[ndim], {}};
     std::copy_n(entry.stride_array, ndim, side.step);
     return side;

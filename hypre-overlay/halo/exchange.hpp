@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// A halo exchange, planned once: copy lists, and buffers that last. Endpoints of one process copy
-// from box to box instead, if the order of the copies cannot matter.
+// A halo exchange, planned once: copy lists, and buffers from the endpoint's pool. Endpoints of one
+// process copy from box to box instead, if the order of the copies cannot matter.
 #pragma once
 
+#include "ep/device/buffer.hpp"
 #include "ep/halo/direct.hpp"
 #include "ep/halo/requests.hpp"
 #include "ep/runtime/phase.hpp"
+
+#include <optional>
 
 namespace hypre_ep {
 
@@ -35,52 +38,51 @@ public:
             bool in_process;
             DirectEnd<T> direct;
 
-            HYPRE_Int bytes() const { return static_cast<HYPRE_Int>(values * sizeof(T)); }
+            HYPRE_Int bytes() const { return message_bytes(values, sizeof(T)); }
         };
 
         ptrdiff_t end() const {
             return messages_.empty() ? 0 : messages_.back().start + messages_.back().values;
         }
 
-        // Returns whether any neighbour shares the process.
-        bool prepare(MPI_Comm comm) {
-            // Most matrices, and the vectors of a fused cycle, never exchange again.
-            buffer_.assign_zeros(end());
-            give_back_zeros(buffer_.data(), buffer_.size() * sizeof(T));
-            bool any_in_process = false;
+        void prepare(MPI_Comm comm) {
+            copies_.shrink_to_fit();
             for (Message *message = messages_.begin(); message != messages_.end(); ++message) {
                 const size_t last =
                     message + 1 == messages_.end() ? copies_.size() : message[1].first_copy;
                 message->direct = {copies_.data() + message->first_copy, last - message->first_copy,
                                    message->start};
                 message->in_process = shares_process(comm, message->rank);
-                any_in_process = any_in_process || message->in_process;
+                any_in_process_ = any_in_process_ || message->in_process;
             }
-            list(all_, false);
-            return any_in_process;
+            if (!any_in_process_) {
+                buffered_.assign(copies_, false);
+            }
         }
 
-        // The buffer holds zeros from the start.
-        void list(CopyList &list, bool only_between_processes) const {
-            for (const Message &message : messages_) {
-                const DirectEnd<T> &end = message.direct;
-                std::for_each(end.first, end.first + end.count, [&](const Copy &copy) {
-                    if (copy.from.start != zeros.start &&
-                        !(only_between_processes && message.in_process)) {
-                        list.add(copy);
+        const Array<Copy> &copies() const { return any_in_process_ ? copies_ : buffered_.copies(); }
+
+        // Lists the copies that pass through the buffer, and borrows that.
+        T *open(bool direct) {
+            if (any_in_process_ && std::exchange(listed_for_direct_, direct) != direct) {
+                Array<Copy> copies;
+                for (const Message &message : messages_) {
+                    if (!(direct && message.in_process)) {
+                        copies.append(message.direct.first, message.direct.count);
                     }
-                });
+                }
+                buffered_.assign(copies, false);
             }
-            list.allow_threads_if_independent(false);
+            const size_t bytes = buffered_.copies().empty() ? 0 : end() * sizeof(T);
+            return buffer_.emplace(device::Space::host, bytes).template as<T>();
         }
-
-        const CopyList &buffered(bool direct) const { return direct ? between_processes_ : all_; }
 
         Array<Message> messages_;
-        Array<Copy> copies_;
-        CopyList all_;
-        CopyList between_processes_;
-        Array<T> buffer_;
+        Array<Copy> copies_; // kept only for direct copies
+        bool any_in_process_ = false;
+        CopyList buffered_;
+        std::optional<bool> listed_for_direct_;
+        std::optional<device::Buffer> buffer_;
     };
 
     Side sends;
@@ -91,9 +93,9 @@ public:
     void prepare(MPI_Comm comm) {
         comm_ = comm;
         requests_.assign_zeros(sends.messages_.size() + receives.messages_.size());
-        const bool sends_in_process = sends.prepare(comm);
-        undecided_ = receives.prepare(comm) || sends_in_process;
-        local.allow_threads_if_independent(true);
+        sends.prepare(comm);
+        receives.prepare(comm);
+        undecided_ = sends.any_in_process_ || receives.any_in_process_;
     }
 
     // Until `finish`, the cells that are sent must not change.
@@ -103,24 +105,26 @@ public:
             decide_on_direct_copies();
         }
         const bool direct = may_copy_directly_ && !accumulate;
+        T *outgoing = sends.open(direct);
+        incoming_ = receives.open(direct);
         hypre_MPI_Request *request = requests_.data();
         for (const auto &message : receives.messages_) {
             if (direct && message.in_process) {
                 receive_scattered(message.direct, to, message.bytes(), message.rank, tag, comm_,
                                   request++);
             } else {
-                hypre_MPI_Irecv(receives.buffer_.data() + message.start, message.bytes(),
-                                hypre_MPI_BYTE, message.rank, tag, comm_, request++);
+                hypre_MPI_Irecv(incoming_ + message.start, message.bytes(), hypre_MPI_BYTE,
+                                message.rank, tag, comm_, request++);
             }
         }
-        sends.buffered(direct).run(from, sends.buffer_.data(), false);
+        sends.buffered_.run(from, outgoing, false);
         for (const auto &message : sends.messages_) {
             if (direct && message.in_process) {
                 send_scattered(message.direct, from, message.bytes(), message.rank, tag, comm_,
                                request++);
             } else {
-                hypre_MPI_Isend(sends.buffer_.data() + message.start, message.bytes(),
-                                hypre_MPI_BYTE, message.rank, tag, comm_, request++);
+                hypre_MPI_Isend(outgoing + message.start, message.bytes(), hypre_MPI_BYTE,
+                                message.rank, tag, comm_, request++);
             }
         }
         counters.messages += static_cast<long long>(sends.messages_.size());
@@ -132,8 +136,9 @@ public:
     void finish(T *to, bool accumulate) {
         const Phase phase("Halo finish");
         wait_for_all(requests_);
-        receives.buffered(may_copy_directly_ && !accumulate)
-            .run(receives.buffer_.data(), to, accumulate);
+        receives.buffered_.run(incoming_, to, accumulate);
+        sends.buffer_.reset();
+        receives.buffer_.reset();
     }
 
 private:
@@ -144,17 +149,14 @@ private:
         for (Array<Copy> *list : {&writing, &reading}) {
             list->append(local.copies().data(), local.copies().size());
         }
-        writing.append(receives.copies_.data(), receives.copies_.size());
-        reading.append(sends.copies_.data(), sends.copies_.size());
+        writing.append(receives.copies().data(), receives.copies().size());
+        reading.append(sends.copies().data(), sends.copies().size());
         may_copy_directly_ = independent(writing, reading);
-        if (may_copy_directly_) {
-            sends.list(sends.between_processes_, true);
-            receives.list(receives.between_processes_, true);
-        }
     }
 
     MPI_Comm comm_{};
     Array<hypre_MPI_Request> requests_;
+    T *incoming_ = nullptr;
     bool undecided_ = false;
     bool may_copy_directly_ = false;
 };

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
  * What struct_communication.c calls. A receiver learns its entries from the first message, so on
- * the host a package's first exchange takes the stock path, and is planned as it ends.
+ * the host a package's first exchange takes the stock path. Most matrices never make a
+ * second, so it is planned only then.
  */
 #ifndef HYPRE_EP_HALO_HOOKS_H
 #define HYPRE_EP_HALO_HOOKS_H
@@ -13,7 +14,7 @@ extern "C" {
 #endif
 
 /* Call as an exchange on the stock path ends. */
-void hypre_EPPlanExchange(hypre_CommHandle *handle);
+void hypre_EPCountStockExchange(hypre_CommHandle *handle);
 
 void hypre_EPDestroyExchange(hypre_CommPkg *package);
 

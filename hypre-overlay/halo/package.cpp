@@ -12,6 +12,7 @@ namespace {
 struct Plan {
     Exchange<HYPRE_Complex> exchange;
     hypre_CommHandle handle{};
+    bool is_possible = false;
     bool in_flight = false;
 };
 
@@ -32,10 +33,12 @@ bool data_is_on_host() {
 // stock decides whether to skip that whole entry, which a list of single copies cannot.
 bool plan(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package) {
     bool possible = true;
+    Array<Copy> local;
     list_local_copies(package, [&](const Copy &copy, bool idle_in_place) {
         possible = possible && idle_in_place == (copy.from.start == copy.to.start);
-        exchange.local.add(copy);
+        local.push_back(copy);
     });
+    exchange.local.assign(local, true);
     for (HYPRE_Int i = 0; i < package.num_sends; ++i) {
         const hypre_CommType &type = package.send_types[i];
         list_packing(package, type, exchange.sends.add_message(type.proc, type.bufsize),
@@ -46,7 +49,15 @@ bool plan(Exchange<HYPRE_Complex> &exchange, const hypre_CommPkg &package) {
         list_unpacking(package, type, exchange.receives.add_message(type.proc, type.bufsize),
                        [&](const Copy &copy) { exchange.receives.add_copy(copy); });
     }
+    exchange.prepare(package.comm);
     return possible;
+}
+
+// Stock's own exchange would let the byte counts overflow.
+void check_lengths(const hypre_CommType *types, HYPRE_Int count) {
+    for (const hypre_CommType *type = types; type < types + count; ++type) {
+        message_bytes(type->bufsize, sizeof(HYPRE_Complex));
+    }
 }
 
 // Stock has run one loop for each entry and value.
@@ -73,21 +84,10 @@ void count_stock_exchange(const hypre_CommHandle &handle) {
 
 using namespace hypre_ep;
 
-void hypre_EPPlanExchange(hypre_CommHandle *handle) {
-    hypre_CommPkg *package = handle->comm_pkg;
-    if (package->ndim <= 3) {
+void hypre_EPCountStockExchange(hypre_CommHandle *handle) {
+    if (handle->comm_pkg->ndim <= 3) {
         count_stock_exchange(*handle);
     }
-    if (hypre_CommPkgFirstComm(package) == 0 || !may_merge(*package) || !data_is_on_host()) {
-        return;
-    }
-    auto *made = create<Plan>();
-    if (!plan(made->exchange, *package)) {
-        destroy(made);
-        return;
-    }
-    made->exchange.prepare(package->comm);
-    hypre_CommPkgPlan(package) = made;
 }
 
 void hypre_EPDestroyExchange(hypre_CommPkg *package) {
@@ -98,6 +98,10 @@ void hypre_EPDestroyExchange(hypre_CommPkg *package) {
 HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data,
                                 HYPRE_Complex *recv_data, HYPRE_Int action, HYPRE_Int tag,
                                 hypre_CommHandle **handle) {
+    if (package->first_comm != 0) {
+        check_lengths(package->send_types, package->num_sends);
+        check_lengths(package->recv_types, package->num_recvs);
+    }
     if (!may_merge(*package)) {
         return 0;
     }
@@ -105,8 +109,15 @@ HYPRE_Int hypre_EPStartExchange(hypre_CommPkg *package, HYPRE_Complex *send_data
         *handle = start_on_device(*package, send_data, recv_data, action, tag);
         return 1;
     }
+    if (package->first_comm != 0 || !data_is_on_host()) {
+        return 0;
+    }
     Plan *ready = plan_of(package);
-    if (ready == nullptr || ready->in_flight || !data_is_on_host()) {
+    if (ready == nullptr) {
+        hypre_CommPkgPlan(package) = ready = create<Plan>();
+        ready->is_possible = plan(ready->exchange, *package);
+    }
+    if (!ready->is_possible || ready->in_flight) {
         return 0;
     }
     ready->in_flight = true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/halo/requests.hpp"
+#include "ep/runtime/messages.hpp"
 
 namespace hypre_ep {
 
@@ -13,8 +14,8 @@ public:
     template <class T>
     void send(HYPRE_Int rank, const Array<T> &items) {
         requests_.push_back({});
-        hypre_MPI_Isend(items.data(), static_cast<HYPRE_Int>(items.size() * sizeof(T)),
-                        hypre_MPI_BYTE, rank, tag, comm_, &requests_.back());
+        hypre_MPI_Isend(items.data(), message_bytes(wide(items.size()), sizeof(T)), hypre_MPI_BYTE,
+                        rank, tag, comm_, &requests_.back());
     }
 
     // Appends.

@@ -3,9 +3,12 @@
 
 #include "ep/halo/hooks.h"
 #include "ep/halo/requests.hpp"
+#include "ep/runtime/context.hpp"
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/memory.hpp"
 #include "ep/runtime/messages.hpp"
+
+#include <cstring>
 
 namespace hypre_ep {
 namespace {
@@ -31,6 +34,17 @@ void find_writers(const hypre_CommPkg &package, HYPRE_Int wrote, Array<hypre_Com
     for (HYPRE_Int i = 0; i < package.num_recvs; ++i) {
         if (flags[i] != 0) {
             writers.push_back(package.recv_types[i]);
+        }
+    }
+}
+
+// PCG, PFMG and CBCG report their own paths.
+void report_if_not_fused(MPI_Comm comm, const char *call) {
+    for (const char *solver : {"BiCGSTAB", "CycRed", "FlexGMRES", "GMRES", "Hybrid", "Jacobi",
+                               "LGMRES", "SMG", "SparseMSG"}) {
+        if (strncmp(call + strlen("HYPRE_Struct"), solver, strlen(solver)) == 0) {
+            report_once(comm, "%s: no fast path; it runs stock's code, with faster loops and halos",
+                        solver);
         }
     }
 }
@@ -77,9 +91,12 @@ void hypre_EPHoldMatrix(hypre_StructMatrix *matrix) {
 
 HYPRE_Int hypre_EPReleaseMatrix(hypre_StructMatrix *matrix, const char *caller) {
     --hypre_StructMatrixHolds(matrix);
+    if (settings().report) {
+        report_if_not_fused(hypre_StructMatrixComm(matrix), caller);
+    }
     if (--open_calls == 0) {
         const Counters &before = at_outermost_call;
-        report_once(
+        report_first_figures(
             hypre_StructMatrixComm(matrix),
             "%s: %lld messages, %lld copies, %lld loops of which %lld threaded and %lld for halos",
             caller, counters.messages - before.messages, counters.copies - before.copies,

@@ -72,7 +72,16 @@ HYPRE_Int HYPRE_SetOverlap(const char *overlap);
 HYPRE_Int HYPRE_SetGatherCells(HYPRE_Int cells);
 HYPRE_Int HYPRE_SetGatherRanks(HYPRE_Int ranks);
 
-/** HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. */
+/**
+ * HYPRE_EP_HUGE_PAGES: 1 (the default) asks Linux for transparent huge pages for large Struct
+ * arrays as they are made, and 0 never does.
+ */
+HYPRE_Int HYPRE_SetHugePages(HYPRE_Int huge_pages);
+
+/**
+ * HYPRE_EP_REPORT: 1 says on stderr which paths are taken, and why. The default is 0. A process
+ * says each thing once, until the report is switched off and on again.
+ */
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
 
 #ifdef __cplusplus

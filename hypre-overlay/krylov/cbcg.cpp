@@ -153,8 +153,8 @@ void Cbcg::set_up(hypre_StructMatrix *a, Vector *x) {
         return;
     }
     capacity_ = steps;
-    report_once(hypre_StructMatrixComm(a), "CBCG: %d steps, with eigenvalues up to %g", steps,
-                static_cast<double>(largest_eigenvalue));
+    report_first_figures(hypre_StructMatrixComm(a), "CBCG: %d steps, with eigenvalues up to %g",
+                         steps, static_cast<double>(largest_eigenvalue));
 }
 
 // Chebyshev's recurrence on [0, largest_eigenvalue], before the preconditioner.
@@ -196,16 +196,26 @@ void Cbcg::print_progress(Real r_squared) const {
     }
 }
 
+// A true residual replaces the updated one of the same iteration.
+void Cbcg::log_residual(HYPRE_Int iteration, Real r_squared) {
+    if (logging > 0) {
+        log.resize(log.size() - (!log.empty() && log.back().iteration == iteration ? 1 : 0));
+        log.push_back({iteration, std::sqrt(r_squared / b_squared_)});
+    }
+}
+
 // Starts afresh from r, and goes on until the updated residual is within `limit`. Returns whether
 // it took any step. A basis is conjugate to all but the last, as long as none is longer than that.
 bool Cbcg::iterate(Real r_squared, Real limit) {
     Cholesky gram;
     HYPRE_Real before = HUGE_VALF;
     Real share = 0;
+    HYPRE_Int share_iteration = 0;
     bool share_is_pending = false;
     const auto note = [&](Real total) {
         before = std::exchange(r_squared, total);
         share_is_pending = false;
+        log_residual(share_iteration, total);
     };
     for (bool first = true;; first = false) {
         const int length =
@@ -243,6 +253,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
         std::swap(fresh_, last_);
         share = products_.advance({last_.plain, gram.rank()}, {last_.times_a, gram.rank()}, factors,
                                   x_, r_);
+        share_iteration = iterations;
         share_is_pending = true;
         if (iterations >= max_iterations || r_squared <= limit) {
             return true;
@@ -259,33 +270,35 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
 void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
     iterations = 0;
     relative_residual = 1;
+    log.resize(0);
     if (capacity_ < steps) {
         raise_error("CBCG has not been set up for %d steps", steps);
         return;
     }
     use_matrix(a);
     hypre_StructCopy(x, x_);
-    Real b_squared = 0;
-    Real r_squared = true_residual(b, &b_squared);
-    if (b_squared == 0) {
+    Real r_squared = true_residual(b, &b_squared_);
+    if (b_squared_ == 0) {
         hypre_StructVectorSetConstantValues(x, 0);
         relative_residual = 0;
         return;
     }
     length_ = steps;
     const Real limit =
-        std::max<Real>(tolerance * tolerance * b_squared, absolute_tolerance * absolute_tolerance);
-    if (!std::isfinite(r_squared + b_squared)) {
+        std::max<Real>(tolerance * tolerance * b_squared_, absolute_tolerance * absolute_tolerance);
+    if (!std::isfinite(r_squared + b_squared_)) {
         raise_error("CBCG: the matrix, the right-hand side or the guess holds an INF or a NaN");
         return;
     }
+    log_residual(iterations, r_squared);
     print_progress(r_squared);
     while (r_squared > limit && iterations < max_iterations && iterate(r_squared, limit)) {
         r_squared = true_residual(b, nullptr);
+        log_residual(iterations, r_squared);
         print_progress(r_squared);
     }
     hypre_StructCopy(x_, x);
-    relative_residual = std::sqrt(r_squared / b_squared);
+    relative_residual = std::sqrt(r_squared / b_squared_);
     if (!(r_squared <= limit) && (limit > 0 || iterations < max_iterations)) {
         hypre_error_w_msg(HYPRE_ERROR_CONV, "CBCG did not converge");
     }

@@ -22,6 +22,7 @@ public:
     HYPRE_Real absolute_tolerance = 0;
     HYPRE_Int max_iterations = 1000;
     int steps = 12;
+    HYPRE_Int logging = 0;
     HYPRE_Int print_level = 0;
     HYPRE_PtrToStructSolverFcn precond = nullptr;
     HYPRE_PtrToStructSolverFcn precond_setup = nullptr;
@@ -30,6 +31,12 @@ public:
     HYPRE_Int iterations = 0;
     HYPRE_Real relative_residual = 0;
     Real largest_eigenvalue = 0; // of the preconditioned matrix, with a margin
+
+    struct LoggedNorm {
+        HYPRE_Int iteration;
+        Real relative_residual;
+    };
+    Array<LoggedNorm> log;
 
 private:
     // Search directions, and the matrix times each.
@@ -47,6 +54,7 @@ private:
     Real true_residual(Vector *b, Real *b_squared);
     bool iterate(Real r_squared, Real limit);
     void print_progress(Real r_squared) const;
+    void log_residual(HYPRE_Int iteration, Real r_squared);
 
     Workspace workspace_;
     int capacity_ = 0; // steps that it has room for; 0 without a good Setup
@@ -61,6 +69,7 @@ private:
     hypre_StructMatrix *matrix_ = nullptr;
     bool fuses_product_ = false;
     FusedPfmg *cycle_ = nullptr;
+    Real b_squared_ = 0;
     int length_ = 0; // of the next basis
 };
 

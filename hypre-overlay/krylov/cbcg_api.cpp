@@ -77,7 +77,8 @@ HYPRE_Int HYPRE_StructCBCGSetPrecond(HYPRE_StructSolver solver, HYPRE_PtrToStruc
     return hypre_error_flag;
 }
 
-HYPRE_Int HYPRE_StructCBCGSetLogging(HYPRE_StructSolver /*solver*/, HYPRE_Int /*logging*/) {
+HYPRE_Int HYPRE_StructCBCGSetLogging(HYPRE_StructSolver solver, HYPRE_Int logging) {
+    cbcg(solver).logging = logging;
     return hypre_error_flag;
 }
 
@@ -94,6 +95,23 @@ HYPRE_Int HYPRE_StructCBCGGetNumIterations(HYPRE_StructSolver solver, HYPRE_Int 
 HYPRE_Int HYPRE_StructCBCGGetFinalRelativeResidualNorm(HYPRE_StructSolver solver,
                                                        HYPRE_Real *norm) {
     *norm = cbcg(solver).relative_residual;
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGGetLogSize(HYPRE_StructSolver solver, HYPRE_Int *size) {
+    *size = static_cast<HYPRE_Int>(cbcg(solver).log.size());
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructCBCGGetLogEntry(HYPRE_StructSolver solver, HYPRE_Int index,
+                                      HYPRE_Int *iteration, HYPRE_Real *norm) {
+    const auto &log = cbcg(solver).log;
+    if (index < 0 || index >= wide(log.size())) {
+        return raise_argument_error(2, "%s: index %lld is out of range; the log has %zu entries",
+                                    __func__, wide(index), log.size());
+    }
+    *iteration = log[index].iteration;
+    *norm = log[index].relative_residual;
     return hypre_error_flag;
 }
 

@@ -19,7 +19,7 @@ constexpr int block_columns = 4;
 constexpr int padded = max_columns + block_columns;
 
 constexpr ptrdiff_t tile_cells = 16384;
-constexpr HYPRE_Int max_row_cells = 256; // so that a part of every vector stays in the cache
+constexpr HYPRE_Int max_run_cells = 256; // so that a part of every vector stays in the cache
 
 // Each keeps its lanes apart until the end of a tile.
 using Sums = Real[padded][padded][lanes];
@@ -116,8 +116,8 @@ void for_each_run(hypre_StructVector *layout, HYPRE_Int box, const Region &cells
     for_each_row(
         cells,
         [&](HYPRE_Int length, const Real *row) {
-            for (HYPRE_Int i = 0; i < length; i += max_row_cells) {
-                work(row + i - data, std::min(max_row_cells, length - i));
+            for (HYPRE_Int i = 0; i < length; i += max_run_cells) {
+                work(row + i - data, std::min(max_run_cells, length - i));
             }
         },
         view_of(layout, box));

@@ -2,6 +2,7 @@
 // Vectors with one layout, in one array.
 #pragma once
 
+#include "ep/boxes/hooks.h"
 #include "ep/multigrid/region.hpp"
 #include "ep/runtime/memory.hpp"
 
@@ -27,9 +28,9 @@ public:
         constexpr size_t stagger = 17 * cache_line / sizeof(HYPRE_Complex);
         const size_t pitch = (hypre_StructVectorDataSize(vectors_[0]) / page + 1) * page + stagger;
         values_.assign_zeros(count * pitch);
-        advise_huge_pages(values_.data(), values_.size() * sizeof(HYPRE_Complex));
         for (size_t i = 0; i < count; ++i) {
             hypre_StructVectorInitializeData(vectors_[i], values_.data() + i * pitch);
+            hypre_EPVectorHugePages(vectors_[i]);
         }
     }
 

@@ -6,11 +6,6 @@
 namespace hypre_ep {
 namespace {
 
-template <class T>
-void view_in_place(const Operator &source, Array<Coefficients<T>> &views) {
-    source.view_as(reinterpret_cast<T *>(source.data()), views);
-}
-
 void view_vector(hypre_StructVector *vector, size_t boxes, Field<Real> &field) {
     field.view(boxes, [=](size_t box) { return view_of(vector, static_cast<HYPRE_Int>(box)); });
 }
@@ -31,10 +26,10 @@ void Cycle<T>::build(Hierarchy &hierarchy) {
     for (size_t number = 0; number < hierarchy.levels.size(); ++number) {
         levels_.push_back(create<Level<T>>());
         Level<T> &level = *levels_.back();
-        const Geometry &geometry = *(level.geometry = hierarchy.levels[number]);
+        Geometry &geometry = *(level.geometry = hierarchy.levels[number]);
         const size_t boxes = geometry.boxes.size();
-        view_in_place(geometry.matrix, level.matrix);
-        view_in_place(geometry.interpolation, level.interpolation);
+        geometry.matrix.view_as(level.matrix);
+        geometry.interpolation.view_as(level.interpolation);
         if (geometry.is_gathered) {
             for (Field<T> *field : {&level.b, &level.x}) {
                 field->allocate(boxes, [&](size_t box) { return geometry.boxes[box]; });
@@ -47,12 +42,18 @@ void Cycle<T>::build(Hierarchy &hierarchy) {
                          [&](size_t box) { return finer.coarse_x[geometry.finer_box[box]]; });
         }
         if (const int axis = geometry.axis; axis >= 0) {
-            level.coarse_b.allocate(
-                boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
             level.coarse_x.allocate(boxes, [&](size_t box) {
                 const Region &fine = geometry.boxes[box];
                 return fine.with(axis, fine.lo[axis] - 1, fine.hi[axis] + 1).coarsened(axis);
             });
+            // A level that does not smooth is done with b before it writes x.
+            if (const Geometry &next = *hierarchy.levels[number + 1];
+                next.axis >= 0 && !next.smooths) {
+                level.coarse_b.view(boxes, [&](size_t box) { return level.coarse_x[box]; });
+            } else {
+                level.coarse_b.allocate(
+                    boxes, [&](size_t box) { return geometry.boxes[box].coarsened(axis); });
+            }
         }
     }
 }

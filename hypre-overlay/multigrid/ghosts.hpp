@@ -6,6 +6,7 @@
 #include "ep/halo/requests.hpp"
 #include "ep/multigrid/links.hpp"
 #include "ep/runtime/counters.hpp"
+#include "ep/runtime/messages.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {
@@ -26,6 +27,9 @@ struct Span {
     const T *end() const { return last; }
 };
 
+// Longer rows are computed in parts, so that a wavefront's planes stay small.
+constexpr HYPRE_Int max_row_cells = 2048;
+
 class GhostPlan {
 public:
     struct Filter {
@@ -38,9 +42,10 @@ public:
     bool build(hypre_StructGrid *grid, const Array<Region> &boxes, const Links &links,
                const Filter &filter);
 
-    // Whether a box spans the whole period along x, so that each row is its own neighbour.
+    // Whether a box spans the whole period along x, so that each row, computed whole, is its own
+    // neighbour.
     static bool wraps(hypre_StructGrid *grid, const Region &box) {
-        return hypre_StructGridPeriodic(grid)[0] == box.size(0);
+        return hypre_StructGridPeriodic(grid)[0] == box.size(0) && box.size(0) <= max_row_cells;
     }
 
     Span<Piece> sent() const { return {sent_.begin(), sent_.end()}; }
@@ -98,7 +103,7 @@ private:
 
         template <class T>
         HYPRE_Int bytes() const {
-            return static_cast<HYPRE_Int>(values * sizeof(T));
+            return message_bytes(values, sizeof(T));
         }
     };
 

@@ -38,20 +38,6 @@ bool is_zero(hypre_StructMatrix *matrix, const Geometry &level, int entry) {
     return zero;
 }
 
-// A stored entry's array may also serve its mirror image, so the ghosts count too.
-void give_back_if_zero(hypre_StructMatrix *matrix, const Geometry &level, int entry) {
-    if (hypre_StructMatrixSymmElements(matrix)[entry] >= 0) {
-        return;
-    }
-    for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(level.boxes.size()); ++box) {
-        Real *values = as_real(hypre_StructMatrixBoxData(matrix, box, entry));
-        const ptrdiff_t count = hypre_BoxVolume(hypre_StructMatrixBox(matrix, box));
-        if (std::all_of(values, values + count, [](Real value) { return value == 0; })) {
-            give_back_zeros(values, count * sizeof(Real));
-        }
-    }
-}
-
 // hypre stores 19 points below a 7-point level, and four of them are zero throughout.
 void drop_zero_entries(hypre_StructMatrix *matrix, Geometry &level) {
     Shape &shape = level.shape;
@@ -60,8 +46,6 @@ void drop_zero_entries(hypre_StructMatrix *matrix, Geometry &level) {
         if (!is_zero(matrix, level, shape.entry[e])) {
             std::swap(shape.offset[kept], shape.offset[e]);
             shape.entry[kept++] = shape.entry[e];
-        } else {
-            give_back_if_zero(matrix, level, shape.entry[e]);
         }
     }
     shape.count = kept;

@@ -9,10 +9,10 @@
 extern "C" {
 #endif
 
-/* The stock cycle's new vectors stay valid, but cost no memory until that cycle uses them. */
-void hypre_EPPFMGGiveBackVectors(void *pfmg_data);
-
-/* Collective. `bottom_side` is the longest side of the coarsest grid. */
+/*
+ * Collective. `bottom_side` is the longest side of the coarsest grid. It calls hypre_PFMGSetupCycle
+ * if stock's routines are needed.
+ */
 void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side);
 
 /* Runs all of a Solve's cycles, or returns 0 and leaves them to the stock path. */

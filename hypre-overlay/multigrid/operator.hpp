@@ -11,23 +11,24 @@ class Operator {
 public:
     void view(hypre_StructMatrix *matrix) {
         data_ = as_real(hypre_StructMatrixData(matrix));
-        size_ = hypre_StructMatrixDataSize(matrix);
         entries_ = static_cast<int>(hypre_StructStencilSize(hypre_StructMatrixStencil(matrix)));
-        boxes_.resize(hypre_StructGridNumBoxes(hypre_StructMatrixGrid(matrix)));
-        for (size_t box = 0; box < boxes_.size(); ++box) {
-            boxes_[box] = coefficients_of(matrix, static_cast<HYPRE_Int>(box), data_);
+        arrays_ = hypre_StructMatrixNumValues(matrix);
+        for (HYPRE_Int box = 0; box < hypre_StructGridNumBoxes(hypre_StructMatrixGrid(matrix));
+             ++box) {
+            add_box(region_of(hypre_StructMatrixBox(matrix, box)));
+            boxes_.push_back(coefficients_of(matrix, box, data_));
         }
     }
 
     // Zeros on `region_for(box)`, with an array for every entry.
     template <class RegionFor>
     void allocate(const Array<Region> &boxes, int entries, const RegionFor &region_for) {
-        entries_ = entries;
+        arrays_ = entries_ = entries;
         for (const Region &box : boxes) {
             for (int entry = 0; entry < entries; ++entry) {
-                starts_.push_back(static_cast<HYPRE_Int>(size_));
-                size_ += region_for(box).cells();
+                starts_.push_back(static_cast<HYPRE_Int>(size_ + entry * region_for(box).cells()));
             }
+            add_box(region_for(box));
         }
         storage_.assign_zeros(size_);
         data_ = storage_.data();
@@ -38,25 +39,65 @@ public:
 
     const Coefficients<Real> &operator[](size_t box) const { return boxes_[box]; }
     int entries() const { return entries_; }
-    Real *data() const { return data_; }
     ptrdiff_t size() const { return size_; }
 
-    // `data` has the same indices, in values of type T.
+    // Calls `visit(values, count)` for each stored plane of each array.
+    template <class Visit>
+    void for_each_plane(const Visit &visit) const {
+        for (const auto &[region, first] : stored_) {
+            const ptrdiff_t plane = region.plane(0).cells();
+            for (ptrdiff_t at = 0; at < arrays_ * region.cells(); at += plane) {
+                visit(data_ + first + at, plane);
+            }
+        }
+    }
+
+    // With a narrower T, each plane's values are at the start of its room.
     template <class T>
-    void view_as(T *data, Array<Coefficients<T>> &views) const {
+    void view_as(Array<Coefficients<T>> &views) {
+        constexpr ptrdiff_t spread = sizeof(Real) / sizeof(T);
+        narrow_starts_.resize(spread > 1 ? boxes_.size() * entries_ : 0);
         views.resize(0);
-        for (const auto &[layout, starts] : boxes_) {
-            views.push_back({{data, layout.shift, layout.row, layout.plane}, starts});
+        for (size_t box = 0; box < boxes_.size(); ++box) {
+            const auto &[layout, starts] = boxes_[box];
+            const auto &[region, first] = stored_[box];
+            HYPRE_Int *narrow_starts = narrow_starts_.data() + (spread > 1 ? box * entries_ : 0);
+            for (int entry = 0; spread > 1 && entry < entries_; ++entry) {
+                narrow_starts[entry] = narrow_start(starts[entry], first, layout.plane);
+            }
+            views.push_back({{reinterpret_cast<T *>(data_),
+                              layout.shift - (spread - 1) * region.lo[2] * layout.plane, layout.row,
+                              spread * layout.plane},
+                             spread > 1 ? narrow_starts : starts});
         }
     }
 
 private:
+    struct Stored {
+        Region region;
+        ptrdiff_t first;
+    };
+
+    void add_box(const Region &region) {
+        stored_.push_back({region, std::exchange(size_, size_ + arrays_ * region.cells())});
+    }
+
+    // A mirrored entry starts whole planes from its box's first value, give or take a row and a
+    // cell. Only those planes take twice the room.
+    static HYPRE_Int narrow_start(ptrdiff_t start, ptrdiff_t first, ptrdiff_t plane) {
+        const ptrdiff_t planes = plane > 0 ? (start - first + 3 * plane / 2) / plane - 1 : 0;
+        return static_cast<HYPRE_Int>(start + first + planes * plane);
+    }
+
     Real *data_ = nullptr;
     ptrdiff_t size_ = 0;
     int entries_ = 0;
+    ptrdiff_t arrays_ = 0; // of each box; symmetric storage has fewer than entries
     Array<Coefficients<Real>> boxes_;
+    Array<Stored> stored_;
     Array<Real> storage_;
     Array<HYPRE_Int> starts_;
+    Array<HYPRE_Int> narrow_starts_;
 };
 
 } // namespace hypre_ep

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Runs a pass on all of a level. Stage by stage, the cells that neighbours need are computed and
-// sent. A wavefront crosses the boxes' cores while those travel, and the rest after them.
+// sent. A wavefront crosses the boxes' cores while those travel, and the rest after them. Small
+// boxes are computed whole at each stage instead.
 #pragma once
 
 #include "ep/loops/parallel_for.hpp"
 #include "ep/multigrid/move_pieces.hpp"
 #include "ep/multigrid/schedule.hpp"
+#include "ep/multigrid/small_boxes.hpp"
 #include "ep/multigrid/wavefront.hpp"
 
 namespace hypre_ep {
@@ -26,6 +28,7 @@ public:
                 [&] { overlap(level, pass, geometry.for_interpolation); });
         }
         for (int stage = 0; stage < pass.stage_count; ++stage) {
+            small_.compute(level, pass, stage);
             if (GhostPlan *plan = pass.ghosts_of(stage, geometry)) {
                 send_stage(level, pass, stage, *plan);
                 overlap(level, pass, *plan);
@@ -33,9 +36,12 @@ public:
             }
         }
         take_turn(level, pass);
+        if (pass.restricts) {
+            small_.restrict_last_stage(level, pass);
+        }
 
         // Strips and planes do not depend on the threads, so neither does this.
-        Real total = 0;
+        Real total = small_.sum();
         for (size_t i = 0; pass.sum != Sum::none && i < sums_.size(); ++i) {
             total += sums_[i];
         }
@@ -50,8 +56,8 @@ private:
     static constexpr HYPRE_Int min_slab_planes = 4;
 
     static HYPRE_Int strip_count(const Region &region) {
-        const auto rows =
-            std::max<ptrdiff_t>(min_strip_rows, strip_bytes / (sizeof(T) * region.size(0)));
+        const auto rows = std::max<ptrdiff_t>(
+            min_strip_rows, strip_bytes / (sizeof(T) * std::min(region.size(0), max_row_cells)));
         return static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, (region.size(1) + rows / 2) / rows));
     }
 
@@ -68,7 +74,14 @@ private:
                 plans[count++] = plan;
             }
         }
-        schedule_.make(geometry, {plans, plans + count}, pass.stage_count);
+        small_.prepare(geometry);
+        large_.resize(0);
+        for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {
+            if (!small_.holds(box) && !geometry.boxes[box].empty()) {
+                large_.push_back(box);
+            }
+        }
+        schedule_.make(geometry, large_, {plans, plans + count}, pass.stage_count);
 
         ptrdiff_t sums = 0;
         scratch_size_ = 0;
@@ -127,7 +140,12 @@ private:
                                 region.lo[2] + region.size(2) * (slab + 1) / slabs - 1);
                 for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; j += rows) {
                     if ((slabs == shares ? slab : turn++ % shares) == share) {
-                        work(piece, planes.with(1, j, std::min(j + rows - 1, region.hi[1])));
+                        const Region strip =
+                            planes.with(1, j, std::min(j + rows - 1, region.hi[1]));
+                        for (HYPRE_Int i = region.lo[0]; i <= region.hi[0]; i += max_row_cells) {
+                            work(piece,
+                                 strip.with(0, i, std::min(i + max_row_cells - 1, region.hi[0])));
+                        }
                     }
                 }
             }
@@ -141,7 +159,15 @@ private:
         Array<T> &buffer = level.ghost_values[stage];
         buffer.resize(plan.buffer_size());
         plan.expect(buffer.data());
-        share_out(plan.sent(), [&](const Piece &piece, const Region &part, T *scratch) {
+        small_.pack(*geometry_, plan, buffer.data());
+        surfaces_.resize(0);
+        for (const Piece &piece : large_.empty() ? Span<Piece>{} : plan.sent()) {
+            if (!small_.holds(piece.box)) {
+                surfaces_.push_back(piece);
+            }
+        }
+        share_out({surfaces_.begin(), surfaces_.end()}, [&](const Piece &piece, const Region &part,
+                                                            T *scratch) {
             Wavefront<T>(level, pass, piece.box, scratch)
                 .sample(stage, part, packed_view(buffer.data() + piece.start, piece.region));
         });
@@ -170,6 +196,9 @@ private:
     }
 
     const Geometry *geometry_ = nullptr;
+    SmallBoxes<T> small_;
+    Array<HYPRE_Int> large_; // the other boxes
+    Array<Piece> surfaces_;
     Schedule schedule_;
     Array<Real> sums_;
     Array<T> scratch_;

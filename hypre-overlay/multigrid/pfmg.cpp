@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/pfmg.hpp"
 
+#include "ep/boxes/hooks.h"
 #include "ep/multigrid/gathering.hpp"
 #include "ep/multigrid/hooks.h"
 #include "ep/runtime/context.hpp"
@@ -17,6 +18,16 @@ Real run_from_cleared(AnyCycle &cycle) {
     cycle.descend_finest(Guess::cleared, false);
     cycle.visit_coarse_levels();
     return cycle.ascend_finest(true);
+}
+
+// The fused cycle needs neither its packages nor its vectors.
+void set_up_stock_cycle(hypre_PFMGData &solver) {
+    hypre_EPVectorHugePages(solver.tx_l[0]);
+    for (HYPRE_Int level = 1; level < solver.num_levels; ++level) {
+        hypre_EPVectorHugePages(solver.b_l[level]);
+        hypre_EPVectorHugePages(solver.x_l[level]);
+    }
+    hypre_PFMGSetupCycle(&solver);
 }
 
 // Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
@@ -90,6 +101,12 @@ const char *FusedPfmg::set_up(hypre_PFMGData &solver, const HYPRE_Real *jacobi_w
 bool FusedPfmg::is_one_cycle() const {
     const hypre_PFMGData &solver = *hierarchy_.solver;
     return solver.max_iter == 1 && solver.zero_guess != 0 && !(solver.tol > 0);
+}
+
+void FusedPfmg::set_up_stock_cycle_once() {
+    if (!std::exchange(has_stock_cycle_, true)) {
+        set_up_stock_cycle(*hierarchy_.solver);
+    }
 }
 
 bool FusedPfmg::remembers() const {
@@ -197,23 +214,6 @@ void FusedPfmg::iterate_with(AnyCycle &cycle, HYPRE_Real b_squared) {
 
 using namespace hypre_ep;
 
-void hypre_EPPFMGGiveBackVectors(void *pfmg_data) {
-    const auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
-    Shape shape;
-    if (device::in_use() || read_matrix(solver.A_l[0], shape) != nullptr) {
-        return;
-    }
-    const auto give_back = [](hypre_StructVector *vector) {
-        give_back_zeros(hypre_StructVectorData(vector),
-                        sizeof(HYPRE_Complex) * hypre_StructVectorDataSize(vector));
-    };
-    give_back(solver.tx_l[0]);
-    for (HYPRE_Int level = 1; level < solver.num_levels; ++level) {
-        give_back(solver.b_l[level]);
-        give_back(solver.x_l[level]);
-    }
-}
-
 void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
     auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
     hypre_EPPFMGDestroy(pfmg_data);
@@ -222,12 +222,21 @@ void hypre_EPPFMGSetup(void *pfmg_data, const HYPRE_Real *jacobi_weights, HYPRE_
         report_once(hypre_StructMatrixComm(solver.A_l[0]), "PFMG: stock cycle: %s", obstacle);
         hypre_EPPFMGDestroy(pfmg_data);
     }
+    if (solver.fused == nullptr) {
+        set_up_stock_cycle(solver);
+    } else if (device::in_use()) {
+        FusedPfmg::of(solver)->set_up_stock_cycle_once();
+    }
 }
 
 HYPRE_Int hypre_EPPFMGIterate(void *pfmg_data, HYPRE_Real b_dot_b) {
     auto &solver = *static_cast<hypre_PFMGData *>(pfmg_data);
     FusedPfmg *fused = FusedPfmg::of(solver);
-    if (fused == nullptr || !fused->prepare(solver.A_l[0])) {
+    if (fused == nullptr) {
+        return 0;
+    }
+    if (!fused->prepare(solver.A_l[0])) {
+        fused->set_up_stock_cycle_once();
         return 0;
     }
     fused->iterate(solver.b_l[0], solver.x_l[0], b_dot_b);

@@ -27,6 +27,8 @@ public:
     // changed. Returns false if this matrix needs the stock path.
     bool prepare(hypre_StructMatrix *matrix);
 
+    void set_up_stock_cycle_once();
+
     // Stock's loop over cycles, with its tests for convergence.
     void iterate(hypre_StructVector *b, hypre_StructVector *x, HYPRE_Real b_squared);
 
@@ -50,6 +52,7 @@ private:
 
     Hierarchy hierarchy_;
     hypre_StructMatrix *matrix_ = nullptr;
+    bool has_stock_cycle_ = false;
     Cycle<Real> *full_ = nullptr;
     SinglePrecision *single_ = nullptr;
     DeviceCycle *device_ = nullptr;

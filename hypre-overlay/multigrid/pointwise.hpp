@@ -23,6 +23,11 @@ void fill_zero(const Region &region, const View<T> &out) {
 
 template <class T>
 void copy(const Region &region, const View<T> &in, const View<T> &out) {
+    if (region.size(0) == 1) {
+        for_each_row(
+            region, [](HYPRE_Int /*length*/, const T *from, T *to) { *to = *from; }, in, out);
+        return;
+    }
     for_each_row(
         region,
         [](HYPRE_Int length, const T *from, T *to) {

@@ -14,16 +14,16 @@ public:
     static constexpr int turns_per_exchange = 2;
 
     // No cell within `depth` of a ghost of `plans` is in a core.
-    void make(const Geometry &geometry, Span<GhostPlan *> plans, HYPRE_Int depth) {
+    void make(const Geometry &geometry, const Array<HYPRE_Int> &boxes, Span<GhostPlan *> plans,
+              HYPRE_Int depth) {
         int turns = 0;
         for (const GhostPlan *plan : plans) {
             turns += plan->crosses_processes() ? turns_per_exchange : 0;
         }
         cores_.resize(0);
         last_.resize(0);
-        for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(geometry.boxes.size()); ++box) {
-            if (!geometry.boxes[box].empty() &&
-                !(turns > 0 && split(geometry, box, plans, depth, turns))) {
+        for (const HYPRE_Int box : boxes) {
+            if (turns == 0 || !split(geometry, box, plans, depth, turns)) {
                 last_.push_back({box, geometry.boxes[box], 0});
             }
         }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/single_precision.hpp"
 
+#include "ep/boxes/huge_pages.hpp"
 #include "ep/loops/tiles.hpp"
+#include "ep/multigrid/narrowing.hpp"
 
 #include <cmath>
 
@@ -54,29 +56,14 @@ Real power_of_two_near(Real value) {
     return std::ldexp(Real(1), std::ilogb(value));
 }
 
-// Converts through a buffer, since the two arrays start at one address. A narrower type goes
-// forwards and a wider one backwards, so that nothing is overwritten before it is read.
-template <class From, class To>
-void convert_in_place(void *data, ptrdiff_t count, Real factor) {
-    constexpr ptrdiff_t chunk = 1024;
-    const ptrdiff_t chunks = (count + chunk - 1) / chunk;
-    for (ptrdiff_t step = 0; step < chunks; ++step) {
-        const ptrdiff_t first = (sizeof(To) < sizeof(From) ? step : chunks - 1 - step) * chunk;
-        const auto length = static_cast<HYPRE_Int>(std::min(chunk, count - first));
-        const Region line{{0, 0, 0}, {length - 1, 0, 0}};
-        To converted[chunk];
-        convert(line, View<From>{static_cast<From *>(data) + first}, factor, View<To>{converted});
-        memcpy(static_cast<char *>(data) + first * sizeof(To), converted, length * sizeof(To));
-    }
-}
-
 } // namespace
 
 SinglePrecision::~SinglePrecision() {
     hypre_StructMatrixDestroy(copied_matrix_);
 }
 
-// Calls `visit(data, count, factor)`. Interpolation weights are ratios, and need no scaling.
+// Calls `visit(values, count, factor, scratch)` for each plane. Interpolation weights are ratios,
+// and need no scaling.
 template <class Visit>
 void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
     const Array<Geometry *> &levels = hierarchy_->levels;
@@ -88,43 +75,51 @@ void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
             const bool is_operator = place < count / 2;
             const Operator &matrix =
                 is_operator ? levels[place + 1]->matrix : levels[place - count / 2]->interpolation;
-            visit(matrix.data(), matrix.size(), is_operator ? matrix_factor_ : 1);
+            Array<Real> scratch;
+            matrix.for_each_plane([&](Real *values, ptrdiff_t plane) {
+                scratch.resize(plane);
+                visit(values, plane, is_operator ? matrix_factor_ : 1, scratch.data());
+            });
         }
     });
 }
 
 const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     hierarchy_ = &hierarchy;
-    const hypre_PFMGData &solver = *hierarchy.solver;
     const auto range_of = [&](size_t level) {
         return diagonal_range(hierarchy.levels[level]->matrix, *hierarchy.levels[level]);
     };
     const size_t bottom = hierarchy.levels.size() - 1;
     const Range finest = range_of(0);
+    const bool too_large =
+        std::any_of(hierarchy.levels.begin(), hierarchy.levels.end(), [](auto *level) {
+            return level->matrix.size() > std::numeric_limits<HYPRE_Int>::max() / 2;
+        });
     HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most,
-                         range_of(bottom - 1).most};
-    HYPRE_Real anywhere[4];
-    hypre_MPI_Allreduce(here, anywhere, 4, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy.comm);
+                         range_of(bottom - 1).most, too_large ? 1.0F : 0.0F};
+    HYPRE_Real anywhere[5];
+    hypre_MPI_Allreduce(here, anywhere, 5, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy.comm);
     const auto most = static_cast<Real>(anywhere[0]);
-    if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] * widest_range < most) {
+    if (anywhere[4] != 0) {
+        return "a rank has more than 2^30 coefficients on one level";
+    }
+    if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] < most / widest_range) {
         return "the diagonal spans too many orders of magnitude";
     }
 
     matrix_factor_ = 1 / power_of_two_near(most);
-    for_each_coarse_matrix(convert_in_place<Real, float>);
+    for_each_coarse_matrix(narrow_in_place);
     cycle_.build(hierarchy);
+    bottom_smooths_ = hierarchy.levels[bottom]->smooths;
     if (anywhere[2] < singular_bottom * anywhere[3]) {
-        // For good: the operators stay rounded, whichever cycle later runs on them.
         hierarchy.levels[bottom]->smooths = false;
-        solver.active_l[bottom] = 0;
     }
     return nullptr;
 }
 
 void SinglePrecision::widen() {
-    for_each_coarse_matrix([](void *data, ptrdiff_t count, Real factor) {
-        convert_in_place<float, Real>(data, count, 1 / factor);
-    });
+    for_each_coarse_matrix(widen_in_place);
+    hierarchy_->levels.back()->smooths = bottom_smooths_;
 }
 
 bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
@@ -135,18 +130,21 @@ bool SinglePrecision::copy_finest(hypre_StructMatrix *finest) {
     const HYPRE_Int count = hypre_StructMatrixDataSize(finest);
     if (finest_values_.size() != static_cast<size_t>(count)) {
         finest_values_.assign_zeros(count);
-        advise_huge_pages(finest_values_.data(), count * sizeof(float));
+        advise_huge_pages(finest, finest_values_.data(), sizeof(float));
     }
     Tiles(count, count).run([&](HYPRE_Int first, HYPRE_Int last) {
-        convert({{first, 0, 0}, {last - 1, 0, 0}},
-                View<Real>{as_real(hypre_StructMatrixData(finest))}, matrix_factor_,
-                View<float>{finest_values_.data()});
+        const Real *from = as_real(hypre_StructMatrixData(finest)) + first;
+        float *to = finest_values_.data() + first;
+        if (!all_zero(from, last - first) || !all_zero(to, last - first)) {
+            hypre_ep::narrow(from, last - first, matrix_factor_, to);
+        }
     });
     Operator matrix;
     matrix.view(finest);
     const Range range = diagonal_range(matrix, *hierarchy_->levels[0]);
-    return range.most * matrix_factor_ <= widest_range &&
-           range.least * matrix_factor_ * widest_range >= 1;
+    // In this form nothing overflows, not even the range of a rank with no cells.
+    return range.most / widest_range <= 1 / matrix_factor_ &&
+           range.least >= 1 / matrix_factor_ / widest_range;
 }
 
 const char *SinglePrecision::follow(hypre_StructMatrix *finest) {

@@ -17,7 +17,7 @@ public:
     const char *narrow(Hierarchy &hierarchy);
     const char *follow(hypre_StructMatrix *finest);
 
-    // Gives hypre its coarse operators back, rounded.
+    // Gives hypre its coarse operators back, as they were.
     void widen();
 
     // Collective. Sets the cycle up for vectors b and x, or returns null if b cannot be scaled.
@@ -32,6 +32,7 @@ private:
     Hierarchy *hierarchy_ = nullptr;
     Cycle<float> cycle_;
     Real matrix_factor_ = 1;
+    bool bottom_smooths_ = true; // in double precision
 
     Array<float> finest_values_;
     hypre_StructMatrix *copied_matrix_ = nullptr; // referenced, so no other can take its address

@@ -5,8 +5,7 @@
 // It does not communicate, and parts are independent.
 #pragma once
 
-#include "ep/multigrid/pass.hpp"
-#include "ep/multigrid/transfer.hpp"
+#include "ep/multigrid/stages.hpp"
 
 namespace hypre_ep {
 
@@ -14,14 +13,15 @@ template <class T>
 class Wavefront {
 public:
     Wavefront(const Level<T> &level, const Pass<T> &pass, HYPRE_Int box, T *scratch)
-        : level_(level), geometry_(*level.geometry), pass_(pass), box_number_(box),
-          box_(geometry_.boxes[box]), wraps_(GhostPlan::wraps(geometry_.grid, box_)),
-          scratch_(scratch) {}
+        : stages_(level, pass, box), level_(level), geometry_(*level.geometry), pass_(pass),
+          box_number_(box), box_(geometry_.boxes[box]),
+          wraps_(GhostPlan::wraps(geometry_.grid, box_)), scratch_(scratch) {}
 
-    // Enough for any part of `box` that has at most `rows` rows.
+    // Enough for any part of `box` that has at most `rows` rows, of at most max_row_cells.
     static ptrdiff_t scratch_size(const Region &box, HYPRE_Int rows) {
         return (3 * max_stages + rhs_planes) *
-               plane_size(box.size(0), std::min<HYPRE_Int>(rows + 2 * max_stages, box.size(1) + 2));
+               plane_size(std::min<HYPRE_Int>(box.size(0), max_row_cells + 2 * max_stages),
+                          std::min<HYPRE_Int>(rows + 2 * max_stages, box.size(1) + 2));
     }
 
     // Only one stage's values, for a neighbour.
@@ -51,9 +51,8 @@ public:
         for (HYPRE_Int k = part.lo[2]; k <= part.hi[2]; ++k) {
             advance(last, pass_.restricts && axis == 2 && !is_odd(k) ? k + 1 : k);
             if (pass_.restricts) {
-                transfer().restrict_to(part.plane(k),
-                                       {ring(last, k - 1), ring(last, k), ring(last, k + 1)},
-                                       level_.coarse_b[box_number_]);
+                stages_.restrict_plane(part.plane(k),
+                                       {ring(last, k - 1), ring(last, k), ring(last, k + 1)});
             }
         }
     }
@@ -103,11 +102,6 @@ private:
         return pass_.boundary != nullptr ? slot(k & (rhs_planes - 1)) : level_.b[box_number_];
     }
 
-    Transfer<T> transfer() const {
-        const Coefficients<T> &weights = level_.interpolation[box_number_];
-        return {geometry_.axis, weights.of(0), weights.of(1)};
-    }
-
     // Brings a stage up to plane `until`, and the stages before it as far as that needs.
     void advance(int stage, HYPRE_Int until) {
         for (HYPRE_Int &k = next_plane_[stage]; k <= until; ++k) {
@@ -119,9 +113,10 @@ private:
                 if (stage > 0) {
                     advance(stage - 1, k + geometry_.shape.reach[2]);
                 }
-                stage == 0 ? compute_source(inside, out) : compute_sweep(stage, inside, out);
+                compute(stage, inside, out);
                 if (own_.spans(2, k)) {
-                    deliver(stage, own_.plane(k), out);
+                    stages_.deliver(stage, own_.plane(k), out, writes_in_place_,
+                                    sums_[k - own_.lo[2]]);
                 }
             }
             if (wanted.cells() > inside.cells()) {
@@ -130,67 +125,18 @@ private:
         }
     }
 
-    void compute_source(const Region &region, const View<T> &out) const {
-        const View<T> b = rhs(region.lo[2]);
-        const View<T> *from = pass_.from != nullptr ? &(*pass_.from)[box_number_] : nullptr;
-        const View<T> diagonal = level_.matrix[box_number_].of(geometry_.shape.centre);
-        if (pass_.boundary != nullptr) {
-            convert(region, (*pass_.boundary->b)[box_number_], pass_.boundary->b_factor, b);
-        }
-        switch (pass_.source) {
-        case Source::zero:
-            fill_zero(region, out);
-            break;
-        case Source::load:
-            copy(region, *from, out);
-            break;
-        case Source::jacobi_from_zero:
-            start_jacobi(region, diagonal, b, static_cast<T>(geometry_.weight), out);
-            break;
-        case Source::red_from_zero:
-            start_gauss_seidel(region, diagonal, b, red, from, out);
-            break;
-        }
-        if (pass_.corrects) {
-            transfer().correct(region, level_.coarse_x[box_number_], out);
-        }
-    }
-
-    void compute_sweep(int stage, const Region &region, const View<T> &out) const {
+    void compute(int stage, const Region &region, const View<T> &out) const {
         const HYPRE_Int k = region.lo[2];
-        const PlaneStencil<T> stencil(
-            geometry_.shape, level_.matrix[box_number_],
-            {ring(stage - 1, k - 1), ring(stage - 1, k), ring(stage - 1, k + 1)}, region);
-        if (pass_.stages[stage] == Stage::residual) {
-            stencil.residual(rhs(k), out);
-        } else if (pass_.stages[stage] == Stage::jacobi) {
-            stencil.jacobi(rhs(k), static_cast<T>(geometry_.weight), out);
-        } else {
-            stencil.gauss_seidel(rhs(k), pass_.stages[stage] == Stage::red_cells ? red : black,
-                                 out);
-        }
-    }
-
-    // Stores and sums what the pass wants of a plane, while it is in the cache.
-    void deliver(int stage, const Region &region, const View<T> &values) const {
-        Real &sum = sums_[region.lo[2] - own_.lo[2]];
-        if (stage == pass_.last_stage() && pass_.sum == Sum::last_stage_squared) {
-            sum = dot(region, values, values);
-        }
-        if (stage != pass_.solution_stage()) {
+        if (stage > 0) {
+            stages_.sweep(stage, region,
+                          {ring(stage - 1, k - 1), ring(stage - 1, k), ring(stage - 1, k + 1)},
+                          rhs(k), out);
             return;
         }
-        if (pass_.keep != nullptr && !writes_in_place_) {
-            copy(region, values, (*pass_.keep)[box_number_]);
+        if (pass_.boundary != nullptr) {
+            stages_.convert_rhs(region, rhs(k));
         }
-        if (pass_.exports) {
-            convert(region, values, pass_.boundary->x_factor, (*pass_.boundary->x)[box_number_]);
-        }
-        if (pass_.sum == Sum::rhs_times_x) {
-            sum = pass_.exports ? dot(region, (*pass_.boundary->b)[box_number_],
-                                      (*pass_.boundary->x)[box_number_])
-                                : dot(region, level_.b[box_number_], values);
-        }
+        stages_.source(region, rhs(k), out);
     }
 
     // A cell that no box holds counts as zero.
@@ -204,25 +150,10 @@ private:
             fill_zero(inside.with(0, wanted.lo[0], inside.lo[0] - 1), out);
             fill_zero(inside.with(0, inside.hi[0] + 1, wanted.hi[0]), out);
         }
-        for (const Piece &ghost : pass_.ghosts_of(stage, geometry_)->ghosts_of(box_number_)) {
-            const Region common = ghost.region.meet(wanted);
-            if (!common.empty()) {
-                copy(common,
-                     packed_view(level_.ghost_values[stage].data() + ghost.start, ghost.region),
-                     out);
-            }
-        }
-        if (wraps_) {
-            for_each_row(
-                widened(wanted),
-                [](HYPRE_Int length, T *row) {
-                    row[-1] = row[length - 1];
-                    row[length] = row[0];
-                },
-                out);
-        }
+        stages_.copy_ghosts(stage, wanted, out);
     }
 
+    Stages<T> stages_;
     const Level<T> &level_;
     Geometry &geometry_;
     const Pass<T> &pass_;

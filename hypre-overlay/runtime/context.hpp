@@ -26,6 +26,7 @@ struct Settings {
     bool merge_copies = true;
     bool fused = true;
     bool single_precision = false;
+    bool huge_pages = true;
     bool report = false;
     Progress progress = Progress::automatic;
     Emulation emulation = Emulation::off;

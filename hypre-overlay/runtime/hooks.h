@@ -32,9 +32,6 @@ void hypre_EPCheckEnvironment(void);
 /* Threads that first meet hypre at the same time must not both make the process's handle. */
 void hypre_EPCreateHandleOnce(hypre_Handle **handle);
 
-/* A hint for large arrays on the host. */
-void hypre_EPAdviseHugePages(void *data, size_t bytes, HYPRE_MemoryLocation location);
-
 /* Stops the process's team, and frees its device buffers. */
 void hypre_EPFinalize(void);
 

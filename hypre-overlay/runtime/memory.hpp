@@ -14,11 +14,8 @@ namespace hypre_ep {
 
 constexpr size_t cache_line = 64;
 
-// For memory that has not been written yet.
+// For memory that has not been written yet, and that will be written throughout.
 void advise_huge_pages(void *data, size_t bytes);
-
-// An array of zeros costs no memory after this, until it is used.
-void give_back_zeros(void *data, size_t bytes);
 
 template <class T, class... Arguments>
 T *create(const Arguments &...arguments) {
@@ -60,6 +57,20 @@ public:
                                                        capacity_ * item_size, HYPRE_MEMORY_HOST));
         }
         size_ = size;
+    }
+
+    void shrink_to_fit() {
+        if (size_ > 0 && size_ < capacity_) {
+            items_ = static_cast<T *>(hypre_ReAlloc_v2(items_, capacity_ * item_size,
+                                                       size_ * item_size, HYPRE_MEMORY_HOST));
+            capacity_ = size_;
+        }
+    }
+
+    void swap(Array &other) {
+        std::swap(items_, other.items_);
+        std::swap(size_, other.size_);
+        std::swap(capacity_, other.capacity_);
     }
 
     void push_back(const T item) {

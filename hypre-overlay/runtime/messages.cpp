@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/runtime/messages.hpp"
 
-#include "ep/runtime/context.hpp"
-
+#include <climits>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -54,18 +53,13 @@ void abort_job(const char *format, ...) {
     _Exit(EXIT_FAILURE); // without MPI, Abort returns
 }
 
-void report_once(MPI_Comm comm, const char *format, ...) {
-    HYPRE_Int rank = -1;
-    if (settings().report) {
-        hypre_MPI_Comm_rank(comm, &rank);
+HYPRE_Int message_bytes(long long values, size_t value_size) {
+    if (values < 0 || values > wide(INT_MAX / value_size)) {
+        abort_job("a message between two ranks would exceed MPI's limit of %d bytes; use more "
+                  "ranks, so that each has less surface",
+                  INT_MAX);
     }
-    if (rank != 0) {
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("", format, arguments);
-    va_end(arguments);
+    return static_cast<HYPRE_Int>(values * value_size);
 }
 
 } // namespace hypre_ep

@@ -22,7 +22,14 @@ long long wide(T value) {
 // garbage. Like MPI's default error handler, this ends the job.
 [[noreturn, gnu::format(printf, 1, 2)]] void abort_job(const char *format, ...);
 
-// Prints one line on rank 0, if HYPRE_EP_REPORT is on.
+// MPI counts in 32 bits. Ends the job if a message is too long for that.
+HYPRE_Int message_bytes(long long values, size_t value_size);
+
+// Prints one line on rank 0, if HYPRE_EP_REPORT is on and the process has not printed it yet.
 [[gnu::format(printf, 2, 3)]] void report_once(MPI_Comm comm, const char *format, ...);
+// The same, but only the text before the first figure tells lines apart.
+[[gnu::format(printf, 2, 3)]] void report_first_figures(MPI_Comm comm, const char *format, ...);
+// Lets every line be printed again.
+void restart_report();
 
 } // namespace hypre_ep

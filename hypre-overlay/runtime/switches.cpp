@@ -4,6 +4,7 @@
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 #include "ep/runtime/threads.hpp"
+#include "ep/runtime/unknown_variables.hpp"
 
 #include <cstdlib>
 #include <cstring>
@@ -15,10 +16,21 @@ Context process;
 Once environment_read;
 bool environment_is_bad = false;
 
+// Every variable is read through this, so the list is complete.
+constexpr size_t max_variables = 32;
+const char *variables[max_variables];
+size_t variable_count = 0;
+std::atomic<bool> names_checked{false};
+
+const char *read_variable(const char *name) {
+    variables[variable_count++] = name;
+    return getenv(name);
+}
+
 // An unset or empty variable, like a bad one, leaves the default.
 template <class T>
 void read_number(const char *name, long low, long high, T &value) {
-    const char *text = getenv(name);
+    const char *text = read_variable(name);
     if (text == nullptr || *text == '\0') {
         return;
     }
@@ -51,7 +63,7 @@ struct Choice {
     }
 
     void read(const char *name) const {
-        const char *text = getenv(name);
+        const char *text = read_variable(name);
         if (text != nullptr && *text != '\0' && !take(text, process.settings)) {
             environment_is_bad = true;
             raise_error("%s is '%s', but must be %s", name, text, in_prose);
@@ -107,10 +119,22 @@ void read_environment() {
     gather_cells.read("HYPRE_EP_GATHER_CELLS");
     gather_ranks.read("HYPRE_EP_GATHER_RANKS");
     read_number("HYPRE_EP_FUSED", 0, 1, process.settings.fused);
+    read_number("HYPRE_EP_HUGE_PAGES", 0, 1, process.settings.huge_pages);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_MERGE_COPIES", 0, 1, process.settings.merge_copies);
     read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report);
     read_number("HYPRE_EP_TEAM_SIZE", 1, max_team_size, process.settings.team_size);
+}
+
+bool mpi_has_started() {
+    int started = 1;
+#ifndef HYPRE_SEQUENTIAL
+    int ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    started = started != 0 && ended == 0 ? 1 : 0;
+#endif
+    return started != 0;
 }
 
 HYPRE_Int set_flag(const char *setter, HYPRE_Int value, bool Settings::*flag) {
@@ -136,6 +160,10 @@ void hypre_EPCheckEnvironment() {
     process_context();
     if (environment_is_bad) {
         hypre_error(HYPRE_ERROR_GENERIC);
+    }
+    if (!names_checked.load() && attached_context() == nullptr && mpi_has_started() &&
+        !names_checked.exchange(true)) {
+        warn_of_unknown_variables(variables, variable_count);
     }
 }
 
@@ -179,6 +207,13 @@ HYPRE_Int HYPRE_SetGatherRanks(HYPRE_Int ranks) {
     return gather_ranks.set(__func__, ranks);
 }
 
+HYPRE_Int HYPRE_SetHugePages(HYPRE_Int huge_pages) {
+    return set_flag(__func__, huge_pages, &Settings::huge_pages);
+}
+
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {
+    if (report == 1 && !settings().report) {
+        restart_report();
+    }
     return set_flag(__func__, report, &Settings::report);
 }

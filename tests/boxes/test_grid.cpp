@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "tests/support/catch.hpp"
-#include "tests/support/layouts.hpp"
+#include "tests/support/comparison.hpp"
 
 #include <HYPRE_switches.h>
 #include <_hypre_sstruct_mv.h>
@@ -106,4 +105,25 @@ TEST_CASE("a grid that was never assembled can be destroyed") {
     HYPRE_StructGrid grid = nullptr;
     HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &grid);
     CHECK(HYPRE_StructGridDestroy(grid) == 0);
+}
+
+TEST_CASE("SMG gives stock's iterates where a period is no power of two") {
+    Problem problem;
+    problem.bounds = {{0, 0, 0}, {19, 19, 19}};
+    Box{{0, 0, 0}, {1, 1, 1}}.for_each([&](const Index &place) {
+        const Index lower{10 * place[0], 10 * place[1], 10 * place[2]};
+        problem.boxes.push_back({lower, {lower[0] + 9, lower[1] + 9, lower[2] + 9}});
+        problem.owners.push_back(place[0]);
+    });
+    problem.period = {0, 20, 20};
+    problem.preconditioner = Method::smg;
+    problem.max_iterations = 8;
+    problem.rewrite = GENERATE(Rewrite::never, Rewrite::between_solves);
+    problem.reassemble = true;
+    problem.mark_cells();
+    Outcome actual;
+    const std::string report = report_of([&] { actual = by_patched(problem); });
+    check_same_answer(by_stock(problem), actual);
+    CHECK(mentions(report, "merged 4 boxes into 1"));
+    CHECK(mentions(report, "this solver takes the boxes as given"));
 }

@@ -25,7 +25,8 @@ HARMLESS = {
         r"ep_endpoints_route\.o (live_sets|adding_set)",
         r"ep_loops_parallel_for\.o starting_team",
         r"ep_runtime_context\.o creating_handle",
-        r"ep_runtime_switches\.o environment_(read|is_bad)",
+        r"ep_runtime_report\.o printed",
+        r"ep_runtime_switches\.o (environment_(read|is_bad)|variables|variable_count|names_checked)",
     ),
 }
 

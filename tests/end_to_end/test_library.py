@@ -58,6 +58,7 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
         ("MERGE_BOXES", "yes"),
         ("REPORT", "%n"),
         ("FUSED", "2"),
+        ("HUGE_PAGES", "never"),
         ("PRECISION", "half"),
         ("PROGRESS", "serialized"),
         ("WAIT_SECONDS", "-1"),
@@ -70,6 +71,26 @@ def test_a_bad_variable_is_named(poisson, name, value):
     assert f"HYPRE_EP_{name} is '{value}'" in fails(
         poisson, "endpoints", env={f"HYPRE_EP_{name}": value}
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("HYPRE_EP_TEAMSIZE", "HYPRE_EP_TEAM_SIZE"),
+        ("HYPRE_EP_GATHER_CELL", "HYPRE_EP_GATHER_CELLS"),
+        ("hypre_ep_fused", "HYPRE_EP_FUSED"),
+        ("HYPRE_EP_%s%n", "HYPRE_EP_FUSED"),
+    ],
+)
+def test_an_unknown_variable_gets_one_warning_with_the_nearest_name(poisson, typed, meant):
+    (line,) = run("mpirun", "-np", 2, poisson, "endpoints", env={typed: "2"}).stderr.splitlines()
+    assert f"warning: {typed} is not a known variable" in line
+    assert line.endswith(f"the nearest is {meant}")
+
+
+def test_a_message_past_mpis_limit_is_refused(tmp_path):
+    run("mpicc", PROGRAMS / "long_message.c", "-o", tmp_path / "long", *LINK)
+    assert "would exceed MPI's limit" in fails("mpirun", "-np", 2, tmp_path / "long")
 
 
 def test_endpoints_work_at_the_serialized_level(poisson):

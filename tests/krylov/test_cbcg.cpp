@@ -19,23 +19,6 @@ Problem random_definite_problem(unsigned seed, Method preconditioner) {
     return problem;
 }
 
-// From the problem's own coefficients.
-double true_residual(const Problem &problem, const Outcome &outcome) {
-    double residual = 0;
-    double rhs = 0;
-    for (const Box &box : problem.boxes) {
-        box.for_each([&](const Index &cell) {
-            double rest = problem.rhs(cell);
-            rhs += rest * rest;
-            problem.for_each_entry(cell, [&](const Index &other, const Index &, double value) {
-                rest -= value * outcome.values[problem.bounds.offset(other)];
-            });
-            residual += rest * rest;
-        });
-    }
-    return std::sqrt(residual / rhs);
-}
-
 } // namespace
 
 TEST_CASE("CBCG has the iterates of stock's PCG") {
@@ -74,7 +57,7 @@ TEST_CASE("CBCG reaches the tolerance with every symmetric preconditioner") {
         });
         CHECK(outcome.error == 0);
         CHECK(outcome.residual <= problem.tolerance);
-        CHECK(true_residual(problem, outcome) < 1.01 * problem.tolerance);
+        CHECK(problem.true_residual(outcome.values) < 1.01 * problem.tolerance);
     }
 }
 
@@ -87,7 +70,7 @@ TEST_CASE("CBCG shortens its step under a strong preconditioner") {
     problem.solver = Method::cbcg;
     Outcome outcome;
     CHECK(mentions(report_of([&] { outcome = by_patched(problem); }), "the basis lost rank"));
-    CHECK(true_residual(problem, outcome) < 1.01e-12);
+    CHECK(problem.true_residual(outcome.values) < 1.01e-12);
     CHECK(outcome.iterations <= by_pcg + problem.steps + 2);
 }
 
@@ -101,7 +84,7 @@ TEST_CASE("CBCG does not report a convergence that the true residual denies") {
     CHECK(outcome.error == HYPRE_ERROR_CONV);
     CHECK(outcome.iterations == 200);
     CHECK(outcome.residual > 1e-17);
-    CHECK(true_residual(problem, outcome) < 1e-12);
+    CHECK(problem.true_residual(outcome.values) < 1e-12);
 }
 
 TEST_CASE("CBCG follows a rewritten matrix, takes zeros, and names what it cannot solve") {
@@ -145,4 +128,38 @@ TEST_CASE("CBCG with block ILU gives the same bits on any team") {
     const long long before = hypre_ep::counters.threaded_loops;
     CHECK((by_patched(problem).values == alone.values));
     CHECK(hypre_ep::counters.threaded_loops - before > 3L * problem.max_iterations);
+}
+
+TEST_CASE("CBCG logs a residual for each basis, and only if it is asked to") {
+    const Problem problem = cube_problem(16);
+    const patched::System system(problem, MPI_COMM_WORLD);
+    const int logging = GENERATE(0, 1);
+    HYPRE_StructSolver solver = nullptr;
+    HYPRE_StructCBCGCreate(MPI_COMM_WORLD, &solver);
+    HYPRE_StructCBCGSetNumSteps(solver, 4);
+    HYPRE_StructCBCGSetTol(solver, 0);
+    HYPRE_StructCBCGSetMaxIter(solver, 12);
+    HYPRE_StructCBCGSetLogging(solver, logging);
+    HYPRE_StructCBCGSetPrecond(solver, HYPRE_StructDiagScale, HYPRE_StructDiagScaleSetup, nullptr);
+    HYPRE_StructCBCGSetup(solver, system.a, system.b, system.x);
+    HYPRE_StructCBCGSolve(solver, system.a, system.b, system.x);
+    HYPRE_Int size = -1;
+    HYPRE_StructCBCGGetLogSize(solver, &size);
+    CHECK(size == 4 * logging);
+
+    Problem plain = problem;
+    plain.preconditioner = Method::diagonal;
+    plain.tolerance = 0;
+    HYPRE_Int iteration = -1;
+    double norm = 0;
+    for (HYPRE_Int index = 0; index < size; ++index) {
+        HYPRE_StructCBCGGetLogEntry(solver, index, &iteration, &norm);
+        CHECK(iteration == 4 * index);
+        plain.max_iterations = iteration;
+        const Outcome pcg = by_stock(plain);
+        CHECK(std::abs(norm / plain.true_residual(pcg.values) - 1) < 1e-6);
+    }
+    CHECK(HYPRE_StructCBCGGetLogEntry(solver, size, &iteration, &norm) != 0);
+    HYPRE_ClearAllErrors();
+    HYPRE_StructCBCGDestroy(solver);
 }

@@ -143,3 +143,34 @@ TEST_CASE("the fused cycle communicates where the matrix does") {
     };
     CHECK(end_on(MPI_COMM_SELF) == end_on(MPI_COMM_WORLD));
 }
+
+TEST_CASE("the fused cycle is right on rows that it computes in parts") {
+    Problem problem;
+    problem.bounds = {{-3, 0, 0}, {4596, 2, 1}};
+    problem.boxes = {problem.bounds};
+    problem.owners = {0};
+    problem.strength = {1, 0.1, 0.05};
+    problem.relax_type = 1 + world_rank() % 2;
+    problem.period = {world_rank() < 2 ? 4600 : 0, 0, 0};
+    problem.mark_cells();
+    check_same_answer(stock::solve(problem, MPI_COMM_SELF), patched::solve(problem, MPI_COMM_SELF));
+}
+
+TEST_CASE("a Solve with another stencil than Setup's takes the stock cycle") {
+    Problem problem = cube_problem(12);
+    problem.symmetric = false;
+    Problem reordered = problem;
+    reordered.symmetric = true;
+    const patched::System first(problem, MPI_COMM_WORLD);
+    const patched::System second(reordered, MPI_COMM_WORLD);
+    HYPRE_StructSolver pfmg = nullptr;
+    HYPRE_StructPFMGCreate(MPI_COMM_WORLD, &pfmg);
+    HYPRE_StructPFMGSetup(pfmg, first.a, first.b, first.x);
+    CHECK(mentions(report_of([&] { HYPRE_StructPFMGSolve(pfmg, second.a, second.b, second.x); }),
+                   "another stencil"));
+    HYPRE_StructPFMGDestroy(pfmg);
+    const Outcome solved = on_processes([&](MPI_Comm) {
+        return Outcome{0, 0, 0, second.values_of(second.x)};
+    });
+    CHECK(problem.true_residual(solved.values) < 1e-6);
+}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/comparison.hpp"
+#include "tests/support/traps.hpp"
 
 namespace {
 
@@ -118,4 +119,37 @@ TEST_CASE("single precision outlasts a right-hand side whose square is zero") {
     CHECK(stayed_single(report_of([&] { actual = by_patched(problem); })));
     CHECK((problem.rhs_scale == 0 ? actual.values == expected.values
                                   : difference(expected, actual) < 1e-4));
+}
+
+TEST_CASE("single precision raises no floating-point exception on idle ranks or tiny matrices") {
+    HYPRE_SetPrecision("single");
+    Problem problem = to_twelve_digits();
+    problem.owners.assign(problem.owners.size(), 2);
+    problem.matrix_scale = GENERATE(1e-45, 1.0, 1e60);
+    const Traps traps;
+    CHECK(stayed_single(check_as_good_as_double(problem)));
+}
+
+TEST_CASE("a solver that goes back to double precision has its operators' every bit") {
+    Problem problem = cube_problem(GENERATE(5, 20));
+    problem.symmetric = GENERATE(true, false);
+    problem.matrix_scale = 1e-30;
+    const auto two_cycles_after_setup_in = [&](const char *precision) {
+        HYPRE_SetPrecision(precision);
+        const patched::System system(problem, MPI_COMM_WORLD);
+        HYPRE_StructSolver pfmg = nullptr;
+        HYPRE_StructPFMGCreate(MPI_COMM_WORLD, &pfmg);
+        HYPRE_StructPFMGSetTol(pfmg, 0);
+        HYPRE_StructPFMGSetZeroGuess(pfmg);
+        HYPRE_StructPFMGSetMaxIter(pfmg, 1);
+        HYPRE_StructPFMGSetup(pfmg, system.a, system.b, system.x);
+        HYPRE_StructPFMGSetMaxIter(pfmg, 2);
+        HYPRE_StructPFMGSolve(pfmg, system.a, system.b, system.x);
+        HYPRE_StructPFMGDestroy(pfmg);
+        return system.values_of(system.x);
+    };
+    std::vector<double> values;
+    CHECK(mentions(report_of([&] { values = two_cycles_after_setup_in("single"); }),
+                   "back to double"));
+    CHECK((values == two_cycles_after_setup_in("double")));
 }

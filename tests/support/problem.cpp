@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/problem.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <sstream>
 
@@ -21,7 +22,8 @@ Box neighbourhood(int ndim) {
     return {{-1, ndim > 1 ? -1 : 0, ndim > 2 ? -1 : 0}, {1, ndim > 1 ? 1 : 0, ndim > 2 ? 1 : 0}};
 }
 
-// Cuts at random, so that the boxes do not line up.
+} // namespace
+
 void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &boxes) {
     const int axis = random.between(0, ndim - 1);
     if (depth == 0 || box.size(axis) == 1) {
@@ -35,8 +37,6 @@ void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &
     cut(random, low, depth - 1, ndim, boxes);
     cut(random, high, depth - 1, ndim, boxes);
 }
-
-} // namespace
 
 std::vector<Index> Problem::offsets() const {
     const Box all = neighbourhood(ndim);
@@ -79,6 +79,12 @@ void Problem::for_each_entry(
     });
 }
 
+bool Problem::is_solid(const Index &cell) const {
+    const Index block{cell[0] >> 1, cell[1] >> 1, cell[2] >> 1};
+    return solid_one_in > 0 &&
+           scramble(seed + 3, block[0] + 1000 * block[1] + 1000000 * block[2]) * solid_one_in < 1;
+}
+
 // The same seen from either end.
 double Problem::coupling(const Index &cell, const Index &offset) const {
     const Index other = beside(cell, offset);
@@ -86,13 +92,15 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
     for (int axis = 0; axis < 3; ++axis) {
         weight *= offset[axis] != 0 ? strength[axis] : 1;
     }
-    if (axes_moved(offset) > reach || other == cell) {
+    if (axes_moved(offset) > reach || offset == Index{} || (other == cell && !self_coupled) ||
+        is_solid(cell) || is_solid(other)) {
         return 0;
     }
     if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
         return weight * outward;
     }
-    return weight * (0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
+    return weight *
+           (uniform ? 1 : 0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
 }
 
 double Problem::coefficient(const Index &cell, const Index &offset) const {
@@ -101,15 +109,38 @@ double Problem::coefficient(const Index &cell, const Index &offset) const {
     }
     double centre = shift;
     neighbourhood(ndim).for_each([&](const Index &towards) { centre += coupling(cell, towards); });
-    return matrix_scale * centre;
+    return matrix_scale * (centre == 0 || is_solid(cell) ? 1 : centre);
 }
 
 double Problem::rhs(const Index &cell) const {
     const auto noise = [&](long long place) { return scramble(seed + 1, place % bounds.cells()); };
+    if (rhs_in_range) {
+        double product = 0;
+        for_each_entry(cell, [&](const Index &other, const Index &, double value) {
+            product += value / matrix_scale * noise(bounds.offset(other));
+        });
+        return rhs_scale * product;
+    }
     // A singular system's must sum to zero.
     return rhs_scale *
            (noise(bounds.offset(cell)) - (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
 }
+double Problem::true_residual(const std::vector<double> &x) const {
+    double r_squared = 0;
+    double b_squared = 0;
+    for (const Box &box : boxes) {
+        box.for_each([&](const Index &cell) {
+            double r = rhs(cell);
+            b_squared += r * r;
+            for_each_entry(cell, [&](const Index &other, const Index &, double value) {
+                r -= value * x[bounds.offset(other)];
+            });
+            r_squared += r * r;
+        });
+    }
+    return std::sqrt(r_squared / b_squared);
+}
+
 double Problem::guess(const Index &cell) const {
     return zero_guess ? 0 : scramble(seed + 2, bounds.offset(cell));
 }
@@ -117,11 +148,15 @@ double Problem::guess(const Index &cell) const {
 std::string Problem::describe() const {
     std::ostringstream text;
     text << "seed " << seed << ": " << ndim << "D, " << bounds.size(0) << "x" << bounds.size(1)
-         << "x" << bounds.size(2) << " in " << boxes.size() << " boxes, period " << period[0] << ","
+         << "x" << bounds.size(2) << " from " << bounds.lower[0] << "," << bounds.lower[1] << ","
+         << bounds.lower[2] << " in " << boxes.size() << " boxes, period " << period[0] << ","
          << period[1] << "," << period[2] << ", reach " << reach << ", symmetric " << symmetric
          << ", solver " << static_cast<int>(solver) << " with " << static_cast<int>(preconditioner)
          << ", relax " << relax_type << ", rap " << rap_type << ", skip " << skip << ", V(" << npre
-         << "," << npost << "), zero guess " << zero_guess;
+         << "," << npost << "), zero guess " << zero_guess << ", shift " << shift << ", uniform "
+         << uniform << ", strength " << strength[0] << "," << strength[1] << "," << strength[2]
+         << ", solids " << solid_one_in << ", scale " << matrix_scale << ", iterations "
+         << max_iterations;
     return text.str();
 }
 

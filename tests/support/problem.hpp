@@ -63,7 +63,11 @@ struct Problem {
     int reach = 1; // how many axes a stencil entry may move along at once
     bool symmetric = true;
     std::array<double, 3> strength{1, 1, 1};
-    double shift = 0.02; // of the diagonal; 0 makes the matrix singular
+    double shift = 0.02;       // of the diagonal; 0 makes the matrix singular
+    bool uniform = false;      // equal couplings along each axis, so that sums can be exact
+    bool self_coupled = false; // across a period of one cell, as Uintah writes it
+    int solid_one_in = 0;      // the share of 2 x 2 x 2 blocks whose rows are the identity's
+    bool rhs_in_range = false; // b = A y, which any singular matrix can reach
     double matrix_scale = 1;
     double rhs_scale = 1;
     double outward = 0; // the coefficient towards a cell outside the grid
@@ -101,6 +105,8 @@ struct Problem {
     double rhs(const Index &cell) const;
     double guess(const Index &cell) const;
 
+    // |b - A x| / |b|, for x on the bounds.
+    double true_residual(const std::vector<double> &x) const;
     // Call after changing `boxes`.
     void mark_cells();
     std::string describe() const;
@@ -108,9 +114,13 @@ struct Problem {
 private:
     Index beside(const Index &cell, const Index &offset) const;
     double coupling(const Index &cell, const Index &offset) const;
+    bool is_solid(const Index &cell) const;
 
     std::vector<bool> in_grid_;
 };
+
+// Cuts a box at random, `depth` times over, so that the parts do not line up.
+void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &boxes);
 
 // Uneven boxes, some one cell thick, with holes, a negative origin, idle ranks and periodic axes.
 Problem random_grid(unsigned seed, int ndim, int longest_side);

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/comparison.hpp"
+
+#include <algorithm>
+
+TEST_CASE("the report says each thing once, however many solves there are") {
+    Problem problem = cube_problem(8);
+    const std::string one = report_of([&] { by_patched(problem); });
+    const std::string many = report_of([&] {
+        for (problem.max_iterations = 5; problem.max_iterations > 0; --problem.max_iterations) {
+            by_patched(problem);
+        }
+    });
+    CHECK(std::count(one.begin(), one.end(), '\n') > 3);
+    CHECK(many == one);
+}
+
+TEST_CASE("the report names a solver that has no fast path") {
+    const auto [method, name] =
+        GENERATE(std::pair{Method::smg, "SMG"}, std::pair{Method::sparse_msg, "SparseMSG"},
+                 std::pair{Method::jacobi, "Jacobi"}, std::pair{Method::gmres, "GMRES"},
+                 std::pair{Method::flex_gmres, "FlexGMRES"}, std::pair{Method::lgmres, "LGMRES"},
+                 std::pair{Method::bicgstab, "BiCGSTAB"}, std::pair{Method::hybrid, "Hybrid"});
+    Problem problem = cube_problem(8);
+    CHECK(!mentions(report_of([&] { by_patched(problem); }), "no fast path"));
+    problem.solver = method;
+    CHECK(mentions(report_of([&] { by_patched(problem); }),
+                   std::string("hypre-ep: ") + name + ": no fast path"));
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "tests/support/trial.hpp"
+
+#include <HYPRE_parallel_for.h>
+#include <HYPRE_switches.h>
+#include <numeric>
+#include <sstream>
+
+namespace {
+
+void draw_bounds(Random &random, Problem &problem) {
+    const int longest = problem.ndim == 3 ? 18 : 48;
+    const int common_origin = random.pick({0, 1});
+    const bool any_origin = random.one_in(3);
+    const bool powers_of_two = random.one_in(2);
+    for (int axis = 0; axis < problem.ndim; ++axis) {
+        const int side = random.one_in(5) ? random.between(1, 4)
+                         : powers_of_two  ? random.pick({8, 16})
+                                          : random.between(5, longest);
+        problem.bounds.lower[axis] = any_origin ? random.between(-20, 20) : common_origin;
+        problem.bounds.upper[axis] = problem.bounds.lower[axis] + side - 1;
+        problem.period[axis] = random.one_in(4) ? side : 0;
+    }
+}
+
+// Returns each patch's colour on a checkerboard.
+std::vector<int> cut_evenly(Random &random, const Problem &problem, std::vector<Box> &patches) {
+    Box places;
+    for (int axis = 0; axis < problem.ndim; ++axis) {
+        places.upper[axis] = random.between(1, std::min(4, problem.bounds.size(axis))) - 1;
+    }
+    std::vector<int> colours;
+    places.for_each([&](const Index &place) {
+        Box &patch = patches.emplace_back();
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto start = [&](int number) {
+                return problem.bounds.lower[axis] +
+                       problem.bounds.size(axis) * number / places.size(axis);
+            };
+            patch.lower[axis] = start(place[axis]);
+            patch.upper[axis] = start(place[axis] + 1) - 1;
+        }
+        colours.push_back(place[0] + place[1] + place[2]);
+    });
+    return colours;
+}
+
+void draw_boxes(Random &random, Problem &problem) {
+    std::vector<Box> patches;
+    std::vector<int> colours;
+    if (random.one_in(2)) {
+        colours = cut_evenly(random, problem, patches);
+    } else {
+        cut(random, problem.bounds, random.between(0, 5), problem.ndim, patches);
+        colours.resize(patches.size());
+        std::iota(colours.begin(), colours.end(), 0);
+    }
+    std::array<int, test_ranks> order{0, 1, 2, 3};
+    for (int rank = 1; rank < test_ranks; ++rank) {
+        std::swap(order[rank], order[random.between(0, rank)]);
+    }
+    const int busy_ranks = random.pick({1, 2, 2, 3, 4, 4});
+    const bool holes = random.one_in(4);
+    const bool interleaved = random.one_in(3);
+    for (size_t i = 0; i < patches.size(); ++i) {
+        if (i == 0 || !holes || !random.one_in(4)) {
+            problem.boxes.push_back(patches[i]);
+            problem.owners.push_back(
+                order[interleaved ? colours[i] % busy_ranks : i * busy_ranks / patches.size()]);
+        }
+    }
+    problem.mark_cells();
+}
+
+void draw_matrix(Random &random, Problem &problem) {
+    problem.symmetric = random.one_in(2);
+    problem.uniform = random.one_in(2);
+    problem.self_coupled = random.one_in(2);
+    problem.shift = random.one_in(2) ? 0 : 0.02;
+    problem.rhs_in_range = true;
+    problem.solid_one_in = random.one_in(5) ? random.pick({4, 20}) : 0;
+    problem.matrix_scale = (random.one_in(4) ? -1 : 1) * random.pick({1., 1., 0x1p-140, 0x1p140});
+    for (int axis = 0; axis < problem.ndim; ++axis) {
+        problem.strength[axis] =
+            problem.uniform ? random.pick({1., 1., 4.}) : random.between(300, 1300) / 1000.0;
+    }
+    if (problem.ndim > 1 && random.one_in(6)) {
+        problem.strength[random.between(0, problem.ndim - 1)] = 0;
+    }
+}
+
+void draw_solver(Random &random, Problem &problem) {
+    Method inner = random.one_in(3) ? random.pick({Method::smg, Method::smg, Method::sparse_msg,
+                                                   Method::jacobi, Method::diagonal, Method::ilu})
+                                    : Method::pfmg;
+    if (problem.ndim == 1 && inner != Method::ilu) {
+        inner = Method::jacobi;
+    }
+    const bool alone = inner != Method::diagonal && inner != Method::ilu && random.one_in(4);
+    problem.preconditioner = alone ? Method::none : inner;
+    problem.solver = alone ? inner
+                     : random.one_in(2)
+                         ? Method::pcg
+                         : random.pick({Method::gmres, Method::flex_gmres, Method::lgmres,
+                                        Method::bicgstab, Method::hybrid, Method::cbcg});
+    if (problem.ndim == 1 && random.one_in(2)) {
+        problem.solver = Method::cyclic_reduction;
+        problem.preconditioner = Method::none;
+    }
+    problem.reach = inner == Method::pfmg && random.one_in(4) ? problem.ndim : 1;
+    problem.relax_type = random.between(0, problem.reach == 1 ? 3 : 1);
+    problem.rap_type = problem.reach == 1 && random.one_in(4) ? 1 : 0;
+    problem.skip = random.between(0, 1);
+    problem.npre = problem.npost = random.pick({1, 1, 2});
+    problem.max_levels = random.one_in(10) ? random.between(1, 4) : 0;
+    problem.zero_guess = std::abs(problem.matrix_scale) != 1 || random.one_in(2);
+    problem.rel_change = random.one_in(6);
+    problem.max_iterations = random.pick({3, 25});
+}
+
+Switches draw_switches(Random &random) {
+    Switches switches;
+    switches.merge_boxes = random.one_in(5) ? 0 : 1;
+    switches.merge_copies = random.one_in(6) ? 0 : 1;
+    switches.fused = random.one_in(8) ? 0 : 1;
+    switches.single = random.one_in(3);
+    switches.gather_cells = random.pick({0, 8, 128, 128, 1024});
+    switches.gather_ranks = random.pick({2, 64});
+    switches.team_size = random.pick({1, 1, 1, 2});
+    switches.huge_pages = random.between(0, 1);
+    switches.overlap = random.pick({"auto", "always", "never"});
+    switches.emulation = random.one_in(10) ? random.pick({"staged", "direct"}) : "off";
+    switches.progress = random.one_in(10) ? "funneled" : "auto";
+    return switches;
+}
+
+} // namespace
+
+void Switches::apply() const {
+    HYPRE_SetMergeBoxes(merge_boxes);
+    HYPRE_SetMergeCopies(merge_copies);
+    HYPRE_SetFused(fused);
+    HYPRE_SetPrecision(single ? "single" : "double");
+    HYPRE_SetGatherCells(gather_cells);
+    HYPRE_SetGatherRanks(gather_ranks);
+    HYPRE_SetTeamSize(team_size);
+    HYPRE_SetHugePages(huge_pages);
+    HYPRE_SetOverlap(overlap);
+    HYPRE_SetEmulateDevice(emulation);
+    HYPRE_SetProgress(progress);
+}
+
+std::string Trial::describe() const {
+    std::ostringstream text;
+    text << problem.describe() << "; merge " << switches.merge_boxes << "," << switches.merge_copies
+         << ", fused " << switches.fused << ", single " << switches.single << ", gather "
+         << switches.gather_cells << "," << switches.gather_ranks << ", team " << switches.team_size
+         << ", overlap " << switches.overlap << ", device " << switches.emulation << ", traps "
+         << traps << ", processes with endpoints " << layout.size();
+    return text.str();
+}
+
+Trial draw_trial(unsigned seed) {
+    Random random(seed);
+    Trial trial;
+    trial.problem.seed = seed;
+    trial.problem.ndim = random.one_in(20) ? 1 : random.pick({2, 3, 3});
+    draw_bounds(random, trial.problem);
+    draw_boxes(random, trial.problem);
+    draw_matrix(random, trial.problem);
+    draw_solver(random, trial.problem);
+    trial.switches = draw_switches(random);
+    if (random.one_in(3)) {
+        trial.layout = random.pick<Layout>({{4}, {2, 2}, {1, 3}, {3, 3}});
+    }
+    trial.traps = random.one_in(2);
+    return trial;
+}

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A problem and a way to run it, with each trait drawn independently of the others.
+#pragma once
+
+#include "tests/support/layouts.hpp"
+
+struct Switches {
+    int merge_boxes = 1;
+    int merge_copies = 1;
+    int fused = 1;
+    bool single = false;
+    int gather_cells = 128;
+    int gather_ranks = 64;
+    int team_size = 1;
+    int huge_pages = 1;
+    const char *overlap = "auto";
+    const char *emulation = "off";
+    const char *progress = "auto";
+
+    // For the calling endpoint or process.
+    void apply() const;
+};
+
+struct Trial {
+    Problem problem;
+    Switches switches;
+    Layout layout; // empty for plain processes
+    bool traps = false;
+
+    std::string describe() const;
+};
+
+Trial draw_trial(unsigned seed);

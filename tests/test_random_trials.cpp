@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Wherever stock's result is more than a matter of rounding, the patched library must give it too.
+#include "tests/support/comparison.hpp"
+#include "tests/support/traps.hpp"
+#include "tests/support/trial.hpp"
+
+namespace {
+
+bool uses(const Problem &problem, Method method) {
+    return problem.solver == method || problem.preconditioner == method;
+}
+
+bool is_in_stock(const Problem &problem) {
+    return !uses(problem, Method::cbcg) && !uses(problem, Method::ilu);
+}
+
+struct Reference {
+    Outcome outcome;
+    bool raises_exceptions;
+};
+
+// Stock runs on one rank, since on several it can hang on a singular bottom level. Its SparseMSG
+// runs only on one box.
+Reference reference_for(Problem problem) {
+    problem.solver = problem.solver == Method::cbcg ? Method::pcg : problem.solver;
+    if (problem.preconditioner == Method::ilu) {
+        problem.preconditioner = Method::diagonal;
+    }
+    if (uses(problem, Method::sparse_msg)) {
+        problem.boxes = {problem.bounds};
+        problem.jacobi_weight = 2.0 / 3.0;
+    }
+    std::feclearexcept(Traps::exceptions);
+    int raised = 0;
+    const Outcome outcome = on_processes([&](MPI_Comm /*world*/) {
+        if (world_rank() != 0) {
+            return Outcome{0, 0, 0, std::vector<double>(problem.bounds.cells())};
+        }
+        Outcome own = stock::solve(problem, MPI_COMM_SELF);
+        raised = std::fetestexcept(Traps::exceptions);
+        return own;
+    });
+    MPI_Allreduce(MPI_IN_PLACE, &raised, 1, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
+    return {outcome, raised != 0};
+}
+
+Outcome run(const Trial &trial, bool traps) {
+    const Traps trapping(traps);
+    trial.switches.apply();
+    const auto solve = [&](MPI_Comm comm) { return patched::solve(trial.problem, comm); };
+    Outcome outcome =
+        trial.layout.empty() ? on_processes(solve) : on_endpoints(trial.layout, solve);
+    Switches().apply();
+    return outcome;
+}
+
+void note(const char *whose, const Problem &problem, const Outcome &outcome) {
+    UNSCOPED_INFO(whose << ": " << outcome.iterations << " iterations, error " << outcome.error
+                        << ", residual " << outcome.residual << ", true "
+                        << problem.true_residual(outcome.values));
+}
+
+bool agree(const Outcome &expected, const Outcome &actual, double tolerance) {
+    return actual.iterations == expected.iterations && actual.error == expected.error &&
+           std::abs(actual.residual - expected.residual) <=
+               tolerance * (100 * expected.residual + 1e-3) &&
+           (actual.values == expected.values || difference(expected, actual) < tolerance);
+}
+
+// Scaling the system changes only its rounding. That decides ties between axes, and what a
+// singular bottom level is divided by.
+bool rounding_decides(const Problem &problem, const Outcome &expected) {
+    for (const double factor : {3, 5, 7, 11, 13, 17, 19, 23}) {
+        Problem scaled = problem;
+        scaled.matrix_scale *= factor;
+        scaled.rhs_scale *= factor;
+        if (!agree(expected, reference_for(scaled).outcome, 1e-9)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool solves(const Problem &problem, const Outcome &outcome) {
+    return problem.true_residual(outcome.values) < 2 * problem.tolerance;
+}
+
+// Returns whether the patched library was right. If not, rounding must excuse it.
+bool check_trial(Trial trial) {
+    const Problem problem = trial.problem;
+    const auto [expected, raises_exceptions] = reference_for(problem);
+    const bool stock_solves = expected.error == 0 && solves(problem, expected);
+    const bool same_iterates =
+        is_in_stock(problem) && !(trial.switches.single && uses(problem, Method::pfmg));
+    // Other iterates get time to catch up.
+    trial.problem.max_iterations *= stock_solves && !same_iterates ? 4 : 1;
+    const Outcome actual = run(trial, trial.traps && !raises_exceptions);
+
+    const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
+    const bool right = (!same_iterates || agree(expected, actual, 1e-8)) &&
+                       (!stock_solves || (actual.error == 0 ? solves(problem, actual) : refuses));
+    if (!right) {
+        note("stock", problem, expected);
+        note("patched", problem, actual);
+        CHECK(rounding_decides(problem, expected));
+    }
+    return right;
+}
+
+void keep_within_stocks_reach(Problem &problem) {
+    if (uses(problem, Method::sparse_msg)) {
+        long long cells = 0;
+        for (const Box &box : problem.boxes) {
+            cells += box.cells();
+        }
+        if (cells < problem.bounds.cells() || problem.period != Index{}) {
+            (problem.solver == Method::sparse_msg ? problem.solver : problem.preconditioner) =
+                Method::pfmg;
+        }
+    }
+    // With such periods, SMG's ranks can disagree on their messages.
+    if ((uses(problem, Method::smg) || problem.solver == Method::cyclic_reduction) &&
+        std::any_of(problem.period.begin(), problem.period.end(),
+                    [](int period) { return (period & (period - 1)) != 0; })) {
+        problem.owners.assign(problem.owners.size(), problem.owners.back());
+    }
+}
+
+void check_trials(unsigned first, unsigned count) {
+    unsigned judged = 0;
+    for (unsigned seed = first; seed < first + count; ++seed) {
+        Trial trial = draw_trial(seed);
+        keep_within_stocks_reach(trial.problem);
+        INFO(trial.describe());
+        judged += check_trial(trial) ? 1 : 0;
+    }
+    CHECK(judged >= count * 4 / 5);
+}
+
+} // namespace
+
+TEST_CASE("random trials give stock's answers") {
+    check_trials(0, 600);
+}
+
+// The leading dot hides it from a run of all cases.
+TEST_CASE("a batch of further random trials gives stock's answers", "[.][trials]") {
+    const char *first = getenv("FIRST_TRIAL");
+    const char *count = getenv("TRIALS");
+    check_trials(first != nullptr ? std::stoi(first) : 600,
+                 count != nullptr ? std::stoi(count) : 1000);
+}
