@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/boxes/hooks.h"
 #include "ep/boxes/merge.hpp"
+#include "ep/endpoints/hooks.h"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 
@@ -48,6 +49,7 @@ using namespace hypre_ep;
 void hypre_EPMergeBoxes(hypre_StructGrid *grid) {
     // Every Struct program comes here, with or without HYPRE_Initialize.
     hypre_EPCheckEnvironment();
+    hypre_EPCheckCommunicator(hypre_StructGridComm(grid));
 
     const HYPRE_Int given = hypre_StructGridNumBoxes(grid);
     const char *obstacle = try_to_merge(grid);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// MPI does the work. Endpoints only add that it is called as their thread level allows.
+// MPI does the work, as the thread level allows. A thread that may not call it makes the overlay's
+// own types and operations.
 #include "ep/endpoints/derived_types.hpp"
 
 #ifndef HYPRE_SEQUENTIAL
 
+#include "ep/endpoints/own_types.hpp"
 #include "ep/endpoints/route.hpp"
 
 namespace hypre_ep {
@@ -37,9 +39,23 @@ char *without_gaps(const Data &data) {
     return static_cast<char *>(item_at(data.buffer, shape.first_byte, MPI_BYTE));
 }
 
+// Whether a type made of `part` must be one of the overlay's own.
+bool needs_own_type(MPI_Datatype part) {
+    return mpi_access == MpiAccess::none || is_endpoint_handle(part);
+}
+
+template <class Handle>
+HYPRE_Int hand_out(Handle made, Handle *handle) {
+    *handle = made;
+    return MPI_SUCCESS;
+}
+
 } // namespace
 
 TypeShape shape_of_derived(MPI_Datatype type) {
+    if (is_endpoint_handle(type)) {
+        return own_types::shape(type);
+    }
     MPI_Count size = 0;
     MPI_Aint lower_bound = 0;
     MPI_Aint extent = 0;
@@ -54,6 +70,10 @@ TypeShape shape_of_derived(MPI_Datatype type) {
 }
 
 void pack_derived(const Data &data, char *bytes, int size) {
+    if (is_endpoint_handle(data.type)) {
+        own_types::pack(data, bytes);
+        return;
+    }
     int position = 0;
     call_mpi([&] {
         with_a_base(data, [&](void *buffer, int count, MPI_Datatype type) {
@@ -66,6 +86,10 @@ void pack_derived(const Data &data, char *bytes, int size) {
 }
 
 void unpack_derived(const char *bytes, int size, const Data &data) {
+    if (is_endpoint_handle(data.type)) {
+        own_types::unpack(bytes, data);
+        return;
+    }
     int position = 0;
     call_mpi([&] {
         with_a_base(data, [&](void *buffer, int count, MPI_Datatype type) {
@@ -78,16 +102,23 @@ void unpack_derived(const char *bytes, int size, const Data &data) {
 }
 
 MPI_Datatype keep_type(MPI_Datatype type) {
+    if (is_endpoint_handle(type)) {
+        return own_types::make_vector(1, 1, 0, type);
+    }
     MPI_Datatype kept = MPI_DATATYPE_NULL;
     call_mpi([&] { MPI_Type_dup(type, &kept); });
     return kept;
 }
 
 void drop_type(MPI_Datatype kept) {
-    call_mpi([&] { MPI_Type_free(&kept); });
+    hypre_MPI_Type_free(&kept);
 }
 
 void apply_user_operation(MPI_Op op, const Data &left, void *right) {
+    if (is_endpoint_handle(op)) {
+        own_types::apply(op, left, right);
+        return;
+    }
     call_mpi(
         [&] { MPI_Reduce_local(left.buffer, right, static_cast<int>(left.count), left.type, op); });
 }
@@ -107,43 +138,76 @@ HYPRE_EP_STOCK_WRAPPER(Type_struct);
 HYPRE_EP_STOCK_WRAPPER(Type_vector);
 
 HYPRE_Int hypre_MPI_Address(void *location, MPI_Aint *address) {
+    if (mpi_access == MpiAccess::none) {
+        return hand_out(reinterpret_cast<MPI_Aint>(location), address);
+    }
     return call_stock(hypre_StockMPI_Address, location, address);
 }
 
 HYPRE_Int hypre_MPI_Type_contiguous(HYPRE_Int count, MPI_Datatype oldtype, MPI_Datatype *newtype) {
+    if (needs_own_type(oldtype)) {
+        return hand_out(own_types::make_vector(1, count, 0, oldtype), newtype);
+    }
     return call_stock(hypre_StockMPI_Type_contiguous, count, oldtype, newtype);
 }
 
 HYPRE_Int hypre_MPI_Type_vector(HYPRE_Int count, HYPRE_Int blocklength, HYPRE_Int stride,
                                 MPI_Datatype oldtype, MPI_Datatype *newtype) {
+    if (needs_own_type(oldtype)) {
+        return hypre_MPI_Type_hvector(count, blocklength, stride * extent_of(oldtype), oldtype,
+                                      newtype);
+    }
     return call_stock(hypre_StockMPI_Type_vector, count, blocklength, stride, oldtype, newtype);
 }
 
 HYPRE_Int hypre_MPI_Type_hvector(HYPRE_Int count, HYPRE_Int blocklength, MPI_Aint stride,
                                  MPI_Datatype oldtype, MPI_Datatype *newtype) {
+    if (needs_own_type(oldtype)) {
+        return hand_out(own_types::make_vector(count, blocklength, stride, oldtype), newtype);
+    }
     return call_stock(hypre_StockMPI_Type_hvector, count, blocklength, stride, oldtype, newtype);
 }
 
 HYPRE_Int hypre_MPI_Type_struct(HYPRE_Int count, HYPRE_Int *array_of_blocklengths,
                                 MPI_Aint *array_of_displacements, MPI_Datatype *array_of_types,
                                 MPI_Datatype *newtype) {
+    if (mpi_access == MpiAccess::none ||
+        std::any_of(array_of_types, array_of_types + count, needs_own_type)) {
+        return hand_out(own_types::make_struct(count, array_of_blocklengths, array_of_displacements,
+                                               array_of_types),
+                        newtype);
+    }
     return call_stock(hypre_StockMPI_Type_struct, count, array_of_blocklengths,
                       array_of_displacements, array_of_types, newtype);
 }
 
 HYPRE_Int hypre_MPI_Type_commit(MPI_Datatype *datatype) {
+    if (is_endpoint_handle(*datatype)) {
+        return MPI_SUCCESS;
+    }
     return call_stock(hypre_StockMPI_Type_commit, datatype);
 }
 
 HYPRE_Int hypre_MPI_Type_free(MPI_Datatype *datatype) {
+    if (is_endpoint_handle(*datatype)) {
+        own_types::withdraw((uintptr_t)*datatype);
+        return hand_out(MPI_DATATYPE_NULL, datatype);
+    }
     return call_stock(hypre_StockMPI_Type_free, datatype);
 }
 
 HYPRE_Int hypre_MPI_Op_create(MPI_User_function *function, hypre_int commute, MPI_Op *op) {
+    if (mpi_access == MpiAccess::none) {
+        return hand_out(own_types::make_operation(function), op);
+    }
     return call_stock(hypre_StockMPI_Op_create, function, commute, op);
 }
 
 HYPRE_Int hypre_MPI_Op_free(MPI_Op *op) {
+    if (is_endpoint_handle(*op)) {
+        own_types::withdraw((uintptr_t)*op);
+        return hand_out(MPI_OP_NULL, op);
+    }
     return call_stock(hypre_StockMPI_Op_free, op);
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Derived types and user operations. They belong to the process, so any thread may make them and
-// any communicator may use them. With MPI they are MPI's own.
+// any communicator may use them. They are MPI's own wherever MPI can be called.
 #pragma once
 
 #include "_hypre_utilities.h"

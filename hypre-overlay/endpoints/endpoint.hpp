@@ -9,7 +9,7 @@
 
 namespace hypre_ep {
 
-using EndpointSet = hypre_Endpoints_struct;
+struct EndpointSet;
 
 enum class Presence { never_attached, attached, detached };
 
@@ -24,6 +24,7 @@ struct Endpoint {
     int index = 0;
     int gpu = device::no_device;
     std::atomic<Presence> presence{Presence::never_attached};
+    std::atomic<uint64_t> attach_count{0};
 
     Communicator whole;
     Communicator self; // threads may not share MPI_COMM_SELF, and BoomerAMG uses it
@@ -32,6 +33,13 @@ struct Endpoint {
     int next_context = 0;
     uintptr_t first_request_number = 0;
     const char *last_refused = nullptr;
+
+    // Its mistakes with plain communicators.
+    Array<uint64_t> lost_claims;
+    bool lost_world = false; // for the thread level
+    bool told_of_thread_level = false;
+    bool misuses_communicator = false;         // during this Attach
+    std::atomic<bool> error_is_pending{false}; // only its own thread may raise its flag
 
     // Kept between collectives, so that those of a solve allocate nothing.
     Array<char> own_values;
@@ -43,12 +51,18 @@ struct Endpoint {
     Operations operations{mailbox};
 };
 
+struct EndpointSet {
+    HYPRE_Endpoints handle = nullptr;
+    bool is_closing = false; // Destroy is asking the other processes
+    Network network;
+    Array<Endpoint *> endpoints;
+    Array<Mailbox *> mailboxes;
+};
+
 inline __thread Endpoint *attached_endpoint = nullptr;
 
-} // namespace hypre_ep
+inline bool has_generic_error() {
+    return (hypre_error_flag & HYPRE_ERROR_GENERIC) != 0;
+}
 
-struct hypre_Endpoints_struct {
-    hypre_ep::Network network;
-    hypre_ep::Array<hypre_ep::Endpoint *> endpoints;
-    hypre_ep::Array<hypre_ep::Mailbox *> mailboxes;
-};
+} // namespace hypre_ep

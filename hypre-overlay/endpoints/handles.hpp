@@ -32,6 +32,13 @@ Handle new_handle() {
     return handle_with_number<Handle>(handles_made++ % handle_count);
 }
 
+#ifdef HYPRE_SEQUENTIAL
+// Even, so that it is no handle of an endpoint's.
+inline MPI_Comm new_serial_communicator() {
+    return new_handle<MPI_Comm>() + 1;
+}
+#endif
+
 template <class T, class Handle>
 T *find_by_handle(const Array<T *> &objects, Handle handle) {
     T **found = std::find_if(objects.begin(), objects.end(),

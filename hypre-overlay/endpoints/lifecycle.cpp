@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The calls of HYPRE_endpoints.h.
+#include "ep/endpoints/mpi_facts.hpp"
 #include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
@@ -26,18 +27,45 @@ bool is_given(const void *pointer, const char *call, int argument, const char *n
     return pointer != nullptr;
 }
 
-bool is_index(HYPRE_Endpoints set, HYPRE_Int index, const char *call) {
-    if (!is_given(set, call, 1, "endpoints")) {
-        return false;
+EndpointSet *set_of(const Registry &registry, HYPRE_Endpoints endpoints, const char *call) {
+    if (!is_given(endpoints, call, 1, "endpoints")) {
+        return nullptr;
+    }
+    EndpointSet *set = registry.find(endpoints);
+    if (set == nullptr || set->is_closing) {
+        raise_argument_error(1,
+                             "%s: these endpoints were given to HYPRE_EndpointsDestroy already, "
+                             "or never made",
+                             call);
+        return nullptr;
+    }
+    return set;
+}
+
+Endpoint *endpoint_of(const Registry &registry, HYPRE_Endpoints endpoints, HYPRE_Int index,
+                      const char *call) {
+    const EndpointSet *set = set_of(registry, endpoints, call);
+    if (set == nullptr) {
+        return nullptr;
     }
     const int count = set->network.local_count();
     if (index < 0 || index >= count) {
         raise_argument_error(2,
                              "%s: index %lld is out of range; this process has endpoints 0 to %d",
                              call, wide(index), count - 1);
-        return false;
+        return nullptr;
     }
-    return true;
+    return set->endpoints[index];
+}
+
+bool is_thread_for(const char *call, const char *deed) {
+    const bool allowed = thread_may_call_mpi();
+    if (!allowed) {
+        raise_error("%s: below MPI_THREAD_SERIALIZED, only the thread that started MPI may %s; use "
+                    "MPI_Init_thread",
+                    call, deed);
+    }
+    return allowed;
 }
 
 void open_communicators(Endpoint &endpoint) {
@@ -68,9 +96,34 @@ void create_endpoints(EndpointSet &set) {
     }
 }
 
+// Null after an error. Unless an endpoint is attached, none can attach from here on.
+EndpointSet *start_closing(HYPRE_Endpoints endpoints, const char *call, bool &attached_here) {
+    const Registry registry;
+    EndpointSet *set = set_of(registry, endpoints, call);
+    if (set == nullptr || !is_thread_for(call, "destroy endpoints")) {
+        return nullptr;
+    }
+    if (!mpi_is_running()) {
+        raise_error("%s: MPI is not running; call this before MPI_Finalize", call);
+        return nullptr;
+    }
+    attached_here =
+        std::any_of(set->endpoints.begin(), set->endpoints.end(), [](const Endpoint *endpoint) {
+            return endpoint->presence == Presence::attached;
+        });
+    set->is_closing = !attached_here;
+    return set;
+}
+
 } // namespace
 
 HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endpoints *endpoints) {
+    if (endpoints != nullptr) {
+        *endpoints = nullptr;
+    }
+    if (!is_thread_for(__func__, "make endpoints")) {
+        return hypre_error_flag;
+    }
     HYPRE_Initialize();
 
     // A process with a bad argument still joins in, with no endpoints, so that none hangs.
@@ -82,91 +135,101 @@ HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endp
         num_local = 0;
     }
 
+    if (is_endpoint_communicator(parent)) {
+        return raise_argument_error(1, "%s: the parent is itself an endpoint communicator",
+                                    __func__);
+    }
     auto *set = create<EndpointSet>();
-    const bool parent_is_plain = parent == hypre_MPI_COMM_SELF || route(parent).is_plain();
-    if (!parent_is_plain) {
-        raise_argument_error(1, "%s: the parent is itself an endpoint communicator", __func__);
-    }
-    if (parent_is_plain && set->network.open(parent, num_local)) {
+    if (set->network.open(parent, num_local) && endpoints != nullptr) {
         create_endpoints(*set);
-        add_live_set(set->network.comm());
+        *endpoints = Registry().add(*set);
     } else {
-        destroy(std::exchange(set, nullptr));
-    }
-    if (endpoints != nullptr) {
-        *endpoints = set;
+        destroy(set);
     }
     return hypre_error_flag;
 }
 
 HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_Comm *comm) {
-    if (!is_index(endpoints, index, __func__) || !is_given(comm, __func__, 3, "comm")) {
+    const Registry registry;
+    Endpoint *endpoint = endpoint_of(registry, endpoints, index, __func__);
+    if (endpoint == nullptr || !is_given(comm, __func__, 3, "comm")) {
         return hypre_error_flag;
     }
     if (attached_endpoint != nullptr) {
         return raise_error("%s: this thread is already attached, as endpoint %d", __func__,
                            attached_endpoint->index);
     }
-    if (!endpoints->network.allows_this_thread()) {
-        return raise_error("%s: below MPI_THREAD_SERIALIZED, only the thread that started MPI may "
-                           "reach other processes; use MPI_Init_thread",
-                           __func__);
+    const Network &network = endpoint->set->network;
+    if (network.processes() > 1 && !is_thread_for(__func__, "reach other processes")) {
+        return hypre_error_flag;
     }
-    Endpoint &endpoint = *endpoints->endpoints[index];
-    if (endpoint.presence.exchange(Presence::attached) == Presence::attached) {
+    if (endpoint->presence == Presence::attached) {
         return raise_error("%s: endpoint %d is already attached to another thread", __func__,
-                           endpoint.index);
+                           endpoint->index);
     }
-    attached_endpoint = &endpoint;
-    hypre_ep_globals = &endpoint.context.globals;
-    mpi_access = endpoints->network.access();
-    device::resume(endpoint.gpu);
-    *comm = endpoints->network.comm();
+    ++endpoint->attach_count;
+    endpoint->presence = Presence::attached;
+    attached_endpoint = endpoint;
+    hypre_ep_globals = &endpoint->context.globals;
+    mpi_access = thread_may_call_mpi() ? network.access() : MpiAccess::none;
+    device::resume(endpoint->gpu);
+    raise_pending_error(*endpoint);
+    *comm = network.comm();
     return hypre_error_flag;
 }
 
 HYPRE_Int HYPRE_EndpointsDetach(HYPRE_Endpoints endpoints) {
-    if (attached_endpoint == nullptr || attached_endpoint->set != endpoints) {
+    if (attached_endpoint == nullptr || attached_endpoint->set->handle != endpoints) {
         return raise_error("%s: this thread is not attached to these endpoints", __func__);
     }
-    attached_endpoint->gpu = device::current();
+    Endpoint &endpoint = *std::exchange(attached_endpoint, nullptr);
+    const HYPRE_Int late_error = raise_pending_error(endpoint) ? HYPRE_ERROR_GENERIC : 0;
+    endpoint.misuses_communicator = false;
+    endpoint.gpu = device::current();
     hypre_ep_globals = nullptr;
     mpi_access = MpiAccess::direct;
-    std::exchange(attached_endpoint, nullptr)->presence.store(Presence::detached);
-    return hypre_error_flag;
+    endpoint.presence = Presence::detached;
+    return hypre_error_flag | late_error;
 }
 
 HYPRE_Int HYPRE_EndpointsGetRank(HYPRE_Endpoints endpoints, HYPRE_Int index, HYPRE_Int *rank) {
-    if (is_index(endpoints, index, __func__) && is_given(rank, __func__, 3, "rank")) {
-        *rank = endpoints->network.first_local_rank() + index;
+    const Registry registry;
+    const Endpoint *endpoint = endpoint_of(registry, endpoints, index, __func__);
+    if (endpoint != nullptr && is_given(rank, __func__, 3, "rank")) {
+        *rank = endpoint->whole.rank;
     }
     return hypre_error_flag;
 }
 
 HYPRE_Int HYPRE_EndpointsGetSize(HYPRE_Endpoints endpoints, HYPRE_Int *size) {
-    if (is_given(endpoints, __func__, 1, "endpoints") && is_given(size, __func__, 2, "size")) {
-        *size = endpoints->network.size();
+    const Registry registry;
+    const EndpointSet *set = set_of(registry, endpoints, __func__);
+    if (set != nullptr && is_given(size, __func__, 2, "size")) {
+        *size = set->network.size();
     }
     return hypre_error_flag;
 }
 
 HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints) {
-    if (endpoints == nullptr) {
+    bool attached_here = false;
+    EndpointSet *set =
+        endpoints != nullptr ? start_closing(endpoints, __func__, attached_here) : nullptr;
+    if (set == nullptr) {
         return hypre_error_flag;
     }
-    const bool attached_here = std::any_of(
-        endpoints->endpoints.begin(), endpoints->endpoints.end(),
-        [](const Endpoint *endpoint) { return endpoint->presence == Presence::attached; });
-    if (endpoints->network.true_in_any_process(attached_here)) {
+    if (set->network.true_in_any_process(attached_here)) {
+        const Registry registry;
+        set->is_closing = false;
         return raise_error("%s: an endpoint of %s process is still attached", __func__,
                            attached_here ? "this" : "another");
     }
-    remove_live_set(endpoints->network.comm());
-    for (Endpoint *endpoint : endpoints->endpoints) {
+    Registry().remove(*set);
+    forget_plain_communicators(*set);
+    for (Endpoint *endpoint : set->endpoints) {
         release_context(endpoint->context);
         destroy(endpoint);
     }
-    endpoints->network.close();
-    destroy(endpoints);
+    set->network.close();
+    destroy(set);
     return hypre_error_flag;
 }

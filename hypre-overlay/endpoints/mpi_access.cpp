@@ -3,7 +3,8 @@
 // to hypre, an application at MPI_THREAD_SERIALIZED has MPI to itself.
 #include "ep/endpoints/mpi_access.hpp"
 
-#include "_hypre_utilities.h"
+#include "ep/endpoints/mpi_facts.hpp"
+#include "ep/runtime/messages.hpp"
 
 #include <utility>
 
@@ -65,7 +66,15 @@ void leave_funnel() {
     }
 }
 
+void abort_for_thread_level() {
+    abort_job("a type or an operation of MPI's own was used on a thread that may not call MPI, "
+              "since MPI was started below MPI_THREAD_SERIALIZED; use MPI_Init_thread");
+}
+
 void call_mpi_indirectly(void (*run)(const void *), const void *call) {
+    if (mpi_access == MpiAccess::none) {
+        abort_for_thread_level();
+    }
     if (mpi_access == MpiAccess::in_turn) {
         const Lock lock(&funnel.turn);
         mpi_access = MpiAccess::direct; // a user's operation may call a wrapper
@@ -87,5 +96,9 @@ extern "C" decltype(hypre_MPI_Wtime) hypre_StockMPI_Wtime;
 
 // Several solvers time themselves.
 HYPRE_Real hypre_MPI_Wtime() {
-    return hypre_ep::call_stock(hypre_StockMPI_Wtime);
+    using namespace hypre_ep;
+    if (mpi_access == MpiAccess::none) {
+        return static_cast<HYPRE_Real>(seconds_now() + mpi_facts()->clock_offset);
+    }
+    return call_stock(hypre_StockMPI_Wtime);
 }

@@ -10,6 +10,7 @@ enum class MpiAccess {
     direct,
     in_turn,  // one thread at a time
     funneled, // the process's one funnel thread makes the call, while the endpoint waits
+    none,     // below MPI_THREAD_SERIALIZED, on any thread but the one that started MPI
 };
 
 // That of the set to which the thread is attached.
@@ -18,6 +19,9 @@ inline __thread MpiAccess mpi_access = MpiAccess::direct;
 // The funnel thread lives while any set uses it. Returns false if it cannot start.
 bool join_funnel();
 void leave_funnel();
+
+// For work that only MPI can do, on a thread that may not call it.
+[[noreturn]] void abort_for_thread_level();
 
 void call_mpi_indirectly(void (*run)(const void *), const void *call);
 

@@ -3,6 +3,7 @@
 
 #ifndef HYPRE_SEQUENTIAL
 
+#include "ep/endpoints/mpi_facts.hpp"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 
@@ -24,14 +25,6 @@ int largest_tag() {
     int found = 0;
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void *>(&value), &found);
     return found != 0 ? *value : SHRT_MAX;
-}
-
-bool mpi_is_running() {
-    int initialized = 0;
-    int finalized = 0;
-    MPI_Initialized(&initialized);
-    MPI_Finalized(&finalized);
-    return initialized != 0 && finalized == 0;
 }
 
 const char *name_of_level(int level) {
@@ -144,6 +137,7 @@ bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
                                               : "MPI is not running");
         return false;
     }
+    record_mpi_facts();
     if (!count_endpoints(parent, num_local) || !open_lanes(parent)) {
         if (access_ == MpiAccess::funneled) {
             leave_funnel();
@@ -151,6 +145,7 @@ bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
         return false;
     }
     MPI_Comm_dup(parent, &comm_);
+    comm_in_fortran_ = MPI_Comm_c2f(comm_);
     collectives_ = private_duplicate(parent, Wildcards::never);
     node_ = lowest_process_on_node(parent, process_);
     report_once(parent, "endpoints: %d in %d processes; %s", size(), processes(),
@@ -165,7 +160,6 @@ void Network::close() {
         MPI_Comm_free(&lane.payloads);
     }
     MPI_Comm_free(&collectives_);
-    MPI_Comm_free(&comm_);
     if (access_ == MpiAccess::funneled) {
         leave_funnel();
     }
@@ -187,14 +181,6 @@ bool Network::true_in_any_process(bool value) const {
         mpi_access = usual;
     }
     return any != 0;
-}
-
-bool Network::allows_this_thread() const {
-    int allowed = 1;
-    if (processes() > 1 && thread_level() < MPI_THREAD_SERIALIZED) {
-        MPI_Is_thread_main(&allowed);
-    }
-    return allowed != 0;
 }
 
 void Network::start_allreduce(const Data &values, MPI_Op op, Request &pending) {

@@ -14,13 +14,14 @@ class Network {
 public:
     // Collective. On failure, every process has raised an error and there is nothing to close.
     bool open(MPI_Comm parent, HYPRE_Int num_local);
+    // Leaves comm() for the caller to free.
     void close();
 
     // The communicator that the application passes to hypre.
     MPI_Comm comm() const { return comm_; }
+    hypre_int comm_in_fortran() const { return comm_in_fortran_; }
 
     MpiAccess access() const { return access_; }
-    bool allows_this_thread() const;
 
     // The same for the processes that share a node.
     int node() const { return node_; }
@@ -72,6 +73,7 @@ private:
     }
 
     MPI_Comm comm_{};
+    hypre_int comm_in_fortran_ = 0;
     MPI_Comm collectives_{};
     Array<Lane> lanes_;
     int endpoints_per_lane_ = 1;

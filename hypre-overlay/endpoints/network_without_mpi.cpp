@@ -4,12 +4,10 @@
 
 #ifdef HYPRE_SEQUENTIAL
 
-#include "ep/runtime/messages.hpp"
+#include "ep/endpoints/handles.hpp"
 
 namespace hypre_ep {
 namespace {
-
-std::atomic<MPI_Comm> sets_made{0};
 
 [[noreturn]] void no_other_process() {
     abort_job("a build without MPI has no other process to reach");
@@ -18,16 +16,13 @@ std::atomic<MPI_Comm> sets_made{0};
 } // namespace
 
 bool Network::open(MPI_Comm /*parent*/, HYPRE_Int num_local) {
-    comm_ = 2 * ++sets_made; // even, so that it is no handle of an endpoint's
+    comm_ = new_serial_communicator();
     first_ranks_.push_back(0);
     first_ranks_.push_back(static_cast<int>(num_local));
     return num_local > 0;
 }
 
 void Network::close() {}
-bool Network::allows_this_thread() const {
-    return true;
-}
 bool Network::true_in_any_process(bool value) const {
     return value;
 }

@@ -7,6 +7,8 @@
 namespace hypre_ep {
 namespace {
 
+constexpr int seconds_after_misuse = 10;
+
 using Text = char[96];
 
 void describe_peer(const EndpointSet &set, int peer, Text &text) {
@@ -32,13 +34,25 @@ void describe_absence(const EndpointSet &set, int peer, Text &text) {
     }
 }
 
+// Endpoints that sum over a plain communicator and exchange over their own fall out of step.
+bool may_wait_for_ever(const Endpoint &endpoint) {
+    return endpoint.error_is_pending || (endpoint.misuses_communicator && has_generic_error());
+}
+
 } // namespace
 
-// It only warns, since the peer may be late and no more.
+// As a rule it only warns, since the peer may be late and no more.
 void Patience::check_the_time(int peer) {
     const int limit = settings().wait_seconds;
     since_ = since_ < 0 ? seconds_now() : since_;
-    if (limit == 0 || seconds_now() - since_ < limit) {
+    const double waited = seconds_now() - since_;
+    const int last = limit == 0 ? seconds_after_misuse : std::min(limit, seconds_after_misuse);
+    if (waited >= last && may_wait_for_ever(*attached_endpoint)) {
+        abort_job("endpoint %d has waited %d s after the error about a plain communicator, and "
+                  "might wait for ever",
+                  attached_endpoint->whole.rank, last);
+    }
+    if (warned_ || limit == 0 || waited < limit) {
         return;
     }
     warned_ = true;

@@ -11,7 +11,7 @@ public:
     // `peer` is a rank in the set, any_endpoint or other_processes.
     void pause(int peer) {
         backoff_.pause();
-        if (backoff_.yielding() && !warned_) {
+        if (backoff_.yielding()) {
             check_the_time(peer);
         }
     }

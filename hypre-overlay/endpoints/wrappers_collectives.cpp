@@ -54,7 +54,7 @@ HYPRE_Int scatter_on(Communicator &comm, const Parts &all, const Data &mine, HYP
 } // namespace
 
 HYPRE_Int hypre_MPI_Barrier(hypre_MPI_Comm comm) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::rank_free);
     if (way.ours == nullptr) {
         return hypre_StockMPI_Barrier(way.comm);
     }
@@ -65,7 +65,7 @@ HYPRE_Int hypre_MPI_Barrier(hypre_MPI_Comm comm) {
 
 HYPRE_Int hypre_MPI_Allreduce(void *sendbuf, void *recvbuf, HYPRE_Int count,
                               hypre_MPI_Datatype datatype, hypre_MPI_Op op, hypre_MPI_Comm comm) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::rank_free);
     if (way.ours == nullptr) {
         return hypre_StockMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, way.comm);
     }

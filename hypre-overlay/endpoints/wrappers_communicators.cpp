@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The wrappers that describe, make and free communicators and groups.
+#include "ep/endpoints/mpi_facts.hpp"
 #include "ep/endpoints/route.hpp"
 
 using namespace hypre_ep;
 
 HYPRE_EP_STOCK_WRAPPER(Comm_create);
 HYPRE_EP_STOCK_WRAPPER(Comm_dup);
-HYPRE_EP_STOCK_WRAPPER(Comm_f2c);
 HYPRE_EP_STOCK_WRAPPER(Comm_free);
 HYPRE_EP_STOCK_WRAPPER(Comm_group);
 HYPRE_EP_STOCK_WRAPPER(Comm_rank);
@@ -46,14 +46,28 @@ HYPRE_Int hand_out(const Communicator *made, hypre_MPI_Comm *handle) {
     return hypre_MPI_SUCCESS;
 }
 
-} // namespace
-
-hypre_MPI_Comm hypre_MPI_Comm_f2c(hypre_int comm) {
-    return call_stock(hypre_StockMPI_Comm_f2c, comm);
+bool is_answered_without_mpi(MPI_Comm comm) {
+    return mpi_access == MpiAccess::none && comm == hypre_MPI_COMM_WORLD &&
+           !attached_endpoint->lost_world;
 }
 
+// The serial stubs give the same handle again, or none. Endpoints that each have a communicator of
+// their own would then seem to share one.
+HYPRE_Int kept_distinct(HYPRE_Int error, [[maybe_unused]] hypre_MPI_Comm *made) {
+#ifdef HYPRE_SEQUENTIAL
+    *made = new_serial_communicator();
+#endif
+    return error;
+}
+
+} // namespace
+
 HYPRE_Int hypre_MPI_Comm_rank(hypre_MPI_Comm comm, HYPRE_Int *rank) {
-    const Route way = route(comm);
+    if (is_answered_without_mpi(comm)) {
+        *rank = mpi_facts()->world_rank;
+        return hypre_MPI_SUCCESS;
+    }
+    const Route way = route(comm, Use::query);
     if (way.ours == nullptr) {
         return call_stock(hypre_StockMPI_Comm_rank, way.comm, rank);
     }
@@ -62,7 +76,11 @@ HYPRE_Int hypre_MPI_Comm_rank(hypre_MPI_Comm comm, HYPRE_Int *rank) {
 }
 
 HYPRE_Int hypre_MPI_Comm_size(hypre_MPI_Comm comm, HYPRE_Int *size) {
-    const Route way = route(comm);
+    if (is_answered_without_mpi(comm)) {
+        *size = mpi_facts()->world_size;
+        return hypre_MPI_SUCCESS;
+    }
+    const Route way = route(comm, Use::query);
     if (way.ours == nullptr) {
         return call_stock(hypre_StockMPI_Comm_size, way.comm, size);
     }
@@ -71,16 +89,16 @@ HYPRE_Int hypre_MPI_Comm_size(hypre_MPI_Comm comm, HYPRE_Int *size) {
 }
 
 HYPRE_Int hypre_MPI_Comm_dup(hypre_MPI_Comm comm, hypre_MPI_Comm *newcomm) {
-    const Route way = route(comm);
-    return way.ours == nullptr ? hypre_StockMPI_Comm_dup(way.comm, newcomm)
+    const Route way = route(comm, Use::query);
+    return way.ours == nullptr ? kept_distinct(hypre_StockMPI_Comm_dup(way.comm, newcomm), newcomm)
                                : hand_out(duplicate(*way.ours), newcomm);
 }
 
 HYPRE_Int hypre_MPI_Comm_split(hypre_MPI_Comm comm, HYPRE_Int n, HYPRE_Int m,
                                hypre_MPI_Comm *comms) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::query);
     return way.ours == nullptr
-               ? hypre_StockMPI_Comm_split(way.comm, n, m, comms)
+               ? kept_distinct(hypre_StockMPI_Comm_split(way.comm, n, m, comms), comms)
                : hand_out(split(*way.ours, static_cast<int>(n), static_cast<int>(m)), comms);
 }
 
@@ -90,7 +108,7 @@ HYPRE_EP_STOCK_WRAPPER(Comm_split_type);
 // MPI knows one type: the ranks that share a node.
 HYPRE_Int hypre_MPI_Comm_split_type(hypre_MPI_Comm comm, HYPRE_Int split_type, HYPRE_Int key,
                                     hypre_MPI_Info info, hypre_MPI_Comm *newcomm) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::query);
     if (way.ours == nullptr) {
         return hypre_StockMPI_Comm_split_type(way.comm, split_type, key, info, newcomm);
     }
@@ -102,7 +120,7 @@ HYPRE_Int hypre_MPI_Comm_split_type(hypre_MPI_Comm comm, HYPRE_Int split_type, H
 
 HYPRE_Int hypre_MPI_Comm_create(hypre_MPI_Comm comm, hypre_MPI_Group group,
                                 hypre_MPI_Comm *newcomm) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::query);
     const Group *ours = group_of(group);
     if (way.ours == nullptr && ours == nullptr) {
         return hypre_StockMPI_Comm_create(way.comm, group, newcomm);
@@ -117,20 +135,25 @@ HYPRE_Int hypre_MPI_Comm_create(hypre_MPI_Comm comm, hypre_MPI_Group group,
 
 // A solver that is destroyed after Detach leaves its communicators to HYPRE_EndpointsDestroy.
 HYPRE_Int hypre_MPI_Comm_free(hypre_MPI_Comm *comm) {
-    if (!is_endpoint_handle(*comm)) {
-        return route(*comm).is_plain()
-                   ? hypre_StockMPI_Comm_free(comm)
-                   : raise_error("%s: this communicator lasts until HYPRE_EndpointsDestroy",
-                                 __func__);
+    if (is_endpoint_handle(*comm)) {
+        if (attached_endpoint != nullptr) {
+            remove_and_destroy(attached_endpoint->communicators, *comm);
+        }
+        return hand_out(nullptr, comm);
     }
-    if (attached_endpoint != nullptr) {
-        remove_and_destroy(attached_endpoint->communicators, *comm);
+    if (is_endpoint_communicator(*comm) ||
+        (attached_endpoint != nullptr && *comm == hypre_MPI_COMM_SELF)) {
+        return raise_error("%s: this communicator lasts until HYPRE_EndpointsDestroy", __func__);
     }
-    return hand_out(nullptr, comm);
+    if (mpi_access == MpiAccess::none) {
+        route(*comm, Use::query); // which refuses it
+        return hypre_error_flag;
+    }
+    return hypre_StockMPI_Comm_free(comm);
 }
 
 HYPRE_Int hypre_MPI_Comm_group(hypre_MPI_Comm comm, hypre_MPI_Group *group) {
-    const Route way = route(comm);
+    const Route way = route(comm, Use::query);
     if (way.ours == nullptr) {
         *group = no_group; // the serial stub leaves it unset
         return hypre_StockMPI_Comm_group(way.comm, group);

@@ -32,9 +32,9 @@ bool has_strays(HYPRE_Int count, const hypre_MPI_Request *handles) {
         })) {
         return false;
     }
-    if (hypre_error_flag == 0) {
+    if (!has_generic_error()) {
         raise_error("an endpoint's request was used by a thread that is not attached to it; call "
-                    "HYPRE_EndpointsAttach first");
+                    "HYPRE_EndpointsAttach first, and HYPRE_EndpointsDestroy last");
     }
     return true;
 }
@@ -43,7 +43,7 @@ enum class Owner { mpi, endpoint, nobody };
 
 // An endpoint keeps an empty list too: MPI may not allow this thread to call it.
 Owner owner_of(HYPRE_Int count, const hypre_MPI_Request *handles) {
-    if (live_set_count.load(std::memory_order_relaxed) == 0) {
+    if (!a_set_was_made.load(std::memory_order_relaxed)) {
         return Owner::mpi;
     }
     if (has_strays(count, handles)) {
@@ -172,7 +172,7 @@ HYPRE_Int hypre_MPI_Test(hypre_MPI_Request *request, HYPRE_Int *flag, hypre_MPI_
 }
 
 HYPRE_Int hypre_MPI_Startall(HYPRE_Int count, hypre_MPI_Request *array_of_requests) {
-    if (live_set_count.load(std::memory_order_relaxed) == 0) {
+    if (!a_set_was_made.load(std::memory_order_relaxed)) {
         return hypre_StockMPI_Startall(count, array_of_requests);
     }
     if (has_strays(count, array_of_requests)) {

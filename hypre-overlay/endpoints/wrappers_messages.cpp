@@ -35,12 +35,36 @@ Transfer describe(const Communicator &comm, Direction direction, const Data &dat
             from_any ? any_endpoint : comm.rank_in_set(rank)};
 }
 
+Route route_to(MPI_Comm comm, HYPRE_Int peer) {
+    const Route way = route(comm);
+    if (way.is_plain() && attached_endpoint != nullptr) {
+        check_plain_peer(comm, peer);
+    }
+    return way;
+}
+
+// hypre reads counts and indices from what it receives, and finds none in zeros.
+void receive_nothing(const Data &data) {
+    if (is_basic(data.type) && !device::holds(data.buffer)) {
+        std::fill_n(static_cast<char *>(data.buffer), bytes_of(data.count, data.type), 0);
+    }
+}
+
+void clear_status(hypre_MPI_Status *status) {
+    if (is_wanted(status)) {
+        *status = {};
+    }
+}
+
 enum class Start { now, at_startall };
 
 // A refused call moves nothing, and leaves a request that is complete.
 HYPRE_Int post(const Route &way, Direction direction, Start start, const Data &data, HYPRE_Int peer,
                HYPRE_Int tag, hypre_MPI_Request *request, const Scatter *scatter = nullptr) {
     if (way.ours == nullptr) {
+        if (direction == Direction::receive && start == Start::now && scatter == nullptr) {
+            receive_nothing(data);
+        }
         *request = hypre_MPI_REQUEST_NULL;
         return hypre_error_flag;
     }
@@ -59,13 +83,17 @@ HYPRE_Int post_and_wait(const Route &way, Direction direction, const Data &data,
                         HYPRE_Int tag, hypre_MPI_Status *status) {
     hypre_MPI_Request request{};
     const HYPRE_Int error = post(way, direction, Start::now, data, peer, tag, &request);
-    return error != 0 ? error : hypre_MPI_Waitall(1, &request, status);
+    if (error != 0) {
+        clear_status(status);
+        return error;
+    }
+    return hypre_MPI_Waitall(1, &request, status);
 }
 
 } // namespace
 
 bool hypre_ep::shares_process(MPI_Comm comm, HYPRE_Int rank) {
-    const Communicator *ours = route(comm).ours;
+    const Communicator *ours = route(comm, Use::query).ours;
     return ours != nullptr &&
            ours->endpoint->set->network.is_local(ours->rank_in_set(static_cast<int>(rank)));
 }
@@ -86,7 +114,7 @@ void hypre_ep::receive_scattered(const Scatter &scatter, void *array, HYPRE_Int 
 
 HYPRE_Int hypre_MPI_Isend(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, dest);
     return way.is_plain()
                ? hypre_StockMPI_Isend(buf, count, datatype, dest, tag, comm, request)
                : post(way, Direction::send, Start::now, {buf, count, datatype}, dest, tag, request);
@@ -101,7 +129,7 @@ HYPRE_Int hypre_MPI_Irsend(void *buf, HYPRE_Int count, hypre_MPI_Datatype dataty
 
 HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
                           HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Request *request) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, source);
     return way.is_plain() ? hypre_StockMPI_Irecv(buf, count, datatype, source, tag, comm, request)
                           : post(way, Direction::receive, Start::now, {buf, count, datatype},
                                  source, tag, request);
@@ -110,7 +138,7 @@ HYPRE_Int hypre_MPI_Irecv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatyp
 HYPRE_Int hypre_MPI_Send_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
                               HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Comm comm,
                               hypre_MPI_Request *request) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, dest);
     return way.is_plain() ? hypre_StockMPI_Send_init(buf, count, datatype, dest, tag, comm, request)
                           : post(way, Direction::send, Start::at_startall, {buf, count, datatype},
                                  dest, tag, request);
@@ -119,7 +147,7 @@ HYPRE_Int hypre_MPI_Send_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype dat
 HYPRE_Int hypre_MPI_Recv_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype,
                               HYPRE_Int dest, HYPRE_Int tag, hypre_MPI_Comm comm,
                               hypre_MPI_Request *request) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, dest);
     return way.is_plain() ? hypre_StockMPI_Recv_init(buf, count, datatype, dest, tag, comm, request)
                           : post(way, Direction::receive, Start::at_startall,
                                  {buf, count, datatype}, dest, tag, request);
@@ -127,7 +155,7 @@ HYPRE_Int hypre_MPI_Recv_init(void *buf, HYPRE_Int count, hypre_MPI_Datatype dat
 
 HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int dest,
                          HYPRE_Int tag, hypre_MPI_Comm comm) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, dest);
     return way.is_plain() ? hypre_StockMPI_Send(buf, count, datatype, dest, tag, comm)
                           : post_and_wait(way, Direction::send, {buf, count, datatype}, dest, tag,
                                           hypre_MPI_STATUSES_IGNORE);
@@ -135,7 +163,7 @@ HYPRE_Int hypre_MPI_Send(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype
 
 HYPRE_Int hypre_MPI_Recv(void *buf, HYPRE_Int count, hypre_MPI_Datatype datatype, HYPRE_Int source,
                          HYPRE_Int tag, hypre_MPI_Comm comm, hypre_MPI_Status *status) {
-    const Route way = route(comm);
+    const Route way = route_to(comm, source);
     return way.is_plain()
                ? hypre_StockMPI_Recv(buf, count, datatype, source, tag, comm, for_stock(status))
                : post_and_wait(way, Direction::receive, {buf, count, datatype}, source, tag,
@@ -150,6 +178,7 @@ HYPRE_Int hypre_MPI_Iprobe(HYPRE_Int source, HYPRE_Int tag, hypre_MPI_Comm comm,
     }
     *flag = 0;
     if (way.refused) {
+        clear_status(status);
         return hypre_error_flag;
     }
     const Transfer wanted =

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The overlay's calls as Fortran subroutines, in hypre's convention: the error flag comes last.
-#include "ep/endpoints/mpi_access.hpp"
+#include "ep/endpoints/fortran_handles.hpp"
 #include "ep/fortran/subroutine.hpp"
 #include "ep/include/HYPRE_endpoints.h"
 #include "ep/include/HYPRE_parallel_for.h"
@@ -10,16 +10,6 @@
 namespace {
 
 using Int = const hypre_F90_Int;
-
-hypre_F90_Comm for_fortran(MPI_Comm comm) {
-#ifdef HYPRE_HAVE_MPI_COMM_F2C
-    hypre_F90_Comm handle = 0;
-    hypre_ep::call_mpi([&] { handle = MPI_Comm_c2f(comm); });
-    return handle;
-#else
-    return (hypre_F90_Comm)(size_t)comm;
-#endif
-}
 
 // Fortran pads a string with blanks, and passes its length after the other arguments.
 HYPRE_Int set_to_word(HYPRE_Int (*setter)(const char *), const char *text, unsigned length) {
@@ -42,7 +32,7 @@ SUBROUTINE(hypre_endpointsattach, HYPRE_ENDPOINTSATTACH)
 (HYPRE_Endpoints *endpoints, Int *index, hypre_F90_Comm *comm, hypre_F90_Int *ierr) {
     MPI_Comm attached = hypre_MPI_COMM_NULL;
     *ierr = HYPRE_EndpointsAttach(*endpoints, *index, &attached);
-    *comm = for_fortran(attached);
+    *comm = hypre_ep::communicator_in_fortran(attached);
 }
 
 SUBROUTINE(hypre_endpointsdetach, HYPRE_ENDPOINTSDETACH)

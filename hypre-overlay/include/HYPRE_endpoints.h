@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 
+/** A handle, not an address. Once it is destroyed, every call that is given it fails. */
 typedef struct hypre_Endpoints_struct *HYPRE_Endpoints;
 
 /**
@@ -22,7 +23,7 @@ typedef struct hypre_Endpoints_struct *HYPRE_Endpoints;
  *
  * Several endpoints in one of several processes need MPI_THREAD_MULTIPLE, or
  * MPI_THREAD_SERIALIZED with no MPI call of the application's while they run. Create and Destroy
- * count as such calls.
+ * count as such calls. At a lower level, only the thread that started MPI may call those two.
  */
 HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endpoints *endpoints);
 
@@ -31,11 +32,12 @@ HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endp
  * at once. The endpoint keeps its error flag and settings, whichever thread attaches it next.
  *
  * `comm` is the same at every Attach, and is only for passing to hypre: plain MPI calls on it see
- * processes.
+ * processes. Two endpoints of a process that give hypre the same plain communicator instead, such
+ * as MPI_COMM_WORLD, both get an error.
  */
 HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_Comm *comm);
 
-/** Ends the calling thread's Attach. */
+/** Ends the calling thread's Attach. Also returns an error that the endpoint has yet to see. */
 HYPRE_Int HYPRE_EndpointsDetach(HYPRE_Endpoints endpoints);
 
 /** Gives the rank that hypre sees for endpoint `index` of this process. */
@@ -44,7 +46,10 @@ HYPRE_Int HYPRE_EndpointsGetRank(HYPRE_Endpoints endpoints, HYPRE_Int index, HYP
 /** Gives the number of endpoints in all processes. */
 HYPRE_Int HYPRE_EndpointsGetSize(HYPRE_Endpoints endpoints, HYPRE_Int *size);
 
-/** Collective over the parent. If any endpoint is attached, it fails and frees nothing. */
+/**
+ * Collective over the parent, before MPI_Finalize. If any endpoint is attached, it fails and frees
+ * nothing. Afterwards, hypre's objects on the set's communicator may be destroyed, but not used.
+ */
 HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints);
 
 #ifdef __cplusplus

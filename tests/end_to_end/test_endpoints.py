@@ -5,10 +5,11 @@ import re
 
 import pytest
 from builds import Build
-from helpers import fails, miniapp
+from helpers import EXAMPLES, PROGRAMS, fails, miniapp, run
 
 FUNNELED = {"HYPRE_EP_PROGRESS": "funneled"}
 SERIALIZED = {"SERIALIZED": "1"}
+CURE = "pass hypre the communicator that HYPRE_EndpointsAttach gives"
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +78,7 @@ def test_the_multiple_mode_names_the_level_that_it_needs(build):
         ("several-sets", SERIALIZED),
         ("independent-solves", {}),
         ("reused-patterns", {}),
+        ("separate-communicators", {}),
     ],
     ids=str,
 )
@@ -86,6 +88,52 @@ def test_scenario(build, scenario, env):
 
 def test_a_solver_may_be_destroyed_after_detach_but_not_used(build):
     assert "not attached" in build.on_processes(2, "scenarios after-detach").stderr
+
+
+def test_a_solver_may_be_destroyed_after_its_set_but_not_used(build):
+    assert "after HYPRE_EndpointsDestroy" in build.on_processes(2, "scenarios after-destroy").stderr
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+@pytest.mark.parametrize("scenario", ["shared-world", "shared-duplicate", "shared-in-turn"])
+def test_endpoints_that_share_a_plain_communicator_are_told_once(build, scenario, processes):
+    lines = build.on_processes(processes, f"scenarios {scenario}").stderr.splitlines()
+    assert [CURE in line for line in lines] == [True] * processes
+
+
+@pytest.mark.parametrize(
+    ("scenario", "processes"),
+    [("shared-for-rows", 2), ("shared-for-sums", 1), ("endpoint-ranks-on-world", 1)],
+)
+def test_a_plain_communicator_ends_the_job_where_it_could_hang(build, scenario, processes):
+    command = build.command(processes, f"scenarios {scenario}")
+    assert CURE in fails(*command, env={"HYPRE_EP_WAIT_SECONDS": "1"}, timeout=60)
+
+
+@pytest.fixture(scope="module")
+def watched_scenarios(build):
+    sources = [PROGRAMS / "scenarios.cpp", PROGRAMS / "watched_mpi.c", EXAMPLES / "poisson.c"]
+    return build.link("watched-scenarios", sources)
+
+
+@pytest.mark.parametrize("level", ["THREAD_SINGLE", "FUNNELED"])
+def test_at_a_low_thread_level_only_the_main_thread_calls_mpi(watched_scenarios, level):
+    done = run("mpirun", "-np", 2, watched_scenarios, "within-one-process", env={level: "1"})
+    assert "off the main thread" not in done.stderr
+
+
+def test_random_games_need_no_mpi_within_one_process(build):
+    done = build.on_endpoints([4], "watched-games 0 40", {"FUNNELED": "1"})
+    assert done.stdout == build.on_processes(4, "games 0 40").stdout
+    assert "off the main thread" not in done.stderr
+
+
+def test_at_a_low_thread_level_other_threads_are_refused_what_needs_mpi(watched_scenarios):
+    scenario = "calls-that-need-the-main-thread"
+    errors = run("mpirun", "-np", 1, watched_scenarios, scenario, env={"FUNNELED": "1"}).stderr
+    for deed in ("make endpoints", "destroy endpoints", f"use; {CURE}"):
+        assert f"only the thread that started MPI may {deed}" in errors
+    assert "off the main thread" not in errors
 
 
 def test_another_thread_may_not_attach_at_the_funneled_level(build):

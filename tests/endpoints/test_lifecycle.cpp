@@ -5,7 +5,8 @@
 
 #include <HYPRE_endpoints.h>
 #include <HYPRE_switches.h>
-#include <_hypre_utilities.h>
+#include <_hypre_struct_ls.h>
+#include <memory>
 #include <thread>
 
 namespace {
@@ -72,6 +73,58 @@ TEST_CASE("misuse of Attach, Detach and Destroy is an error that changes nothing
         HYPRE_EndpointsDetach(endpoints);
     }
     CHECK(HYPRE_EndpointsDestroy(endpoints) == 0);
+}
+
+TEST_CASE("every call on a destroyed set is an error, also once another has been made") {
+    HYPRE_Endpoints destroyed = nullptr;
+    HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &destroyed);
+    REQUIRE(HYPRE_EndpointsDestroy(destroyed) == 0);
+    HYPRE_Endpoints next = nullptr;
+    if (GENERATE(false, true)) {
+        HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &next);
+    }
+    MPI_Comm comm = MPI_COMM_NULL;
+    HYPRE_Int number = 0;
+    CHECK(failed(HYPRE_EndpointsAttach(destroyed, 0, &comm)));
+    CHECK(failed(HYPRE_EndpointsDetach(destroyed)));
+    CHECK(failed(HYPRE_EndpointsGetRank(destroyed, 0, &number)));
+    CHECK(failed(HYPRE_EndpointsGetSize(destroyed, &number)));
+    // One process alone, which must not wait for the others.
+    CHECK((world_rank() != 1 || failed(HYPRE_EndpointsDestroy(destroyed))));
+    CHECK(HYPRE_EndpointsDestroy(next) == 0);
+}
+
+TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next communicator") {
+    const Problem problem = cube_problem(12);
+    std::array<std::unique_ptr<patched::System>, 2> systems;
+    std::array<HYPRE_StructSolver, 2> solvers{};
+    MPI_Comm stale = MPI_COMM_NULL;
+    REQUIRE(holds_on_endpoints({2, 2, 2, 2}, [&](MPI_Comm comm, int rank, int) {
+        const int i = rank % 2;
+        systems[i] = std::make_unique<patched::System>(problem, comm);
+        if (i == 0) {
+            stale = comm;
+        }
+        HYPRE_StructPFMGCreate(comm, &solvers[i]);
+        HYPRE_StructPFMGSetMaxIter(solvers[i], 3);
+        return HYPRE_StructPFMGSetup(solvers[i], systems[i]->a, systems[i]->b, systems[i]->x) == 0;
+    }));
+    const auto is_refused = [&](int i) {
+        const patched::System &system = *systems[i];
+        const bool refused =
+            failed(HYPRE_StructPFMGSolve(solvers[i], system.a, system.b, system.x));
+        HYPRE_StructPFMGDestroy(solvers[i]);
+        HYPRE_StructPFMGCreate(stale, &solvers[i]);
+        const HYPRE_Int error = HYPRE_StructPFMGSetup(solvers[i], system.a, system.b, system.x);
+        HYPRE_StructPFMGDestroy(solvers[i]);
+        return failed(error) && refused;
+    };
+    MPI_Comm plain = MPI_COMM_NULL;
+    MPI_Comm_dup(MPI_COMM_WORLD, &plain);
+    CHECK(is_refused(0));
+    CHECK(patched::solve(problem, plain).error == 0);
+    MPI_Comm_free(&plain);
+    CHECK(holds_on_endpoints({1, 1, 1, 1}, [&](MPI_Comm, int, int) { return is_refused(1); }));
 }
 
 TEST_CASE("a solve on an endpoint communicator without Attach returns an error") {

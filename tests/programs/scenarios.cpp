@@ -16,6 +16,9 @@
 #include <thread>
 #include <vector>
 
+extern "C" void hypre_endpointsattach_(HYPRE_Endpoints *endpoints, const HYPRE_Int *index,
+                                       hypre_int *comm, HYPRE_Int *error);
+
 namespace {
 
 std::atomic<int> faults{0};
@@ -39,8 +42,8 @@ void in_threads(int count, const std::function<void(int)> &work) {
 
 class Set {
 public:
-    explicit Set(int count) : count_(count) {
-        expect(HYPRE_EndpointsCreate(hypre_MPI_COMM_WORLD, count, &endpoints_) == 0, "Create");
+    explicit Set(int count, MPI_Comm parent = hypre_MPI_COMM_WORLD) : count_(count) {
+        expect(HYPRE_EndpointsCreate(parent, count, &endpoints_) == 0, "Create");
     }
     ~Set() { expect(HYPRE_EndpointsDestroy(endpoints_) == 0, "Destroy"); }
 
@@ -56,6 +59,8 @@ public:
     void on_all(const std::function<void(MPI_Comm)> &work) const {
         in_threads(count_, [&](int index) { as(index, work); });
     }
+
+    HYPRE_Endpoints handle() const { return endpoints_; }
 
 private:
     int count_;
@@ -229,6 +234,175 @@ void after_detach() {
     delete systems[1];
 }
 
+void after_destroy() {
+    const Laplacian *systems[2] = {};
+    HYPRE_Solver amg[2] = {};
+    HYPRE_Solver sails[2] = {};
+    Set(2).on_all([&](MPI_Comm comm) {
+        const HYPRE_Int i = rank_in(comm) % 2;
+        const Laplacian &system = *(systems[i] = new Laplacian(comm));
+        HYPRE_BoomerAMGCreate(&amg[i]);
+        HYPRE_BoomerAMGSetup(amg[i], system.a, system.b, system.x);
+        HYPRE_ParaSailsCreate(comm, &sails[i]);
+        HYPRE_ParaSailsSetup(sails[i], system.a, system.b, system.x);
+    });
+    const auto solve_and_destroy = [&](int i) {
+        const Laplacian &system = *systems[i];
+        expect_refusal(HYPRE_ParCSRMatrixMatvec(1, system.a, system.b, 0, system.x));
+        expect_refusal(HYPRE_ParaSailsSolve(sails[i], system.a, system.b, system.x));
+        HYPRE_BoomerAMGDestroy(amg[i]);
+        HYPRE_ParaSailsDestroy(sails[i]);
+        delete systems[i];
+    };
+    solve_and_destroy(0);
+    Set(2).as(1, [&](MPI_Comm) { solve_and_destroy(1); });
+}
+
+// An endpoint's part of the problem, on the wrong communicator.
+void solve_part_on(MPI_Comm wrong, MPI_Comm comm) {
+    solve_poisson(wrong, rank_in(comm), size_of(comm));
+}
+
+void share(MPI_Comm plain) {
+    Set(3).on_all([&](MPI_Comm comm) {
+        solve_part_on(plain, comm);
+        hypre_MPI_Barrier(comm);
+        HYPRE_ClearAllErrors();
+        solve_part_on(plain, comm);
+        expect_refusal(HYPRE_GetError());
+        solve_struct(comm);
+        expect(HYPRE_GetError() == 0, "no error on the right communicator");
+    });
+}
+
+void shared_world() {
+    share(hypre_MPI_COMM_WORLD);
+}
+
+void shared_duplicate() {
+    MPI_Comm plain{};
+    hypre_MPI_Comm_dup(hypre_MPI_COMM_WORLD, &plain);
+    share(plain);
+    hypre_MPI_Comm_free(&plain);
+}
+
+// The first endpoint has detached before the second starts.
+void shared_in_turn() {
+    const Set set(2);
+    set.as(0, [](MPI_Comm comm) { solve_part_on(hypre_MPI_COMM_WORLD, comm); });
+    set.as(1, [](MPI_Comm comm) {
+        solve_part_on(hypre_MPI_COMM_WORLD, comm);
+        expect_refusal(HYPRE_GetError());
+    });
+    MPI_Comm comm{};
+    expect_refusal(HYPRE_EndpointsAttach(set.handle(), 0, &comm));
+    HYPRE_EndpointsDetach(set.handle());
+}
+
+void shared_for_rows() {
+    Set(2).on_all([](MPI_Comm comm) {
+        const HYPRE_Int first = 10 * rank_in(comm);
+        HYPRE_IJMatrix matrix = nullptr;
+        HYPRE_IJMatrixCreate(hypre_MPI_COMM_WORLD, first, first + 9, first, first + 9, &matrix);
+        HYPRE_IJMatrixDestroy(matrix);
+    });
+}
+
+// As when only the vectors are on the wrong communicator, so that one endpoint iterates on.
+void shared_for_sums() {
+    Set(2).on_all([](MPI_Comm comm) {
+        HYPRE_Int mine = rank_in(comm);
+        HYPRE_Int sum = 0;
+        hypre_MPI_Allreduce(&mine, &sum, 1, HYPRE_MPI_INT, hypre_MPI_SUM, hypre_MPI_COMM_WORLD);
+        if (sum > 0) {
+            hypre_MPI_Barrier(comm);
+        }
+    });
+}
+
+// As when only the grid is on the right communicator.
+void endpoint_ranks_on_world() {
+    Set(2).as(0, [](MPI_Comm) {
+        hypre_MPI_Send(nullptr, 0, hypre_MPI_BYTE, 1, 0, hypre_MPI_COMM_WORLD);
+    });
+}
+
+void solve_cleanly(MPI_Comm comm) {
+    solve_struct(comm);
+    expect(HYPRE_GetError() == 0, "no error");
+}
+
+void separate_communicators() {
+    const Set set(2);
+    MPI_Comm comms[2];
+    for (MPI_Comm &comm : comms) {
+        hypre_MPI_Comm_dup(hypre_MPI_COMM_WORLD, &comm);
+    }
+    // A thread keeps its communicator, and is another endpoint in the next step.
+    for (int step = 0; step < 2; ++step) {
+        in_threads(2, [&](int thread) {
+            set.as((thread + step) % 2, [&](MPI_Comm) {
+                expect(rank_in(hypre_MPI_COMM_WORLD) == rank_in(comms[thread]), "a plain rank");
+                solve_cleanly(comms[thread]);
+                solve_cleanly(hypre_MPI_COMM_SELF);
+            });
+        });
+    }
+    for (MPI_Comm &comm : comms) {
+        hypre_MPI_Comm_free(&comm);
+    }
+    // MPI gives the same handle each time.
+    for (int index = 0; index < 2; ++index) {
+        set.as(index, [](MPI_Comm) {
+            MPI_Comm comm{};
+            hypre_MPI_Comm_dup(hypre_MPI_COMM_WORLD, &comm);
+            solve_cleanly(comm);
+            hypre_MPI_Comm_free(&comm);
+        });
+    }
+    set.as(1, [](MPI_Comm) { solve_cleanly(hypre_MPI_COMM_WORLD); });
+    for (int index = 0; index < 2; ++index) {
+        Set(2).as(index, [](MPI_Comm) { solve_cleanly(hypre_MPI_COMM_WORLD); });
+    }
+}
+
+// Each process has a set to itself.
+void within_one_process() {
+    const HYPRE_Int process = rank_in(hypre_MPI_COMM_WORLD);
+    const Set set(3, hypre_MPI_COMM_SELF);
+    const HYPRE_Real start = hypre_MPI_Wtime();
+    const auto work = [&](HYPRE_Int index) {
+        HYPRE_Endpoints endpoints = set.handle();
+        hypre_int in_fortran = 0;
+        HYPRE_Int error = 0;
+        hypre_endpointsattach_(&endpoints, &index, &in_fortran, &error);
+        MPI_Comm comm = hypre_MPI_Comm_f2c(in_fortran);
+        expect(rank_in(comm) == index && rank_in(hypre_MPI_COMM_WORLD) == process, "both ranks");
+        expect(residual_of_amg(comm) < 1e-6, "BoomerAMG converges");
+        solve_cleanly(comm);
+        const HYPRE_Real seconds = hypre_MPI_Wtime() - start;
+        expect(seconds > 0 && seconds < 600, "MPI's time");
+        HYPRE_EndpointsDetach(endpoints);
+    };
+    std::thread others([&] { in_threads(2, work); });
+    work(2);
+    others.join();
+}
+
+void calls_that_need_the_main_thread() {
+    const auto create = [](int) {
+        HYPRE_Endpoints endpoints = nullptr;
+        expect_refusal(HYPRE_EndpointsCreate(hypre_MPI_COMM_WORLD, 2, &endpoints));
+    };
+    const Set set(2);
+    in_threads(1, create);
+    in_threads(1, [&](int) { expect_refusal(HYPRE_EndpointsDestroy(set.handle())); });
+    set.on_all([](MPI_Comm comm) {
+        solve_part_on(hypre_MPI_COMM_WORLD, comm);
+        expect_refusal(HYPRE_GetError());
+    });
+}
+
 void attach_below_serialized() {
     Set(1).on_all([](MPI_Comm) { expect_refusal(HYPRE_GetError()); });
 }
@@ -243,17 +417,37 @@ void freed_communicator() {
     });
 }
 
+#ifndef HYPRE_SEQUENTIAL
+int thread_level() {
+    if (getenv("THREAD_SINGLE") != nullptr) {
+        return MPI_THREAD_SINGLE;
+    }
+    if (getenv("FUNNELED") != nullptr) {
+        return MPI_THREAD_FUNNELED;
+    }
+    return getenv("SERIALIZED") != nullptr ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE;
+}
+#endif
+
 } // namespace
 
 int main(int argc, char **argv) {
 #ifndef HYPRE_SEQUENTIAL
     int provided = 0;
-    const int level = getenv("SERIALIZED") != nullptr ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE;
-    MPI_Init_thread(&argc, &argv, getenv("FUNNELED") != nullptr ? MPI_THREAD_FUNNELED : level,
-                    &provided);
+    MPI_Init_thread(&argc, &argv, thread_level(), &provided);
 #endif
     const std::map<std::string, void (*)()> scenarios{
         {"after-detach", after_detach},
+        {"after-destroy", after_destroy},
+        {"shared-world", shared_world},
+        {"shared-duplicate", shared_duplicate},
+        {"shared-in-turn", shared_in_turn},
+        {"shared-for-rows", shared_for_rows},
+        {"shared-for-sums", shared_for_sums},
+        {"endpoint-ranks-on-world", endpoint_ranks_on_world},
+        {"separate-communicators", separate_communicators},
+        {"within-one-process", within_one_process},
+        {"calls-that-need-the-main-thread", calls_that_need_the_main_thread},
         {"several-sets", several_sets},
         {"independent-solves", independent_solves},
         {"late-endpoint", late_endpoint},

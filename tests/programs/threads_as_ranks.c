@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
  * $ENDPOINTS lists the endpoints of each process, as in "3,1". Without it, each process is a rank.
- * With $SERIALIZED, MPI starts at that thread level.
+ * With $SERIALIZED or $FUNNELED, MPI starts at that thread level.
  */
 #include <HYPRE_endpoints.h>
 #include <_hypre_utilities.h>
@@ -58,8 +58,8 @@ static int run_on_endpoints(const char *layout, int argc, char **argv) {
 int main(int argc, char **argv) {
 #ifndef HYPRE_SEQUENTIAL
     int provided = 0;
-    MPI_Init_thread(&argc, &argv,
-                    getenv("SERIALIZED") ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE, &provided);
+    const int level = getenv("SERIALIZED") ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE;
+    MPI_Init_thread(&argc, &argv, getenv("FUNNELED") ? MPI_THREAD_FUNNELED : level, &provided);
 #endif
     world_of_this_rank = hypre_MPI_COMM_WORLD;
     const char *layout = getenv("ENDPOINTS");

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
  * Stands between a program and MPI, on the profiling interface. It lowers MPI_TAG_UB to the least
- * that MPI allows, enforces that, and at the end prints how the communicators were used.
+ * that MPI allows, enforces that, and at the end prints how the communicators were used. It
+ * also names each call that the thread level forbids.
  */
 #include <mpi.h>
 #include <pthread.h>
@@ -23,7 +24,18 @@ static int comm_count;
 static __thread int thread_is_known;
 static int thread_count;
 
+static void check_thread(const char *call) {
+    int level = MPI_THREAD_SINGLE;
+    int is_main = 0;
+    PMPI_Query_thread(&level);
+    PMPI_Is_thread_main(&is_main);
+    if (level < MPI_THREAD_SERIALIZED && !is_main) {
+        fprintf(stderr, "off the main thread: %s\n", call);
+    }
+}
+
 static void note(MPI_Comm comm, int source, int tag, int is_send) {
+    check_thread("a message or a commit");
     if (tag > largest_tag) {
         fprintf(stderr, "tag %d is above MPI_TAG_UB\n", tag);
         PMPI_Abort(MPI_COMM_WORLD, 1);
@@ -94,6 +106,34 @@ int MPI_Type_commit(MPI_Datatype *type) {
     note(MPI_COMM_NULL, 0, 0, 0);
     return PMPI_Type_commit(type);
 }
+
+#define WATCH(Result, name, parameters, arguments)                                                 \
+    Result name parameters {                                                                       \
+        check_thread(#name);                                                                       \
+        return P##name arguments;                                                                  \
+    }
+
+/* clang-format off */
+WATCH(double, MPI_Wtime, (void), ())
+WATCH(int, MPI_Query_thread, (int *level), (level))
+WATCH(int, MPI_Comm_rank, (MPI_Comm comm, int *rank), (comm, rank))
+WATCH(int, MPI_Comm_size, (MPI_Comm comm, int *size), (comm, size))
+WATCH(int, MPI_Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made))
+WATCH(int, MPI_Comm_free, (MPI_Comm *comm), (comm))
+WATCH(int, MPI_Comm_set_attr, (MPI_Comm comm, int key, void *value), (comm, key, value))
+WATCH(int, MPI_Get_address, (const void *place, MPI_Aint *address), (place, address))
+WATCH(int, MPI_Type_size_x, (MPI_Datatype type, MPI_Count *size), (type, size))
+WATCH(int, MPI_Type_free, (MPI_Datatype *type), (type))
+WATCH(int, MPI_Op_create, (MPI_User_function *call, int commutes, MPI_Op *op), (call, commutes, op))
+WATCH(int, MPI_Op_free, (MPI_Op *op), (op))
+WATCH(int, MPI_Allreduce,
+      (const void *values, void *result, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
+      (values, result, count, type, op, comm))
+#ifndef MPI_Comm_f2c /* MPICH's are macros */
+WATCH(MPI_Comm, MPI_Comm_f2c, (MPI_Fint comm), (comm))
+WATCH(MPI_Fint, MPI_Comm_c2f, (MPI_Comm comm), (comm))
+#endif
+/* clang-format on */
 
 int MPI_Finalize(void) {
     int used = 0;

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/endpoints/mpi_facts.hpp"
+
+#include "ep/runtime/threads.hpp"
+
+#include <initializer_list>
+
+namespace hypre_ep {
+
+#ifdef HYPRE_SEQUENTIAL
+
+void record_mpi_facts() {}
+const MpiFacts *mpi_facts() {
+    return nullptr;
+}
+bool mpi_is_running() {
+    return true;
+}
+bool thread_may_call_mpi() {
+    return true;
+}
+
+#else
+
+namespace {
+
+struct Record {
+    Once once;
+    std::atomic<bool> is_complete{false};
+    MpiFacts facts{};
+    bool any_thread_may_call = false;
+    pthread_t recorder{};
+} record;
+
+bool level_allows_any_thread() {
+    int level = MPI_THREAD_SINGLE;
+    MPI_Query_thread(&level);
+    return level >= MPI_THREAD_SERIALIZED;
+}
+
+} // namespace
+
+void record_mpi_facts() {
+    record.once.run([] {
+        MpiFacts &facts = record.facts;
+        MPI_Comm_rank(MPI_COMM_WORLD, &facts.world_rank);
+        MPI_Comm_size(MPI_COMM_WORLD, &facts.world_size);
+        facts.clock_offset = MPI_Wtime() - seconds_now();
+        MpiFacts::Predefined *next = facts.predefined;
+        for (MPI_Comm comm : {MPI_COMM_WORLD, MPI_COMM_SELF, MPI_COMM_NULL}) {
+            *next++ = {comm, MPI_Comm_c2f(comm)};
+        }
+        record.any_thread_may_call = level_allows_any_thread();
+        record.recorder = pthread_self();
+        record.is_complete = true;
+    });
+}
+
+const MpiFacts *mpi_facts() {
+    return record.is_complete ? &record.facts : nullptr;
+}
+
+// MPI allows the four questions below on any thread, at any level.
+bool mpi_is_running() {
+    int initialized = 0;
+    int finalized = 0;
+    MPI_Initialized(&initialized);
+    MPI_Finalized(&finalized);
+    return initialized != 0 && finalized == 0;
+}
+
+bool thread_may_call_mpi() {
+    if (record.is_complete) {
+        return record.any_thread_may_call || pthread_equal(record.recorder, pthread_self()) != 0;
+    }
+    if (!mpi_is_running() || level_allows_any_thread()) {
+        return true;
+    }
+    int is_main = 0;
+    MPI_Is_thread_main(&is_main);
+    return is_main != 0;
+}
+
+#endif
+
+} // namespace hypre_ep
