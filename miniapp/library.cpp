@@ -2,12 +2,14 @@
 #include "miniapp/library.hpp"
 
 #include "miniapp/gpu.hpp"
+#include "miniapp/out_of_memory.hpp"
 #include "miniapp/patched.hpp"
 
 #include <HYPRE_utilities.h>
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <system_error>
 #include <thread>
 
 #ifdef _OPENMP
@@ -26,6 +28,7 @@ void throw_if_any_failed(int errors) {
 
 // The true residual decides whether a solve converged.
 int take_errors() {
+    stop_if_hypre_is_out_of_memory();
     const auto errors = static_cast<int>(HYPRE_GetError() & ~HYPRE_ERROR_CONV);
     HYPRE_ClearAllErrors();
     return errors;
@@ -38,6 +41,16 @@ void run_or_abort(const std::function<void()> &action) {
     } catch (const std::exception &error) {
         fprintf(stderr, "hypre-miniapp: error: %s\n", error.what());
         MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
+
+template <class Action>
+std::thread start_thread(const Action &action) {
+    try {
+        return std::thread(action);
+    } catch (const std::system_error &) {
+        throw std::runtime_error("cannot start an endpoint's thread: out of memory for its stack, "
+                                 "or too many threads");
     }
 }
 
@@ -146,7 +159,8 @@ double Ranks::run(const Task &task) const {
     for (int endpoint = 1; endpoint < count_; ++endpoint) {
         pinning_.move_to(endpoint * team_size_);
         run_or_abort([&] {
-            threads.emplace_back([&, endpoint] { errors[endpoint] = run_as(endpoint, timed); });
+            threads.push_back(
+                start_thread([&, endpoint] { errors[endpoint] = run_as(endpoint, timed); }));
         });
     }
     errors[0] = run_as(0, timed);

@@ -4,6 +4,7 @@
 #include "miniapp/gpu.hpp"
 #include "miniapp/job_input.hpp"
 #include "miniapp/library.hpp"
+#include "miniapp/out_of_memory.hpp"
 #include "miniapp/output.hpp"
 #include "miniapp/result_file.hpp"
 #include "miniapp/simulation.hpp"
@@ -111,6 +112,7 @@ bool run(const World &world, Command command) {
 
 int main(int argc, char **argv) {
     using namespace miniapp;
+    watch_own_memory();
 
     // The input decides the thread level, so it is read before MPI starts.
     Command command;
@@ -119,6 +121,7 @@ int main(int argc, char **argv) {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, thread_level(command.input), &provided);
     const World world;
+    watch_hypre_memory(world.rank);
 
     int status = failure;
     try {

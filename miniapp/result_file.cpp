@@ -47,27 +47,31 @@ int write_text(const std::string &path, const std::string &text) {
 
 } // namespace
 
+// Here and below, nothing is allocated while the draft exists, since that could end the process.
 void check_writable(const std::string &path) {
     std::error_code unknown;
     if (fs::is_directory(path, unknown)) {
         fail(path, EISDIR);
     }
     if (!is_stream(path)) {
-        if (const int error = write_text(draft_of(path), "")) {
+        const std::string draft = draft_of(path);
+        if (const int error = write_text(draft, "")) {
             fail(path, error);
         }
-        remove(draft_of(path).c_str());
+        remove(draft.c_str());
     }
 }
 
 void write_whole(const std::string &path, const std::string &text) {
     const bool direct = is_stream(path);
-    int error = write_text(direct ? path : draft_of(path), text);
-    if (!direct && error == 0 && rename(draft_of(path).c_str(), target_of(path).c_str()) != 0) {
+    const std::string draft = draft_of(path);
+    const std::string target = target_of(path);
+    int error = write_text(direct ? path : draft, text);
+    if (!direct && error == 0 && rename(draft.c_str(), target.c_str()) != 0) {
         error = errno;
     }
     if (error != 0) {
-        remove(draft_of(path).c_str());
+        remove(draft.c_str());
         fail(path, error);
     }
 }

@@ -6,26 +6,52 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import signal
 import subprocess
+import sys
+import tempfile
 
 from ..figures import ALLOW_ROOT, CheckError, Json
 
+ERROR_MARK = b"hypre-miniapp: error: "
+
+
+def pass_on_errors(process: subprocess.Popen[bytes]) -> str:
+    """Copies stderr as it comes. Returns the mini-app's first error, which MPI's text may bury."""
+    cause = b""
+    for line in process.stderr or ():
+        sys.stderr.buffer.write(line)
+        sys.stderr.buffer.flush()
+        cause = cause or line.partition(ERROR_MARK)[2]
+    return cause.decode(errors="replace").strip()
+
 
 def output_of(command: list[str]) -> str:
-    try:
-        process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=ALLOW_ROOT | os.environ
-        )
-    except OSError as error:
-        raise CheckError(f"cannot run {command[0]}: {error.strerror}") from error
-    with process:
+    with tempfile.TemporaryFile() as printed:
         try:
-            printed = process.communicate()[0]
-        finally:
-            process.terminate()  # not killed, so that a launcher takes its ranks along
-    if process.returncode != 0:
-        raise CheckError(f"this failed with status {process.returncode}: {shlex.join(command)}")
-    return printed.decode(errors="replace")
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=printed,
+                stderr=subprocess.PIPE,
+                env=ALLOW_ROOT | os.environ,
+            )
+        except OSError as error:
+            raise CheckError(f"cannot run {command[0]}: {error.strerror}") from error
+        with process:
+            try:
+                cause = pass_on_errors(process)
+                status = process.wait()
+            finally:
+                process.terminate()  # not killed, so that a launcher takes its ranks along
+                pass_on_errors(process)  # a closed pipe would kill it before it has done so
+        if status == 0:
+            printed.seek(0)
+            return printed.read().decode(errors="replace")
+    if not cause and status in (-signal.SIGKILL, 128 + signal.SIGKILL):
+        cause = "a process was killed, as happens when a node or a job runs out of memory"
+    failure = f"this failed with status {status}: {shlex.join(command)}"
+    raise CheckError(f"{cause}; {failure}" if cause else failure)
 
 
 def run_once(entry: Json) -> Json:
