@@ -78,11 +78,6 @@ packaging/environment.yml has them all. --disable-miniapp needs only a compiler 
 # Stock and patched hypre get the same compiler and flags, so that they can be compared.
 : ${CFLAGS="-O3"}
 : ${CXXFLAGS="-O2"}
-# hypre 2.32.0 defines its own bool, which C23 forbids. GCC defaults to C23 from version 15.
-AC_MSG_CHECKING([whether hypre's C compiler must be held to C17])
-AS_IF([printf '#if __STDC_VERSION__ > 201710L\nafter_c17\n#endif\n' |
-         $MPICC $CFLAGS -E - 2>/dev/null | grep after_c17 >/dev/null],
-      [CFLAGS="$CFLAGS -std=gnu17"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
 AC_SUBST([CFLAGS])
 CXX=$MPICXX
 AC_PROG_CXX

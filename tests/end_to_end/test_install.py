@@ -92,13 +92,6 @@ def test_configure_names_everything_that_is_missing(tmp_path):
         assert name in message
 
 
-@pytest.mark.parametrize(("default", "flags"), [("gnu11", "-O1"), ("gnu2x", "-O1 -std=gnu17")])
-def test_configure_keeps_hypre_from_c23(tmp_path, default, flags):
-    compilers = [f"MPICC=mpicc -std={default}", "MPICXX=mpicxx"]
-    run(ROOT / "configure", *compilers, "CFLAGS=-O1", "--disable-miniapp", cwd=tmp_path)
-    assert f"\nCFLAGS = {flags}\n" in (tmp_path / "Makefile").read_text()
-
-
 @pytest.mark.parametrize(
     ("option", "message"),
     [

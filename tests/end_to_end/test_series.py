@@ -53,7 +53,7 @@ def test_the_fault_fixes_build_alone(tmp_path):
     source = unpack(tmp_path / "hypre") / "src"
     for name in FAULT_FIXES:
         run("patch", "-p1", "--fuzz=0", "-i", ROOT / "patches" / name, cwd=source.parent)
-    run("./configure", "CFLAGS=-O0", cwd=source)
+    run("./configure", "CFLAGS=-O0 -std=gnu17", cwd=source)
     run("make", JOBS, cwd=source)
     run("make", "struct", cwd=source / "test")
     assert "Iterations" in run(source / "test/struct", "-solver", 11).stdout
