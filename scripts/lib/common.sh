@@ -3,6 +3,7 @@
 # What every script needs: where the project is, which hypre it patches, and how to stop.
 # shellcheck disable=SC2034  # the scripts that source this file use the variables
 
+unset CDPATH # or cd could print a path, or go elsewhere
 project_root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 hypre_version=2.32.0
 hypre_sha256=2277b6f01de4a7d0b01cfe12615255d9640eaa02268565a7ce1a769beab25fa1
@@ -41,6 +42,12 @@ series_names() {
 # Prints the overlay's files, relative to it, without editors' leftovers.
 overlay_files() {
     (cd "$project_root/hypre-overlay" && find . -type f ! -name '.*' ! -name '*~' | cut -c3- | LC_ALL=C sort)
+}
+
+# Prints a tree's own sources that call the overlay, as those of every series do.
+hook_pattern='hypre_EP[A-Z][a-z]'
+files_with_hooks() {
+    (cd "$1" && grep -rls --include='*.[ch]' --exclude-dir={ep,hypre,include} "$hook_pattern" src) || true
 }
 
 # Unpacks the checked release so that DIR holds src/. A user's folder is copied, less its builds.

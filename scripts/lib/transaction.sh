@@ -1,16 +1,62 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 # Replaces a set of files in a tree, all or none. The journal lives in the tree, so that even a
-# killed run is undone by the next one.
+# killed run is undone by the next one. Needs common.sh.
 
+journal_name=.hypre-ep-journal
 journal_of() {
-    printf '%s/.hypre-ep-journal' "$1"
+    printf '%s/%s' "$1" "$journal_name"
+}
+
+# Sets $folder to the nearest one above a path that exists.
+find_existing_folder() {
+    folder=${1%/*}
+    while [[ ! -e $folder ]]; do
+        folder=${folder%/*}
+    done
+}
+
+make_folder_of() {
+    [[ -d ${1%/*} ]] || mkdir -p "${1%/*}"
+}
+
+# copy_those_present FROM TO FILE...
+copy_those_present() {
+    local from=$1 to=$2 file
+    shift 2
+    for file in "$@"; do
+        if [[ -e $from/$file ]]; then
+            make_folder_of "$to/$file"
+            cp -p "$from/$file" "$to/$file"
+        fi
+    done
+}
+
+# check_writable TREE OUTCOME FILE...: files are replaced by renaming, so only their folders count.
+check_writable() {
+    local tree=$1 outcome=$2 file folder
+    shift 2
+    for file in "$journal_name" "$@"; do
+        find_existing_folder "$tree/$file"
+        [[ -d $folder ]] || die "$folder is a file where a folder belongs; move it away; $outcome"
+        [[ -w $folder ]] ||
+            die "cannot write in $folder: it is read-only for this user; make the tree writable (chmod -R u+w), or use a copy; $outcome"
+    done
+}
+
+# An undo that could not finish would lose the journal.
+check_roll_back() {
+    local journal files=()
+    journal=$(journal_of "$1")
+    [[ -e $journal ]] || return 0
+    [[ ! -f $journal/started ]] || mapfile -t files <"$journal/started"
+    check_writable "$1" "an interrupted run has yet to be undone" "$journal_name/started" "${files[@]}"
 }
 
 remove_with_empty_parents() {
     local tree=$1 file=$2
     rm -f "$tree/$file"
-    (cd "$tree" && rmdir -p "$(dirname "$file")" 2>/dev/null) || true
+    (cd "$tree" && rmdir -p "${file%/*}" 2>/dev/null) || true
 }
 
 # Undoes an unfinished replace_files. Does nothing if there is none.
@@ -30,22 +76,27 @@ roll_back() {
     rm -rf "$journal"
 }
 
+end_transaction() {
+    [[ -e $(journal_of "$1") ]] || return 0
+    roll_back "$1"
+    say "could not finish writing to $1; the tree is as it was"
+}
+
 # replace_files TREE STAGE FILE...: makes each FILE in TREE as it is in STAGE, present or absent.
-# The caller runs roll_back on exit.
+# The caller runs end_transaction on exit.
 replace_files() {
     local tree=$1 stage=$2 journal file
     shift 2
+    check_writable "$tree" "the tree is unchanged" "$@"
     journal=$(journal_of "$tree")
-    for file in "$@"; do
-        mkdir -p "$(dirname "$journal/old/$file")" "$(dirname "$journal/new/$file")"
-        [[ ! -e $tree/$file ]] || cp -p "$tree/$file" "$journal/old/$file"
-        [[ ! -e $stage/$file ]] || cp -p "$stage/$file" "$journal/new/$file"
-    done
+    mkdir "$journal"
+    copy_those_present "$tree" "$journal/old" "$@"
+    copy_those_present "$stage" "$journal/new" "$@"
     printf '%s\n' "$@" >"$journal/files"
     mv "$journal/files" "$journal/started"
     for file in "$@"; do
         if [[ -e $journal/new/$file ]]; then
-            mkdir -p "$(dirname "$tree/$file")"
+            make_folder_of "$tree/$file"
             mv -f "$journal/new/$file" "$tree/$file"
         else
             remove_with_empty_parents "$tree" "$file"

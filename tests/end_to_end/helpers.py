@@ -64,6 +64,14 @@ def unpack(folder):
     return folder
 
 
+def snapshot(tree, dates=False):
+    return {
+        path.relative_to(tree): path.is_file()
+        and (path.read_bytes(), path.stat().st_mode, dates and path.stat().st_mtime_ns)
+        for path in tree.rglob("*")
+    }
+
+
 def copy_project(folder):
     folder.mkdir()
     run("cp", "-r", SCRIPTS, ROOT / "patches", ROOT / "hypre-overlay", folder)

@@ -2,17 +2,9 @@
 import shutil
 
 import pytest
-from helpers import SCRIPTS, copy_project, fails, replace, run, unpack
+from helpers import SCRIPTS, copy_project, fails, replace, run, snapshot, unpack
 
 APPLY = SCRIPTS / "apply-patches"
-
-
-def snapshot(tree, dates=False):
-    return {
-        path.relative_to(tree): path.is_file()
-        and (path.read_bytes(), path.stat().st_mode, dates and path.stat().st_mtime_ns)
-        for path in tree.rglob("*")
-    }
 
 
 @pytest.fixture
