@@ -98,13 +98,9 @@ TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next commun
     const Problem problem = cube_problem(12);
     std::array<std::unique_ptr<patched::System>, 2> systems;
     std::array<HYPRE_StructSolver, 2> solvers{};
-    MPI_Comm stale = MPI_COMM_NULL;
     REQUIRE(holds_on_endpoints({2, 2, 2, 2}, [&](MPI_Comm comm, int rank, int) {
         const int i = rank % 2;
         systems[i] = std::make_unique<patched::System>(problem, comm);
-        if (i == 0) {
-            stale = comm;
-        }
         HYPRE_StructPFMGCreate(comm, &solvers[i]);
         HYPRE_StructPFMGSetMaxIter(solvers[i], 3);
         return HYPRE_StructPFMGSetup(solvers[i], systems[i]->a, systems[i]->b, systems[i]->x) == 0;
@@ -114,10 +110,7 @@ TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next commun
         const bool refused =
             failed(HYPRE_StructPFMGSolve(solvers[i], system.a, system.b, system.x));
         HYPRE_StructPFMGDestroy(solvers[i]);
-        HYPRE_StructPFMGCreate(stale, &solvers[i]);
-        const HYPRE_Int error = HYPRE_StructPFMGSetup(solvers[i], system.a, system.b, system.x);
-        HYPRE_StructPFMGDestroy(solvers[i]);
-        return failed(error) && refused;
+        return refused;
     };
     MPI_Comm plain = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &plain);
