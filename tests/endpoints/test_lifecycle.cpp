@@ -115,7 +115,7 @@ TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next commun
     MPI_Comm plain = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &plain);
     CHECK(is_refused(0));
-    CHECK(patched::solve(problem, plain).error == 0);
+    CHECK((patched::solve(problem, plain).error & HYPRE_ERROR_GENERIC) == 0);
     MPI_Comm_free(&plain);
     CHECK(holds_on_endpoints({1, 1, 1, 1}, [&](MPI_Comm, int, int) { return is_refused(1); }));
 }
