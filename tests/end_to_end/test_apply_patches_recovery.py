@@ -117,14 +117,14 @@ def test_a_patched_tree_without_the_overlay_does_not_pass_for_stock(tree):
     ("folder", "mode", "complaint"),
     [
         ("", 0o555, "cannot write in"),
-        ("/src/struct_mv", 0o555, "cannot write in"),
-        ("/src/struct_mv", 0o000, "no permission to read"),
+        ("src/struct_mv", 0o555, "cannot write in"),
+        ("src/struct_mv", 0o000, "no permission to read"),
     ],
 )
 def test_a_folder_without_permission_is_named(trees, tmp_path, folder, mode, complaint):
     tree = shutil.copytree(trees[0], tmp_path / "tree")
-    os.chmod(f"{tree}{folder}", mode)
-    assert f"{complaint} {tree}{folder}" in refusal(tree, user=AS_USER)
+    (tree / folder).chmod(mode)
+    assert f"{complaint} {tree / folder}" in refusal(tree, user=AS_USER)
 
 
 def test_a_read_only_tree_is_an_error_only_if_it_must_change(trees, tree):
