@@ -110,7 +110,13 @@ TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next commun
         const bool refused =
             failed(HYPRE_StructPFMGSolve(solvers[i], system.a, system.b, system.x));
         HYPRE_StructPFMGDestroy(solvers[i]);
-        return refused;
+        // Jacobi plans its exchanges anew, with no rank to go by.
+        HYPRE_StructJacobiCreate(hypre_StructMatrixComm(system.a), &solvers[i]);
+        HYPRE_StructJacobiSetMaxIter(solvers[i], 3);
+        HYPRE_StructJacobiSetup(solvers[i], system.a, system.b, system.x);
+        const HYPRE_Int error = HYPRE_StructJacobiSolve(solvers[i], system.a, system.b, system.x);
+        HYPRE_StructJacobiDestroy(solvers[i]);
+        return failed(error) && refused;
     };
     MPI_Comm plain = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &plain);

@@ -248,6 +248,8 @@ void after_destroy() {
     });
     const auto solve_and_destroy = [&](int i) {
         const Laplacian &system = *systems[i];
+        expect_refusal(HYPRE_BoomerAMGSolve(amg[i], system.a, system.b, system.x));
+        expect_refusal(HYPRE_BoomerAMGSetup(amg[i], system.a, system.b, system.x));
         HYPRE_ParCSRMatrixMatvec(1, system.a, system.b, 0, system.x);
         expect_refusal(HYPRE_GetError());
         expect_refusal(HYPRE_ParaSailsSolve(sails[i], system.a, system.b, system.x));
