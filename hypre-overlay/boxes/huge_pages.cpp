@@ -23,7 +23,7 @@ public:
         end_ = end;
     }
 
-    static bool is_small(ptrdiff_t gap, ptrdiff_t span) { return gap < 4096 || gap <= span / 24; }
+    static bool is_small(ptrdiff_t gap, ptrdiff_t span) { return gap < 4096 || gap <= span / 12; }
 
 private:
     char *first_ = nullptr;

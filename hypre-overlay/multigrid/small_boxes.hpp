@@ -86,7 +86,7 @@ public:
     Real sum() const { return std::accumulate(sums_.begin(), sums_.end(), Real(0)); }
 
 private:
-    static constexpr ptrdiff_t max_cells = 8192;
+    static constexpr ptrdiff_t max_cells = 16383;
 
     View<T> values_of(HYPRE_Int box, const Region &cells) const {
         return packed_view(values_.data() + starts_[box], cells);
