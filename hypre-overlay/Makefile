@@ -15,9 +15,11 @@ C_COMPILE_FLAGS =\
 
 include compiler.mk
 
-# The archive knows its members by name alone, so the names carry the folder.
-SOURCES = $(foreach part,${HYPRE_EP_PARTS},$(wildcard ${part}/*.cpp ${part}/*.cu))
-OBJS = $(patsubst %,ep_%.o,$(subst /,_,$(basename ${SOURCES})))
+# A part is a folder, with those inside it. The archive knows its members by name alone, so the
+# names carry the folders.
+SOURCES := $(sort $(shell find ${HYPRE_EP_PARTS} -name '*.cpp' -o -name '*.cu'))
+object_of = ep_$(subst /,_,$(basename $(1))).o
+OBJS = $(foreach source,${SOURCES},$(call object_of,${source}))
 
 # Kernels are plain C++ in a build without CUDA.
 EP_COMPILE_KERNELS = ${EP_COMPILE}
@@ -38,12 +40,10 @@ install: ${OBJS}
 clean distclean:
 	rm -f ep_*.o ep_*.d
 
-define part_rule
-ep_$(1)_%.o: $(1)/%.cpp compiler.mk
-	$${EP_COMPILE} -c $$< -o $$@
-ep_$(1)_%.o: $(1)/%.cu compiler.mk
-	$${EP_COMPILE_KERNELS} -c $$< -o $$@
+define object_rule
+$(call object_of,$(1)): $(1) compiler.mk
+	$${EP_COMPILE$(if $(filter %.cu,$(1)),_KERNELS)} -c $$< -o $$@
 endef
-$(foreach part,${HYPRE_EP_PARTS},$(eval $(call part_rule,${part})))
+$(foreach source,${SOURCES},$(eval $(call object_rule,${source})))
 
 -include ${OBJS:.o=.d}

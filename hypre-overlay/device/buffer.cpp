@@ -7,22 +7,22 @@
 
 namespace hypre_ep::device {
 
-class BufferPool {
+class BufferPool : public Interface {
 public:
-    using Block = Buffer::Block;
+    using Allocation = Buffer::Allocation;
 
-    ~BufferPool() {
-        for (const Block &block : idle_) {
+    ~BufferPool() override {
+        for (const Allocation &block : idle_) {
             free_block(block);
         }
     }
 
     // The smallest block that will do. If none will, the largest makes way for a new one, so the
     // pool never holds more blocks than were once on loan together.
-    Block lend(Space space, size_t bytes) {
+    Allocation lend(Space space, size_t bytes) {
         const Lock lock(&mutex_);
-        Block *best = nullptr;
-        for (Block &block : idle_) {
+        Allocation *best = nullptr;
+        for (Allocation &block : idle_) {
             if (block.space == space) {
                 best = &block;
                 if (block.bytes >= bytes) {
@@ -38,50 +38,32 @@ public:
                                      : allocate(space, bytes)};
     }
 
-    void take_back(const Block &block) {
+    void take_back(const Allocation &block) {
         const Lock lock(&mutex_);
         idle_.push_back(block);
         std::sort(idle_.begin(), idle_.end(),
-                  [](const Block &a, const Block &b) { return a.bytes < b.bytes; });
+                  [](const Allocation &a, const Allocation &b) { return a.bytes < b.bytes; });
     }
 
 private:
-    static void free_block(const Block &block) {
+    static void free_block(const Allocation &block) {
         block.space == Space::host ? hypre_Free(block.data, HYPRE_MEMORY_HOST)
                                    : release(block.space, block.data);
     }
 
-    Block remove(Block *block) {
+    Allocation remove(Allocation *block) {
         std::rotate(block, block + 1, idle_.end());
         return idle_.pop_back();
     }
 
-    Array<Block> idle_;                                 // by size
+    Array<Allocation> idle_;                                 // by size
     pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER; // threads outside any endpoint share a pool
 };
 
-namespace {
-
-BufferPool &pool_of(Context &context) {
-    BufferPool *pool = __atomic_load_n(&context.buffers, __ATOMIC_ACQUIRE);
-    if (pool != nullptr) {
-        return *pool;
-    }
-    auto *made = create<BufferPool>();
-    if (__atomic_compare_exchange_n(&context.buffers, &pool, made, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE)) {
-        context.destroy_buffers = destroy<BufferPool>;
-        return *made;
-    }
-    destroy(made);
-    return *pool;
-}
-
-} // namespace
-
 Buffer::Buffer(Space space, size_t bytes) : block_{space, 0, nullptr} {
     if (bytes > 0) {
-        pool_ = &pool_of(current_context());
+        auto &pool = current_context().buffers;
+        pool_ = pool.get() != nullptr ? pool.get() : &pool.set(make<BufferPool>());
         block_ = pool_->lend(space, bytes);
     }
 }

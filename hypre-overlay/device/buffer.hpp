@@ -22,14 +22,14 @@ public:
         return static_cast<T *>(block_.data);
     }
 
-    struct Block {
+    struct Allocation {
         Space space;
         size_t bytes;
         void *data;
     };
 
 private:
-    Block block_;
+    Allocation block_;
     BufferPool *pool_ = nullptr;
 };
 

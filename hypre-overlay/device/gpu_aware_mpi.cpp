@@ -2,9 +2,7 @@
 // An MPI that cannot read device memory crashes on it, so it is asked first, where it can be.
 #include "ep/device/gpu_aware_mpi.hpp"
 
-#include "ep/device/hooks.h"
 #include "ep/runtime/context.hpp"
-#include "ep/runtime/messages.hpp"
 
 #if defined(HYPRE_USING_GPU) || defined(HYPRE_USING_DEVICE_OPENMP)
 
@@ -36,7 +34,9 @@ std::atomic<bool> accepted{false};
 #endif
 }
 
-const char *obstacle() {
+} // namespace
+
+const char *obstacle_to_gpu_aware_mpi() {
 #ifndef HYPRE_USING_CUDA
     if (attached_context() != nullptr) {
         return "endpoints take device memory only in a CUDA build";
@@ -58,26 +58,10 @@ const char *obstacle() {
     return nullptr;
 }
 
-} // namespace
-
 bool messages_may_be_on_device() {
     return accepted.load();
 }
 
 } // namespace hypre_ep::device
-
-void hypre_EPCheckGpuAwareMPI() {
-    hypre_Handle *handle = hypre_handle();
-    if (hypre_HandleUseGpuAwareMPI(handle) == 0 ||
-        hypre_HandleMemoryLocation(handle) == HYPRE_MEMORY_HOST) {
-        return;
-    }
-    if (const char *reason = hypre_ep::device::obstacle()) {
-        hypre_HandleUseGpuAwareMPI(handle) = 0;
-        hypre_ep::raise_error("GPU-aware MPI was asked for, but %s; messages will be staged "
-                              "through the host",
-                              reason);
-    }
-}
 
 #endif

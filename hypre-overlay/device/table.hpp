@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// An array that is uploaded once, for kernels to read.
+// An array on the device.
 #pragma once
 
 #include "ep/device/device.hpp"
@@ -16,19 +16,29 @@ public:
     ~Table() { drop(); }
 
     void upload(const Array<T> &items) {
-        drop();
-        size_ = static_cast<ptrdiff_t>(items.size());
-        if (size_ > 0) {
-            items_ = static_cast<T *>(allocate(Space::device, size_ * sizeof(T)));
+        if (resize(static_cast<ptrdiff_t>(items.size()))) {
             copy(items.data(), size_ * sizeof(T), items_);
             wait();
         }
     }
 
-    const T *data() const { return items_; }
+    void assign_zeros(ptrdiff_t size) {
+        if (resize(size)) {
+            clear(items_, size_ * sizeof(T));
+        }
+    }
+
+    T *data() const { return items_; }
     ptrdiff_t size() const { return size_; }
 
 private:
+    bool resize(ptrdiff_t size) {
+        drop();
+        size_ = size;
+        items_ = size > 0 ? static_cast<T *>(allocate(Space::device, size * sizeof(T))) : nullptr;
+        return size > 0;
+    }
+
     void drop() {
         if (items_ != nullptr) {
             release(Space::device, std::exchange(items_, nullptr));

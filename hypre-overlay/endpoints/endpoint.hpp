@@ -2,8 +2,8 @@
 // An endpoint, and the set that it belongs to.
 #pragma once
 
-#include "ep/endpoints/communicator.hpp"
-#include "ep/endpoints/operation.hpp"
+#include "ep/endpoints/collectives/communicator.hpp"
+#include "ep/endpoints/messages/operation.hpp"
 #include "ep/include/HYPRE_endpoints.h"
 #include "ep/runtime/context.hpp"
 
@@ -14,11 +14,6 @@ struct EndpointSet;
 enum class Presence { never_attached, attached, detached };
 
 struct Endpoint {
-    ~Endpoint() {
-        std::for_each(communicators.begin(), communicators.end(), destroy<Communicator>);
-        std::for_each(groups.begin(), groups.end(), destroy<Group>);
-    }
-
     Context context;
     EndpointSet *set = nullptr;
     int index = 0;
@@ -28,8 +23,8 @@ struct Endpoint {
 
     Communicator whole;
     Communicator self; // threads may not share MPI_COMM_SELF, and BoomerAMG uses it
-    Array<Communicator *> communicators;
-    Array<Group *> groups;
+    OwnedList<Communicator> communicators;
+    OwnedList<Group> groups;
     int next_context = 0;
     uintptr_t first_request_number = 0;
     const char *last_refused = nullptr;
@@ -55,7 +50,7 @@ struct EndpointSet {
     HYPRE_Endpoints handle = nullptr;
     bool is_closing = false; // Destroy is asking the other processes
     Network network;
-    Array<Endpoint *> endpoints;
+    OwnedList<Endpoint> endpoints;
     Array<Mailbox *> mailboxes;
 };
 

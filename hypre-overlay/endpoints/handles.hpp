@@ -40,17 +40,10 @@ inline MPI_Comm new_serial_communicator() {
 #endif
 
 template <class T, class Handle>
-T *find_by_handle(const Array<T *> &objects, Handle handle) {
+T *find_by_handle(const OwnedList<T> &objects, Handle handle) {
     T **found = std::find_if(objects.begin(), objects.end(),
                              [=](const T *object) { return object->handle == handle; });
     return found != objects.end() ? *found : nullptr;
-}
-
-template <class T, class Handle>
-void remove_and_destroy(Array<T *> &objects, Handle handle) {
-    T *object = find_by_handle(objects, handle);
-    objects.resize(std::remove(objects.begin(), objects.end(), object) - objects.begin());
-    destroy(object);
 }
 
 // Far apart, so that a request that strays to another endpoint is not taken for one of its own.

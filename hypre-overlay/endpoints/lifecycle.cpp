@@ -81,14 +81,13 @@ void open_communicators(Endpoint &endpoint) {
 
 void create_endpoints(EndpointSet &set) {
     for (int index = 0; index < set.network.local_count(); ++index) {
-        auto *endpoint = create<Endpoint>();
+        Endpoint *endpoint = &set.endpoints.add();
         endpoint->set = &set;
         endpoint->index = index;
         endpoint->gpu = device::current();
         inherit_from_process(endpoint->context);
         endpoint->first_request_number = new_first_request_number();
         open_communicators(*endpoint);
-        set.endpoints.push_back(endpoint);
         set.mailboxes.push_back(&endpoint->mailbox);
     }
     for (Endpoint *endpoint : set.endpoints) {
@@ -139,12 +138,10 @@ HYPRE_Int HYPRE_EndpointsCreate(MPI_Comm parent, HYPRE_Int num_local, HYPRE_Endp
         return raise_argument_error(1, "%s: the parent is itself an endpoint communicator",
                                     __func__);
     }
-    auto *set = create<EndpointSet>();
+    Owned<EndpointSet> set = make<EndpointSet>();
     if (set->network.open(parent, num_local) && endpoints != nullptr) {
         create_endpoints(*set);
-        *endpoints = Registry().add(*set);
-    } else {
-        destroy(set);
+        *endpoints = Registry().add(*set.release());
     }
     return hypre_error_flag;
 }
@@ -223,13 +220,13 @@ HYPRE_Int HYPRE_EndpointsDestroy(HYPRE_Endpoints endpoints) {
         return raise_error("%s: an endpoint of %s process is still attached", __func__,
                            attached_here ? "this" : "another");
     }
+    const Owned<EndpointSet> owner(set);
     Registry().remove(*set);
     forget_plain_communicators(*set);
     for (Endpoint *endpoint : set->endpoints) {
         release_context(endpoint->context);
-        destroy(endpoint);
     }
+    set->endpoints.clear();
     set->network.close();
-    destroy(set);
     return hypre_error_flag;
 }

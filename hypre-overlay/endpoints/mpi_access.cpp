@@ -22,7 +22,7 @@ struct Funnel {
     pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     std::atomic<Job *> jobs{nullptr};
     std::atomic<bool> stopping{false};
-    Doorbell doorbell;
+    WakeSignal wake_signal;
 
     pthread_mutex_t membership = PTHREAD_MUTEX_INITIALIZER;
     int members = 0;
@@ -34,7 +34,7 @@ Funnel funnel;
 
 void *serve(void * /*unused*/) {
     while (!funnel.stopping.load()) {
-        funnel.doorbell.wait_while(
+        funnel.wake_signal.wait_while(
             [] { return funnel.jobs.load() == nullptr && !funnel.stopping.load(); });
         const Lock lock(&funnel.turn);
         for (Job *job = funnel.jobs.exchange(nullptr); job != nullptr;) {
@@ -60,7 +60,7 @@ void leave_funnel() {
     const Lock lock(&funnel.membership);
     if (--funnel.members == 0) {
         funnel.stopping.store(true);
-        funnel.doorbell.ring();
+        funnel.wake_signal.notify();
         pthread_join(funnel.thread, nullptr);
         funnel.stopping.store(false);
     }
@@ -84,7 +84,7 @@ void call_mpi_indirectly(void (*run)(const void *), const void *call) {
     }
     Job job{run, call, nullptr, {false}};
     push_atomically(funnel.jobs, job);
-    funnel.doorbell.ring();
+    funnel.wake_signal.notify();
     for (Backoff backoff; !job.done.load(std::memory_order_acquire);) {
         backoff.pause();
     }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/endpoints/route.hpp"
 
-#include "ep/endpoints/hooks.h"
 
 namespace hypre_ep {
 namespace {
@@ -56,7 +55,3 @@ Route route_any_other(MPI_Comm comm, Use use) {
 }
 
 } // namespace hypre_ep
-
-HYPRE_Int hypre_EPCheckCommunicator(MPI_Comm comm) {
-    return hypre_ep::route(comm, hypre_ep::Use::rank_free).refused ? 1 : 0;
-}

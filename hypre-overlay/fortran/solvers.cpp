@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // CBCG and block ILU as Fortran subroutines.
-#include "_hypre_struct_ls.h"
+#include "HYPRE_struct_ls.h"
 #include "ep/fortran/subroutine.hpp"
 #include "ep/runtime/messages.hpp"
 

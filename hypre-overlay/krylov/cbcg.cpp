@@ -1,24 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/krylov/cbcg.hpp"
 
-#include "ep/krylov/forecast.hpp"
-#include "ep/krylov/planes.hpp"
-#include "ep/krylov/product.hpp"
-#include "ep/krylov/vector_passes.hpp"
-#include "ep/runtime/messages.hpp"
+#include "ep/kernels/planes.hpp"
+#include "ep/kernels/reduction.hpp"
+#include "ep/kernels/vector_passes.hpp"
+#include "ep/krylov/convergence.hpp"
 
 namespace hypre_ep {
 namespace {
-
-using Vector = Cbcg::Vector;
 
 // The power method falls short by a few percent after so few.
 constexpr int power_steps = 8;
 constexpr Real eigenvalue_margin = 1.1F;
 
 // out = a x + b y + c z. `out` may be one of them.
-void combine(Real a, Vector *x, Real b, Vector *y, Real c, Vector *z, Vector *out) {
-    sum_over_planes(out, [=](HYPRE_Int box, const Region &part) {
+void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z, const Vector &out) {
+    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
         for_each_row(
             part,
             [=](HYPRE_Int length, const Real *xs, const Real *ys, const Real *zs, Real *outs) {
@@ -27,15 +24,23 @@ void combine(Real a, Vector *x, Real b, Vector *y, Real c, Vector *z, Vector *ou
                     outs[i] = a * xs[i] + b * ys[i] + c * zs[i];
                 }
             },
-            view_of(x, box), view_of(y, box), view_of(z, box), view_of(out, box));
+            x[box], y[box], z[box], out[box]);
+        return Real(0);
+    });
+}
+
+// out = in
+void assign(const Vector &in, const Vector &out) {
+    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
+        copy(part, in[box], out[box]);
         return Real(0);
     });
 }
 
 // By the cell's index alone, so that the estimate does not depend on the layout.
-void fill_with_noise(Vector *vector) {
-    for_each_box(vector, [=](HYPRE_Int box, const Region &cells) {
-        const View<Real> values = view_of(vector, box);
+void fill_with_noise(const Vector &vector) {
+    for_each_box(vector.boxes, [&](HYPRE_Int box, const Region &cells) {
+        const View<Real> values = vector[box];
         for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
             for (HYPRE_Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {
                 for (HYPRE_Int i = cells.lo[0]; i <= cells.hi[0]; ++i) {
@@ -53,40 +58,22 @@ void fill_with_noise(Vector *vector) {
 
 } // namespace
 
-Cbcg::~Cbcg() {
-    hypre_StructMatvecDestroy(matvec_data_);
-}
-
-void Cbcg::use_matrix(hypre_StructMatrix *a) {
-    Shape shape;
-    matrix_ = a;
-    fuses_product_ = read_matrix(a, shape) == nullptr && !device::in_use();
-    cycle_ = FusedPfmg::as_preconditioner(reinterpret_cast<void (*)()>(precond), precond_solver, a);
-}
-
-void Cbcg::precondition(Vector *in, Vector *out, Real in_squared) {
+void Cbcg::precondition(const Vector &in, const Vector &out, Real in_squared) {
     const Phase phase("CBCG preconditioner");
-    if (cycle_ != nullptr) {
-        cycle_->precondition(in, out, in_squared);
-    } else if (precond != nullptr) {
-        hypre_StructVectorSetConstantValues(out, 0);
-        precond(precond_solver, matrix_, in, out);
+    if (system_.preconditioner != nullptr) {
+        system_.preconditioner->apply(in, out, in_squared);
     } else {
-        hypre_StructCopy(in, out);
+        assign(in, out);
     }
 }
 
-void Cbcg::multiply(Vector *in, Vector *out) {
+void Cbcg::multiply(const Vector &in, const Vector &out) {
     const Phase phase("CBCG product");
-    if (fuses_product_) {
-        product_and_dot(matrix_, in, out, start_ghosts(matvec_data_, in));
-    } else {
-        hypre_StructMatvecCompute(matvec_data_, 1, matrix_, in, 0, out);
-    }
+    system_.matrix->multiply(in, out);
 }
 
 // One reduction. `also`, if given, goes along.
-void Cbcg::reduce(Small &values, int rows, int columns, Real *also) const {
+void Cbcg::reduce(DenseMatrix &values, int rows, int columns, Real *also) const {
     constexpr int most = (max_columns + 1) * max_columns + 1;
     HYPRE_Real shares[most];
     HYPRE_Real totals[most];
@@ -95,7 +82,7 @@ void Cbcg::reduce(Small &values, int rows, int columns, Real *also) const {
         shares[at] = values[at / columns][at % columns];
     }
     shares[count] = also != nullptr ? *also : 0;
-    sum_over_ranks(shares, totals, count + 1, hypre_StructMatrixComm(matrix_));
+    sum_over_ranks(shares, totals, count + 1, system_.comm);
     for (int at = 0; at < count; ++at) {
         values[at / columns][at % columns] = static_cast<Real>(totals[at]);
     }
@@ -106,14 +93,14 @@ void Cbcg::reduce(Small &values, int rows, int columns, Real *also) const {
 
 // The first quotient only keeps the iterates in range, so two reductions do.
 void Cbcg::estimate_largest_eigenvalue() {
-    Vector *pair[] = {x_, r_};
-    Vector *product = z_[0];
+    const Vector pair[] = {x_, r_};
+    const Vector &product = z_[0];
     fill_with_noise(pair[0]);
     for (int step = 0; step < power_steps; ++step) {
         multiply(pair[0], product);
         precondition(product, pair[1], 0);
         if (step == 0 || step == power_steps - 1) {
-            Small dots;
+            DenseMatrix dots;
             products_.multiply({&product, 1}, {pair, 2}, dots);
             reduce(dots, 1, 2, nullptr);
             largest_eigenvalue = eigenvalue_margin * dots[0][1] / dots[0][0];
@@ -126,44 +113,32 @@ void Cbcg::estimate_largest_eigenvalue() {
     }
 }
 
-void Cbcg::set_up(hypre_StructMatrix *a, Vector *x) {
+void Cbcg::set_up(const System &system, const Vector *vectors) {
+    system_ = system;
     capacity_ = 0;
-    if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 ||
-        hypre_GetActualMemLocation(hypre_StructMatrixMemoryLocation(a)) != hypre_MEMORY_HOST) {
-        raise_error("CBCG needs float or double values on the host, in at most three dimensions");
-        return;
+    for (const Vector **group : {&fresh_.plain, &fresh_.times_a, &last_.plain, &last_.times_a}) {
+        *group = std::exchange(vectors, vectors + steps);
     }
-    workspace_.allocate(x, 4 * steps + 4);
-    Vector **next = workspace_.vectors();
-    for (Vector ***group : {&fresh_.plain, &fresh_.times_a, &last_.plain, &last_.times_a}) {
-        *group = std::exchange(next, next + steps);
+    for (Vector *one : {&x_, &r_, &z_[0], &z_[1]}) {
+        *one = *vectors++;
     }
-    for (Vector **one : {&x_, &r_, &z_[0], &z_[1]}) {
-        *one = *next++;
-    }
-    hypre_StructMatvecDestroy(std::exchange(matvec_data_, hypre_StructMatvecCreate()));
-    hypre_StructMatvecSetup(matvec_data_, a, x_);
-    if (precond_setup != nullptr) {
-        precond_setup(precond_solver, a, r_, x_);
-    }
-    use_matrix(a);
     estimate_largest_eigenvalue();
     if (largest_eigenvalue == 0) {
         raise_error("CBCG needs a matrix and a preconditioner that are positive definite");
         return;
     }
     capacity_ = steps;
-    report_first_figures(hypre_StructMatrixComm(a), "CBCG: %d steps, with eigenvalues up to %g",
+    report_first_figures(system_.comm, "CBCG: %d steps, with eigenvalues up to %g",
                          steps, static_cast<double>(largest_eigenvalue));
 }
 
 // Chebyshev's recurrence on [0, largest_eigenvalue], before the preconditioner.
 void Cbcg::build_basis(int length, Real r_squared) {
     const Real scale = 2 / largest_eigenvalue;
-    hypre_StructCopy(r_, z_[0]);
+    assign(r_, z_[0]);
     for (int j = 0; j < length; ++j) {
-        Vector *z = z_[j % 2];
-        Vector *before = z_[1 - j % 2];
+        const Vector &z = z_[j % 2];
+        const Vector &before = z_[1 - j % 2];
         if (j == 1) {
             combine(scale, fresh_.times_a[0], -1, before, 0, before, z);
         } else if (j > 1) {
@@ -176,10 +151,10 @@ void Cbcg::build_basis(int length, Real r_squared) {
 }
 
 // `b_squared`, if given, gets <b, b> from the same reduction.
-Real Cbcg::true_residual(Vector *b, Real *b_squared) {
+Real Cbcg::true_residual(const Vector &b, Real *b_squared) {
     multiply(x_, r_);
     combine(1, b, -1, r_, 0, r_, r_);
-    Small square;
+    DenseMatrix square;
     square[0][0] = host_passes.inner_product(r_, r_);
     if (b_squared != nullptr) {
         *b_squared = host_passes.inner_product(b, b);
@@ -190,7 +165,7 @@ Real Cbcg::true_residual(Vector *b, Real *b_squared) {
 
 void Cbcg::print_progress(Real r_squared) const {
     HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(hypre_StructMatrixComm(matrix_), &rank);
+    hypre_MPI_Comm_rank(system_.comm, &rank);
     if (print_level > 1 && rank == 0) {
         hypre_printf("% 5d    %e\n", iterations, static_cast<HYPRE_Real>(std::sqrt(r_squared)));
     }
@@ -224,7 +199,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
         const Phase phase("CBCG update");
         const Columns s{fresh_.plain, length};
         const Columns aq{last_.times_a, gram.rank()};
-        Small factors{};
+        DenseMatrix factors{};
         if (!first) {
             products_.multiply(aq, s, factors);
             reduce(factors, aq.count, length, &share);
@@ -233,7 +208,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
                 note(share);
             }
         }
-        Small sums;
+        DenseMatrix sums;
         products_.conjugate({last_.plain, aq.count}, aq, factors, s, {fresh_.times_a, length}, r_,
                             sums);
         reduce(sums, length + 1, length, nullptr);
@@ -243,7 +218,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
         }
         if (gram.rank() < length) {
             length_ = gram.rank();
-            report_once(hypre_StructMatrixComm(matrix_), "CBCG: the basis lost rank; now %d steps",
+            report_once(system_.comm, "CBCG: the basis lost rank; now %d steps",
                         length_);
         }
         for (int j = 0; j < gram.rank(); ++j) {
@@ -259,7 +234,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
             return true;
         }
         if (may_converge(before, r_squared, limit)) {
-            note(sum_over_ranks(share, hypre_StructMatrixComm(matrix_)));
+            note(sum_over_ranks(share, system_.comm));
             if (r_squared <= limit) {
                 return true;
             }
@@ -267,7 +242,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
     }
 }
 
-void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
+void Cbcg::solve(const System &system, const Vector &b, const Vector &x) {
     iterations = 0;
     relative_residual = 1;
     log.resize(0);
@@ -275,11 +250,11 @@ void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
         raise_error("CBCG has not been set up for %d steps", steps);
         return;
     }
-    use_matrix(a);
-    hypre_StructCopy(x, x_);
+    system_ = system;
+    assign(x, x_);
     Real r_squared = true_residual(b, &b_squared_);
     if (b_squared_ == 0) {
-        hypre_StructVectorSetConstantValues(x, 0);
+        for_each_box(x.boxes, [&](HYPRE_Int box, const Region &cells) { fill_zero(cells, x[box]); });
         relative_residual = 0;
         return;
     }
@@ -297,7 +272,7 @@ void Cbcg::solve(hypre_StructMatrix *a, Vector *b, Vector *x) {
         log_residual(iterations, r_squared);
         print_progress(r_squared);
     }
-    hypre_StructCopy(x_, x);
+    assign(x_, x);
     relative_residual = std::sqrt(r_squared / b_squared_);
     if (!(r_squared <= limit) && (limit > 0 || iterations < max_iterations)) {
         hypre_error_w_msg(HYPRE_ERROR_CONV, "CBCG did not converge");

@@ -3,20 +3,31 @@
 #pragma once
 
 #include "ep/krylov/cholesky.hpp"
-#include "ep/krylov/workspace.hpp"
-#include "ep/multigrid/pfmg.hpp"
+#include "ep/krylov/preconditioner.hpp"
 
 namespace hypre_ep {
 
+// A matrix of any stencil or storage. The adapter implements it.
+class LinearOperator : public Interface {
+public:
+    // Collective. out = A in
+    virtual void multiply(const Vector &in, const Vector &out) = 0;
+};
+
 class Cbcg {
 public:
-    using Vector = hypre_StructVector;
+    struct System {
+        MPI_Comm comm;
+        LinearOperator *matrix;
+        Preconditioner *preconditioner; // null for none
+    };
 
-    ~Cbcg();
+    size_t vectors_needed() const { return 4 * steps + 4; }
 
-    // Both are collective, and raise hypre's error flag.
-    void set_up(hypre_StructMatrix *a, Vector *x);
-    void solve(hypre_StructMatrix *a, Vector *b, Vector *x);
+    // Both are collective, and raise hypre's error flag. The vectors must last until the next set-up.
+    void set_up(const System &system, const Vector *vectors);
+    void solve(const System &system, const Vector &b, const Vector &x);
+    void discard_set_up() { capacity_ = 0; }
 
     HYPRE_Real tolerance = 1e-6F;
     HYPRE_Real absolute_tolerance = 0;
@@ -24,9 +35,6 @@ public:
     int steps = 12;
     HYPRE_Int logging = 0;
     HYPRE_Int print_level = 0;
-    HYPRE_PtrToStructSolverFcn precond = nullptr;
-    HYPRE_PtrToStructSolverFcn precond_setup = nullptr;
-    HYPRE_StructSolver precond_solver = nullptr;
 
     HYPRE_Int iterations = 0;
     HYPRE_Real relative_residual = 0;
@@ -41,34 +49,28 @@ public:
 private:
     // Search directions, and the matrix times each.
     struct Directions {
-        Vector **plain = nullptr;
-        Vector **times_a = nullptr;
+        const Vector *plain = nullptr;
+        const Vector *times_a = nullptr;
     };
 
-    void use_matrix(hypre_StructMatrix *a);
-    void precondition(Vector *in, Vector *out, Real in_squared);
-    void multiply(Vector *in, Vector *out);
-    void reduce(Small &values, int rows, int columns, Real *also) const;
+    void precondition(const Vector &in, const Vector &out, Real in_squared);
+    void multiply(const Vector &in, const Vector &out);
+    void reduce(DenseMatrix &values, int rows, int columns, Real *also) const;
     void estimate_largest_eigenvalue();
     void build_basis(int length, Real r_squared);
-    Real true_residual(Vector *b, Real *b_squared);
+    Real true_residual(const Vector &b, Real *b_squared);
     bool iterate(Real r_squared, Real limit);
     void print_progress(Real r_squared) const;
     void log_residual(HYPRE_Int iteration, Real r_squared);
 
-    Workspace workspace_;
     int capacity_ = 0; // steps that it has room for; 0 without a good Setup
     Directions fresh_;
     Directions last_;
-    Vector *x_ = nullptr;
-    Vector *r_ = nullptr;
-    Vector *z_[2]{};
-    void *matvec_data_ = nullptr;
+    Vector x_;
+    Vector r_;
+    Vector z_[2];
     TallSkinny products_;
-
-    hypre_StructMatrix *matrix_ = nullptr;
-    bool fuses_product_ = false;
-    FusedPfmg *cycle_ = nullptr;
+    System system_{};
     Real b_squared_ = 0;
     int length_ = 0; // of the next basis
 };

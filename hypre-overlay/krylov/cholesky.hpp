@@ -2,7 +2,7 @@
 // Factors as much of a Gram matrix as rounding has left positive definite.
 #pragma once
 
-#include "ep/krylov/tall_skinny.hpp"
+#include "ep/kernels/tall_skinny.hpp"
 
 #include <cmath>
 #include <limits>
@@ -12,7 +12,7 @@ namespace hypre_ep {
 class Cholesky {
 public:
     // Reads the lower triangle, and stops at the first column that depends on those before it.
-    void factor(const Small &gram, int columns) {
+    void factor(const DenseMatrix &gram, int columns) {
         const Real most_cancellation = 100 / std::sqrt(std::numeric_limits<Real>::epsilon());
         for (rank_ = 0; rank_ < columns; ++rank_) {
             Real *row = lower_[rank_];
@@ -35,7 +35,7 @@ public:
     int rank() const { return rank_; }
 
     // Replaces the first `rank` rows of those columns.
-    void solve(Small &values, int columns) const {
+    void solve(DenseMatrix &values, int columns) const {
         for (int c = 0; c < columns; ++c) {
             for (int i = 0; i < rank_; ++i) {
                 for (int k = 0; k < i; ++k) {
@@ -55,7 +55,7 @@ public:
 private:
     // The new column, made orthonormal to the others, is a sum of them all. This is the sum of its
     // terms' squares: rounding is magnified by as much, which the pivot alone does not show.
-    Real cancellation(const Small &gram) const {
+    Real cancellation(const DenseMatrix &gram) const {
         Real factors[max_columns];
         Real squares = 0;
         for (int i = rank_; i >= 0; --i) {
@@ -69,7 +69,7 @@ private:
         return squares;
     }
 
-    Small lower_{};
+    DenseMatrix lower_{};
     int rank_ = 0;
 };
 

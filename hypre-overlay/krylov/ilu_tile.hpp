@@ -3,24 +3,24 @@
 // entries inside the tile. On a 5- or 7-point stencil that is ILU(0).
 #pragma once
 
-#include "ep/multigrid/shape.hpp"
+#include "ep/grid/matrix.hpp"
 
 namespace hypre_ep {
 
 class IluTile {
 public:
-    IluTile(const Shape &shape, const Coefficients<Real> &a, const View<Real> &inverse_pivots,
+    IluTile(const Stencil &stencil, const Coefficients<Real> &a, const View<Real> &inverse_pivots,
             const Region &cells)
-        : shape_(shape), a_(a), inverse_(inverse_pivots), cells_(cells), length_(cells.size(0)) {}
+        : stencil_(stencil), a_(a), inverse_(inverse_pivots), cells_(cells), length_(cells.size(0)) {}
 
     void factor() const {
         for_each_row_in(-1, [&](const Region &row) {
-            const Real *diagonal = a_.of(shape_.centre).at(row);
+            const Real *diagonal = a_.of(stencil_.centre).at(row);
             Real *pivot = inverse_.at(row);
             std::copy_n(diagonal, length_, pivot);
             for_each_earlier_row(row, -1, [&](int e, const Region &here, const Region &there) {
                 const Real *mirror = mirror_of(e, there);
-                const Real *own = a_.of(shape_.entry[e]).at(here);
+                const Real *own = a_.of(stencil_.entry[e]).at(here);
                 const Real *inverse = inverse_.at(there);
                 Real *out = inverse_.at(here);
                 for (HYPRE_Int i = 0; mirror != nullptr && i < here.size(0); ++i) {
@@ -47,7 +47,7 @@ public:
                 }
                 for_each_earlier_row(row, side,
                                      [&](int e, const Region &here, const Region &there) {
-                                         subtract(here.size(0), a_.of(shape_.entry[e]).at(here),
+                                         subtract(here.size(0), a_.of(stencil_.entry[e]).at(here),
                                                   inverse_.at(here), x.at(there), x.at(here));
                                      });
                 if (const Real *coupling = along_row(row, side)) {
@@ -99,8 +99,8 @@ private:
     // Calls `visit(entry, cells of the row, their neighbours)` for the tile's other rows on `side`.
     template <class Visit>
     void for_each_earlier_row(const Region &row, int side, const Visit &visit) const {
-        for (int e = 0; e < shape_.count; ++e) {
-            const int *to = shape_.offset[e];
+        for (int e = 0; e < stencil_.count; ++e) {
+            const int *to = stencil_.offset[e];
             const HYPRE_Int j = row.lo[1] + to[1];
             const HYPRE_Int k = row.lo[2] + to[2];
             if ((to[2] != 0 ? to[2] : to[1]) == side && cells_.spans(1, j) && cells_.spans(2, k)) {
@@ -114,10 +114,10 @@ private:
 
     // Null if the stencil has no such entry.
     const Real *entry_at(int x, int y, int z, const Region &cells) const {
-        for (int e = 0; e < shape_.count; ++e) {
-            const int *to = shape_.offset[e];
+        for (int e = 0; e < stencil_.count; ++e) {
+            const int *to = stencil_.offset[e];
             if (to[0] == x && to[1] == y && to[2] == z) {
-                return a_.of(shape_.entry[e]).at(cells);
+                return a_.of(stencil_.entry[e]).at(cells);
             }
         }
         return nullptr;
@@ -128,11 +128,11 @@ private:
     }
 
     const Real *mirror_of(int e, const Region &cells) const {
-        const int *to = shape_.offset[e];
+        const int *to = stencil_.offset[e];
         return entry_at(-to[0], -to[1], -to[2], cells);
     }
 
-    const Shape &shape_;
+    const Stencil &stencil_;
     Coefficients<Real> a_;
     View<Real> inverse_;
     Region cells_;

@@ -2,7 +2,6 @@
 // The loop behind hypre's BoxLoop macros. A body's iterations must be independent, as on a GPU.
 #pragma once
 
-#include "_hypre_struct_mv.h"
 #include "ep/loops/lane_sum.hpp"
 #include "ep/loops/tiles.hpp"
 
@@ -11,40 +10,30 @@
 namespace hypre_ep {
 
 // How one array's index moves through the loop.
-struct Walk {
+struct ArraySteps {
     HYPRE_Int start = 0;
     HYPRE_Int step[3] = {0, 0, 0};
 
-    Walk(HYPRE_Int ndim, const HYPRE_Int *steps) {
+    ArraySteps(HYPRE_Int ndim, const HYPRE_Int *steps) {
         for (int d = 0; d < 3 && d < ndim; ++d) {
             step[d] = steps[d];
-        }
-    }
-
-    Walk(HYPRE_Int ndim, const hypre_Box *data_box, const HYPRE_Int *first,
-         const HYPRE_Int *stride) {
-        HYPRE_Int pitch = 1;
-        for (int d = 0; d < 3 && d < ndim; ++d) {
-            start += (first[d] - hypre_BoxIMinD(data_box, d)) * pitch;
-            step[d] = stride[d] * pitch;
-            pitch *= hypre_BoxSizeD(data_box, d);
         }
     }
 };
 
 // A loop over up to three dimensions, seen as a list of rows.
 template <size_t Arrays>
-class Nest {
+class LoopNest {
 public:
-    template <class... Walks>
-    Nest(HYPRE_Int ndim, const HYPRE_Int *loop_size, const Walks &...walks) : walks_{walks...} {
+    template <class... Steps>
+    LoopNest(HYPRE_Int ndim, const HYPRE_Int *loop_size, const Steps &...arrays) : arrays_{arrays...} {
         // Dimensions of one cell are dropped, so that thin boxes still have long rows.
         int kept = 0;
         for (int d = 0; d < 3 && d < ndim; ++d) {
             if (loop_size[d] != 1) {
                 size_[kept] = std::max<HYPRE_Int>(loop_size[d], 0);
-                for (Walk &walk : walks_) {
-                    walk.step[kept] = walk.step[d];
+                for (ArraySteps &array : arrays_) {
+                    array.step[kept] = array.step[d];
                 }
                 ++kept;
             }
@@ -58,7 +47,7 @@ public:
 
     bool empty() const { return cells_ == 0; }
     Tiles tiles() const { return {size_[1] * size_[2], cells_}; }
-    HYPRE_Int step(size_t array) const { return walks_[array].step[0]; }
+    HYPRE_Int step(size_t array) const { return arrays_[array].step[0]; }
 
     // Calls `row(length, start of each array)` for the rows in [first, last).
     template <class Row, size_t... A>
@@ -70,7 +59,7 @@ public:
         for (HYPRE_Int remaining = last - first; remaining > 0; --remaining) {
             const bool plane_ends = j + 1 == size_[1];
             row(plane_ends ? last_row_length_ : row_length_,
-                (walks_[A].start + j * walks_[A].step[1] + k * walks_[A].step[2])...);
+                (arrays_[A].start + j * arrays_[A].step[1] + k * arrays_[A].step[2])...);
             j = plane_ends ? 0 : j + 1;
             k += plane_ends ? 1 : 0;
         }
@@ -84,24 +73,24 @@ private:
         size_[1] = (size_[0] - 1) / line_piece + 1;
         row_length_ = line_piece;
         last_row_length_ = size_[0] - (size_[1] - 1) * line_piece;
-        for (Walk &walk : walks_) {
-            walk.step[1] = walk.step[0] * line_piece;
+        for (ArraySteps &array : arrays_) {
+            array.step[1] = array.step[0] * line_piece;
         }
     }
 
-    Walk walks_[Arrays];
+    ArraySteps arrays_[Arrays];
     HYPRE_Int size_[3] = {1, 1, 1};
     HYPRE_Int row_length_;
     HYPRE_Int last_row_length_;
     long long cells_;
 };
 
-template <class... Walks>
-Nest(HYPRE_Int, const HYPRE_Int *, const Walks &...) -> Nest<sizeof...(Walks)>;
+template <class... Steps>
+LoopNest(HYPRE_Int, const HYPRE_Int *, const Steps &...) -> LoopNest<sizeof...(Steps)>;
 
 // The body comes by value: the compiler then knows that no store changes what it captured.
 template <class Body, size_t... A>
-void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first, HYPRE_Int last,
+void run_rows(const LoopNest<sizeof...(A)> &nest, const Body body, HYPRE_Int first, HYPRE_Int last,
               std::index_sequence<A...> arrays) {
     if (((nest.step(A) == 1) && ...)) {
         nest.for_rows(first, last, arrays, [&](HYPRE_Int length, auto... start) {
@@ -121,7 +110,7 @@ void run_rows(const Nest<sizeof...(A)> &nest, const Body body, HYPRE_Int first, 
 }
 
 template <size_t Arrays, class Body>
-void for_each_cell(const Nest<Arrays> &nest, const Body &body) {
+void for_each_cell(const LoopNest<Arrays> &nest, const Body &body) {
     if (!nest.empty()) {
         nest.tiles().run([&](HYPRE_Int first, HYPRE_Int last) {
             run_rows(nest, body, first, last, std::make_index_sequence<Arrays>());
@@ -130,7 +119,7 @@ void for_each_cell(const Nest<Arrays> &nest, const Body &body) {
 }
 
 template <class Term>
-HYPRE_Real sum_rows(const Nest<2> &nest, const Term term, HYPRE_Int first, HYPRE_Int last) {
+HYPRE_Real sum_rows(const LoopNest<2> &nest, const Term term, HYPRE_Int first, HYPRE_Int last) {
     const HYPRE_Int step_x = nest.step(0);
     const HYPRE_Int step_y = nest.step(1);
     LaneSum<HYPRE_Real> sum;
@@ -147,7 +136,7 @@ HYPRE_Real sum_rows(const Nest<2> &nest, const Term term, HYPRE_Int first, HYPRE
 }
 
 template <class Term>
-HYPRE_Real sum_over_cells(const Nest<2> &nest, const Term &term) {
+HYPRE_Real sum_over_cells(const LoopNest<2> &nest, const Term &term) {
     if (nest.empty()) {
         return 0;
     }

@@ -22,18 +22,16 @@ void resize_team(Team &team, int size) {
 }
 
 Team &team_of(Context &context) {
-    Team *team = __atomic_load_n(&context.team, __ATOMIC_ACQUIRE);
-    if (team != nullptr) {
+    if (Team *team = context.team.get()) {
         return *team;
     }
     const Lock lock(&starting_team);
-    if (context.team == nullptr) {
-        team = create<Team>();
+    if (context.team.get() == nullptr) {
+        Owned<Team> team = make<Team>();
         resize_team(*team, context.settings.team_size);
-        context.destroy_team = destroy<Team>;
-        __atomic_store_n(&context.team, team, __ATOMIC_RELEASE);
+        context.team.set(std::move(team));
     }
-    return *context.team;
+    return *context.team.get();
 }
 
 void run_on_openmp(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
@@ -100,8 +98,8 @@ HYPRE_Int HYPRE_SetTeamSize(HYPRE_Int size) {
     }
     Context &context = current_context();
     context.settings.team_size = static_cast<int>(size);
-    if (context.team != nullptr) {
-        resize_team(*context.team, context.settings.team_size);
+    if (Team *team = context.team.get()) {
+        resize_team(*team, context.settings.team_size);
     } else if (size > 1) {
         team_of(context);
     }

@@ -9,13 +9,12 @@ int Team::resize(int size) {
         stop_workers();
     }
     while (workers_.size() < wanted) {
-        auto *worker = create<Worker>();
+        Worker *worker = &workers_.add();
         worker->team = this;
         if (!start_thread(worker->thread, work, worker)) {
-            destroy(worker);
+            workers_.remove(worker);
             break;
         }
-        workers_.push_back(worker);
     }
     return static_cast<int>(workers_.size()) + 1;
 }
@@ -39,7 +38,7 @@ void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
         worker.end = first_of(member + 1);
         worker.share.store(Share::offered);
     }
-    doorbell_.ring();
+    wake_signal_.notify();
 
     body(0, first_of(1), data);
     for (long long member = 1; member < members; ++member) {
@@ -72,19 +71,18 @@ void Team::take_share(Worker &worker) {
 
 // Returns false when the team stops.
 bool Team::wait_for_offer(const Worker &worker) {
-    doorbell_.wait_while(
+    wake_signal_.wait_while(
         [&] { return worker.share.load() != Share::offered && !stopping_.load(); });
     return !stopping_.load();
 }
 
 void Team::stop_workers() {
     stopping_.store(true);
-    doorbell_.ring();
+    wake_signal_.notify();
     for (Worker *worker : workers_) {
         pthread_join(worker->thread, nullptr);
-        destroy(worker);
     }
-    workers_.resize(0);
+    workers_.clear();
     stopping_.store(false);
 }
 

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "ep/include/HYPRE_parallel_for.h"
-#include "ep/runtime/memory.hpp"
+#include "ep/runtime/owned.hpp"
 #include "ep/runtime/threads.hpp"
 
 namespace hypre_ep {
 
-class Team {
+class Team : public Interface {
 public:
-    ~Team() { stop_workers(); }
+    ~Team() override { stop_workers(); }
 
     // `size` counts the caller. Returns the size reached, which is less if threads cannot start.
     int resize(int size);
@@ -39,11 +39,11 @@ private:
     bool wait_for_offer(const Worker &worker);
     void stop_workers();
 
-    Array<Worker *> workers_;
+    OwnedList<Worker> workers_;
     std::atomic<bool> in_use_{false};
     [[maybe_unused]] char padding_[cache_line]{};
     std::atomic<bool> stopping_{false};
-    Doorbell doorbell_;
+    WakeSignal wake_signal_;
 };
 
 } // namespace hypre_ep

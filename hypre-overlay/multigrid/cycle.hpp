@@ -1,66 +1,51 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The V-cycle as a sequence of passes. With one sweep each way, a level takes one pass down and one
-// up; each further sweep is a pass of its own.
+// A multigrid cycle that stands in for stock's. Nothing outside this folder knows which it has.
+// All calls that take a matrix or a vector are collective.
 #pragma once
 
-#include "ep/multigrid/hierarchy.hpp"
-#include "ep/multigrid/pass_runner.hpp"
+#include "ep/grid/matrix.hpp"
+#include "ep/grid/vector.hpp"
+#include "ep/runtime/owned.hpp"
 
 namespace hypre_ep {
 
-template <class T>
-class Cycle {
+// What a caller asks of a cycle that is the solver.
+struct Iteration {
+    HYPRE_Int max_cycles;
+    HYPRE_Real tolerance; // of the relative residual; none if it is not above 0
+    bool zero_guess;
+    bool tests_change;    // the last correction must be within the tolerance too
+    HYPRE_Real b_squared; // if there is a tolerance, or the cycle needs_rhs_norm
+    HYPRE_Real *norms;    // for each cycle; both are null if nothing is logged
+    HYPRE_Real *relative_norms;
+};
+
+class Cycle : public Interface {
 public:
-    ~Cycle();
+    // Call it before each solve. `is_rewritten` says that this rank's values are not those of the
+    // last call or the set-up. Returns why this solve must be stock's, or null.
+    virtual const char *refresh(const Matrix &a, bool is_rewritten, bool is_preconditioner) = 0;
 
-    // The coarse operators are read where hypre keeps them, as values of type T.
-    void build(Hierarchy &hierarchy);
+    // x = M b, whatever x held. Returns this rank's share of <b, x>. `b_squared` need only be near.
+    virtual Real apply(const Vector &b, const Vector &x, Real b_squared) = 0;
 
-    // `data` is the finest matrix's, or a copy of it. b and x are viewed, or else converted by the
-    // factors in `boundary`.
-    void set_system(hypre_StructMatrix *matrix, T *data, hypre_StructVector *b,
-                    hypre_StructVector *x);
-    Boundary boundary;
+    // Cycles until the tolerance or the limit is reached. Returns the number of cycles.
+    virtual HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) = 0;
 
-    // One cycle is these three calls. The sums are this rank's share.
-    Real descend_finest(Guess guess, bool sum_residual_squared);
-    void visit_coarse_levels();
-    Real ascend_finest(bool sum_rhs_times_x);
+    // Says in the report what it is.
+    virtual void describe() const = 0;
 
-    // Ends a cycle after descend_finest, with x as it has smoothed it.
-    void stop_early();
+    // Whether `apply` reads `b_squared`.
+    virtual bool needs_rhs_norm() const { return false; }
 
-    // Before ascend_finest: the squares of the correction, or of x with it.
-    Real sum_correction_squared(bool with_x);
+    // Whether leaving out a cycle could change a later one.
+    virtual bool keeps_state() const = 0;
+};
 
-private:
-    static constexpr bool converts = !std::is_same_v<T, Real>;
-
-    // What a level's way up starts from.
-    struct Smoothed {
-        Source source;
-        const Field<T> *from;
-    };
-
-    Pass<T> pass_from(size_t number, const Smoothed &start) const;
-    Pass<T> smooth(size_t number, Pass<T> pass, HYPRE_Int sweeps, int first_colour);
-    Pass<T> smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<T> *old_x);
-    const Field<T> *spare_field(size_t number, const Field<T> *in_use);
-    Real descend(size_t number, Guess guess, Sum sum);
-    Real ascend(size_t number, Sum sum);
-    void solve_bottom();
-    void hand_over(size_t number, bool down);
-
-    bool is_red_black(size_t number) const {
-        return hierarchy_->relax_type >= 2 && number + 1 < levels_.size();
-    }
-
-    Hierarchy *hierarchy_ = nullptr;
-    Array<Level<T> *> levels_;
-    Array<Smoothed> smoothed_;
-    Field<Real> caller_b_;
-    Field<Real> caller_x_;
-    PassRunner<T> runner_;
+// The result of a set-up. All ranks get a cycle, or all get an obstacle.
+struct Candidate {
+    Owned<Cycle> cycle;
+    const char *obstacle = nullptr;
 };
 
 } // namespace hypre_ep

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/runtime/context.hpp"
 
-#include "ep/runtime/threads.hpp"
-
 #include <utility>
 
 __thread hypre_EPGlobals *hypre_ep_globals = nullptr;
@@ -11,8 +9,6 @@ namespace hypre_ep {
 namespace {
 
 constexpr HYPRE_Int stock_seed = 13579;
-
-pthread_mutex_t creating_handle = PTHREAD_MUTEX_INITIALIZER;
 
 #ifdef HYPRE_USING_UMPIRE
 constexpr bool share_handle = true; // the handle owns the process's memory pools
@@ -33,15 +29,6 @@ hypre_Handle *copy_of(hypre_Handle *process) {
     return handle;
 }
 
-void release_team_and_buffers(Context &context) {
-    if (context.team != nullptr) {
-        context.destroy_team(std::exchange(context.team, nullptr));
-    }
-    if (context.buffers != nullptr) {
-        context.destroy_buffers(std::exchange(context.buffers, nullptr));
-    }
-}
-
 } // namespace
 
 void inherit_from_process(Context &context) {
@@ -57,7 +44,8 @@ void inherit_from_process(Context &context) {
 void release_context(Context &context) {
     // Device memory goes back through the stream and the allocator that gave it.
     hypre_EPGlobals *callers = std::exchange(hypre_ep_globals, &context.globals);
-    release_team_and_buffers(context);
+    context.team.reset();
+    context.buffers.reset();
     if (!share_handle) {
         hypre_HandleDestroy(context.globals.handle);
     }
@@ -66,14 +54,3 @@ void release_context(Context &context) {
 }
 
 } // namespace hypre_ep
-
-void hypre_EPCreateHandleOnce(hypre_Handle **handle) {
-    const hypre_ep::Lock lock(&hypre_ep::creating_handle);
-    if (*handle == nullptr) {
-        __atomic_store_n(handle, hypre_HandleCreate(), __ATOMIC_RELEASE);
-    }
-}
-
-void hypre_EPFinalize() {
-    hypre_ep::release_team_and_buffers(hypre_ep::process_context());
-}

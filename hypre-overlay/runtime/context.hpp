@@ -3,7 +3,8 @@
 #pragma once
 
 #include "ep/include/HYPRE_parallel_for.h"
-#include "ep/runtime/hooks.h"
+#include "ep/runtime/globals.h"
+#include "ep/runtime/owned.hpp"
 #include "ep/runtime/profile.hpp"
 
 namespace hypre_ep {
@@ -44,10 +45,8 @@ struct Context {
     hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
     Settings settings;
     Profile profile;
-    Team *team = nullptr;
-    void (*destroy_team)(Team *) = nullptr;
-    device::BufferPool *buffers = nullptr;
-    void (*destroy_buffers)(device::BufferPool *) = nullptr;
+    MadeOnDemand<Team> team;
+    MadeOnDemand<device::BufferPool> buffers;
 };
 
 Context &process_context();
@@ -64,6 +63,9 @@ inline Context &current_context() {
 inline const Settings &settings() {
     return current_context().settings;
 }
+
+// Reads the environment once, and raises the error flag if it holds a bad value.
+void check_environment();
 
 // Gives a new endpoint the process's settings and its own globals.
 void inherit_from_process(Context &context);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Objects and arrays on hypre's allocator, since the C++ runtime's is not linked.
+// Arrays on hypre's allocator, since the C++ runtime's is not linked.
 #pragma once
 
 #include "_hypre_utilities.h"
+#include "ep/runtime/assert.hpp"
 
 #include <algorithm>
 #include <cstddef>
-#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -16,19 +16,6 @@ constexpr size_t cache_line = 64;
 
 // For memory that has not been written yet, and that will be written throughout.
 void advise_huge_pages(void *data, size_t bytes);
-
-template <class T, class... Arguments>
-T *create(const Arguments &...arguments) {
-    return new (hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST)) T(arguments...);
-}
-
-template <class T>
-void destroy(T *object) {
-    if (object != nullptr) {
-        object->~T();
-        hypre_Free(object, HYPRE_MEMORY_HOST);
-    }
-}
 
 // A growable array of plain values. It keeps its storage when it shrinks.
 template <class T>
@@ -83,7 +70,9 @@ public:
         std::copy_n(items, count, end() - count);
     }
 
-    T pop_back() { return items_[--size_]; }
+    T pop_back() {
+ HYPRE_EP_ASSERT(size_ > 0);
+ return items_[--size_]; }
 
     size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
@@ -91,7 +80,9 @@ public:
     T *begin() const { return items_; }
     T *end() const { return items_ + size_; }
     T &back() const { return items_[size_ - 1]; }
-    T &operator[](size_t index) const { return items_[index]; }
+    T &operator[](size_t index) const {
+ HYPRE_EP_ASSERT(index < size_);
+ return items_[index]; }
 
 private:
     static constexpr size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)
@@ -99,6 +90,15 @@ private:
     T *items_ = nullptr;
     size_t size_ = 0;
     size_t capacity_ = 0;
+};
+
+template <class T>
+struct Span {
+    const T *first;
+    const T *last;
+
+    const T *begin() const { return first; }
+    const T *end() const { return last; }
 };
 
 } // namespace hypre_ep

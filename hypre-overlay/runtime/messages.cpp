@@ -63,3 +63,9 @@ HYPRE_Int message_bytes(long long values, size_t value_size) {
 }
 
 } // namespace hypre_ep
+
+// The C++ runtime would define this, for the tables of abstract classes.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] void __cxa_pure_virtual() {
+    hypre_ep::abort_job("an interface was called while its object was being made or destroyed");
+}

@@ -156,7 +156,7 @@ Context &process_context() {
 
 using namespace hypre_ep;
 
-void hypre_EPCheckEnvironment() {
+void hypre_ep::check_environment() {
     process_context();
     if (environment_is_bad) {
         hypre_error(HYPRE_ERROR_GENERIC);

@@ -97,17 +97,17 @@ private:
 };
 
 // Lets helper threads spin while hypre works and sleep when it does not. What `idle` reads must be
-// sequentially consistent, as the count of sleepers is, so that a sleeper or a ringer sees the
+// sequentially consistent, as the count of sleepers is, so that a sleeper or a notifier sees the
 // other.
-class Doorbell {
+class WakeSignal {
 public:
     template <class Idle>
     void wait_while(const Idle &idle) {
         Backoff backoff;
-        double bedtime = seconds_now() + seconds_before_sleep;
+        double sleep_at = seconds_now() + seconds_before_sleep;
         while (idle()) {
             backoff.pause();
-            if (backoff.yielding() && seconds_now() > bedtime) {
+            if (backoff.yielding() && seconds_now() > sleep_at) {
                 const Lock lock(&mutex_);
                 ++sleepers_;
                 if (idle()) {
@@ -115,12 +115,12 @@ public:
                 }
                 --sleepers_;
                 // The work that woke this thread may be gone, but more is likely to follow.
-                bedtime = seconds_now() + seconds_before_sleep;
+                sleep_at = seconds_now() + seconds_before_sleep;
             }
         }
     }
 
-    void ring() {
+    void notify() {
         if (sleepers_.load() > 0) {
             const Lock lock(&mutex_);
             pthread_cond_broadcast(&wake_);

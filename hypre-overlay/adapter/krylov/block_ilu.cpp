@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The HYPRE_StructBlockILU calls.
+#include "ep/krylov/block_ilu.hpp"
+
+#include "_hypre_struct_ls.h"
+#include "ep/adapter/views.hpp"
+#include "ep/runtime/phase.hpp"
+
+using namespace hypre_ep;
+
+namespace {
+
+struct IluSolver {
+    // Returns false, with the error flag up, for a matrix that it cannot take.
+    bool refresh(hypre_StructMatrix *a) {
+        if (!factored.update(a)) {
+            return true;
+        }
+        const Matrix matrix = view_of(a);
+        if (!values_can_fuse || matrix.is_constant || !matrix.on_host || !matrix.stencil.is_near()) {
+            factored = {};
+            raise_error("BlockILU needs variable float or double coefficients on the host, and a "
+                        "stencil of a centre with some of its 26 neighbours");
+            return false;
+        }
+        factors.factor(matrix);
+        return true;
+    }
+
+    BlockIlu factors;
+    MatrixVersion factored;
+};
+
+IluSolver &ilu(HYPRE_StructSolver solver) {
+    return *reinterpret_cast<IluSolver *>(solver);
+}
+
+} // namespace
+
+HYPRE_Int HYPRE_StructBlockILUCreate(MPI_Comm /*comm*/, HYPRE_StructSolver *solver) {
+    *solver = reinterpret_cast<HYPRE_StructSolver>(make<IluSolver>().release());
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructBlockILUDestroy(HYPRE_StructSolver solver) {
+    const Owned<IluSolver> owner(reinterpret_cast<IluSolver *>(solver));
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructBlockILUSetTileSize(HYPRE_StructSolver solver, HYPRE_Int ndim,
+                                          HYPRE_Int *size) {
+    if (ndim < 1 || ndim > 3) {
+        return raise_argument_error(2, "%s takes 1 to 3 sizes, not %lld", __func__, wide(ndim));
+    }
+    if (size == nullptr || *std::min_element(size, size + ndim) < 1) {
+        return raise_argument_error(3, "%s takes sizes of at least 1", __func__);
+    }
+    std::copy_n(size, ndim, ilu(solver).factors.tile_size);
+    ilu(solver).factored = {};
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructBlockILUSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
+                                    HYPRE_StructVector /*b*/, HYPRE_StructVector /*x*/) {
+    ilu(solver).factored = {};
+    ilu(solver).refresh(A);
+    return hypre_error_flag;
+}
+
+HYPRE_Int HYPRE_StructBlockILUSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
+                                    HYPRE_StructVector b, HYPRE_StructVector x) {
+    const Phase phase("Block ILU");
+    if (ilu(solver).refresh(A)) {
+        ilu(solver).factors.solve(view_of(b), view_of(x));
+    }
+    return hypre_error_flag;
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A preconditioner as hypre's Krylov solvers are given one: a function and its data.
+#pragma once
+
+#include "ep/adapter/pfmg/solver.hpp"
+#include "ep/krylov/preconditioner.hpp"
+
+namespace hypre_ep {
+
+class StructPreconditioner final : public Preconditioner {
+public:
+    // Collective. Returns the solver behind the function if that is one of the overlay's cycles and
+    // nothing else. Only the function can tell: a caller's own may do more with the same data.
+    static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data, hypre_StructMatrix *a) {
+        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve ? PfmgSolver::of(data) : nullptr;
+        return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver : nullptr;
+    }
+
+    StructPreconditioner(HYPRE_PtrToStructSolverFcn solve, void *data, hypre_StructMatrix *a,
+                         PfmgSolver *found)
+        : solve_(solve), data_(static_cast<HYPRE_StructSolver>(data)), a_(a), found_(found) {}
+
+    std::optional<Real> apply(const Vector &r, const Vector &z, Real r_squared) override {
+        if (found_ != nullptr) {
+            found_->data.num_iterations = 1;
+            return found_->cycle->apply(r, z, r_squared);
+        }
+        hypre_StructVectorSetConstantValues(object_of(z), 0);
+        solve_(data_, a_, object_of(r), object_of(z));
+        return std::nullopt;
+    }
+
+    bool needs_norm() const override { return found_ != nullptr && found_->cycle->needs_rhs_norm(); }
+    bool may_be_skipped() const override { return found_ != nullptr && !found_->cycle->keeps_state(); }
+
+private:
+    HYPRE_PtrToStructSolverFcn solve_;
+    HYPRE_StructSolver data_;
+    hypre_StructMatrix *a_;
+    PfmgSolver *found_;
+};
+
+} // namespace hypre_ep

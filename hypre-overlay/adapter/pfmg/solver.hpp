@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The overlay's side of one PFMG solver: its cycle, if it has one, and stock's set-up.
+#pragma once
+
+#include "ep/adapter/pfmg/stock_pfmg.hpp"
+#include "ep/multigrid/cycle.hpp"
+
+namespace hypre_ep {
+
+struct PfmgSolver {
+    explicit PfmgSolver(hypre_PFMGData &pfmg) : data(pfmg), stock(pfmg) {}
+
+    // Null before Setup.
+    static PfmgSolver *of(void *pfmg_data) {
+        return static_cast<PfmgSolver *>(static_cast<hypre_PFMGData *>(pfmg_data)->fused);
+    }
+
+    // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's norm.
+    bool is_preconditioner() const {
+        return data.max_iter == 1 && data.zero_guess != 0 && !(data.tol > 0);
+    }
+
+    // Collective; call it before each solve. Returns whether the cycle takes that one.
+    bool refresh(hypre_StructMatrix *a);
+
+    hypre_PFMGData &data;
+    StockPfmg stock;
+    MatrixVersion matrix;
+    Owned<Cycle> cycle;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A box of cells. It always has three dimensions, and global indices.
+#pragma once
+
+#include "ep/device/device.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <type_traits>
+
+namespace hypre_ep {
+
+// Other builds compile the fused code for double, and never run it.
+constexpr bool values_can_fuse =
+    std::is_same_v<HYPRE_Complex, double> || std::is_same_v<HYPRE_Complex, float>;
+using Real = std::conditional_t<values_can_fuse, HYPRE_Complex, double>;
+
+HYPRE_EP_SHARED inline bool is_odd(HYPRE_Int index) {
+    return (index & 1) != 0;
+}
+
+// PFMG keeps the even cells. An odd cell gets the number of the one below it.
+HYPRE_EP_SHARED inline HYPRE_Int coarse_index(HYPRE_Int fine) {
+    return fine >> 1;
+}
+
+// Both corners are inside.
+struct Region {
+    HYPRE_Int lo[3];
+    HYPRE_Int hi[3];
+
+    HYPRE_Int size(int axis) const { return std::max<HYPRE_Int>(0, hi[axis] - lo[axis] + 1); }
+    ptrdiff_t cells() const { return static_cast<ptrdiff_t>(size(0)) * size(1) * size(2); }
+    bool empty() const { return hi[0] < lo[0] || hi[1] < lo[1] || hi[2] < lo[2]; }
+    bool spans(int axis, HYPRE_Int index) const { return lo[axis] <= index && index <= hi[axis]; }
+
+    Region intersection(const Region &other) const {
+        Region common{};
+        for (int axis = 0; axis < 3; ++axis) {
+            common.lo[axis] = std::max(lo[axis], other.lo[axis]);
+            common.hi[axis] = std::min(hi[axis], other.hi[axis]);
+        }
+        return common;
+    }
+
+    Region hull(const Region &other) const {
+        Region both{};
+        for (int axis = 0; axis < 3; ++axis) {
+            both.lo[axis] = std::min(lo[axis], other.lo[axis]);
+            both.hi[axis] = std::max(hi[axis], other.hi[axis]);
+        }
+        return both;
+    }
+
+    Region grown(HYPRE_Int by) const {
+        return {{lo[0] - by, lo[1] - by, lo[2] - by}, {hi[0] + by, hi[1] + by, hi[2] + by}};
+    }
+
+    Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
+        Region changed = *this;
+        changed.lo[axis] = first;
+        changed.hi[axis] = last;
+        return changed;
+    }
+
+    Region plane(HYPRE_Int k) const { return with(2, k, k); }
+
+    // The cells that coarsening along `axis` keeps, by their coarse indices.
+    Region coarsened(int axis) const {
+        return with(axis, coarse_index(lo[axis] + 1), coarse_index(hi[axis]));
+    }
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/halo/gathering.hpp"
+
+#include "ep/runtime/context.hpp"
+
+namespace hypre_ep {
+
+namespace {
+
+// As few stages as `most` ranks to a group allows, all alike. A power of two suits most layouts.
+long long fan_in_for(long long ranks, long long most) {
+    const auto stages_with = [=](long long fan_in) {
+        int stages = 0;
+        for (long long reached = 1; reached < ranks; reached *= fan_in) {
+            ++stages;
+        }
+        return stages;
+    };
+    long long fan_in = 2;
+    while (fan_in < most && stages_with(fan_in) > stages_with(most)) {
+        fan_in *= 2;
+    }
+    return std::min(fan_in, most);
+}
+
+} // namespace
+
+void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages) {
+    HYPRE_Int ranks = 1;
+    hypre_MPI_Comm_size(comm, &ranks);
+    if (ranks == 1) {
+        return;
+    }
+    const size_t count = cells.size();
+    Array<HYPRE_Real> here;
+    here.append(cells.data(), count);
+    here.push_back(-static_cast<HYPRE_Real>(settings().gather_cells));
+    here.push_back(-static_cast<HYPRE_Real>(settings().gather_ranks));
+    Array<HYPRE_Real> most(here.size());
+    Array<HYPRE_Real> total(here.size());
+    for (auto [result, op] : {std::pair(&most, hypre_MPI_MAX), std::pair(&total, hypre_MPI_SUM)}) {
+        hypre_MPI_Allreduce(here.data(), result->data(), static_cast<HYPRE_Int>(here.size()),
+                            HYPRE_MPI_REAL, op, comm);
+    }
+
+    const long long fan_in = fan_in_for(ranks, static_cast<long long>(-most[count + 1]));
+    long long group = 1;
+    for (size_t level = 1; level < count && group < ranks; ++level) {
+        const long long members = std::min(fan_in, (ranks + group - 1) / group);
+        const HYPRE_Real held =
+            std::min(total[level], most[level] * static_cast<HYPRE_Real>(group * members));
+        if (held <= -most[count] * static_cast<HYPRE_Real>(members)) {
+            stages.push_back({level, group *= fan_in});
+        }
+    }
+}
+
+
+// A member does not know its leader's boxes, so between ranks the cells alone order the pieces.
+void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged,
+                             HYPRE_Int self, HYPRE_Int leader, HaloPattern &down, HaloPattern &up) {
+    for (const auto &[member, box, cells] : boxes) {
+        const auto holds = [&, cells = cells](const Region &large) {
+            return !large.intersection(cells).empty();
+        };
+        const auto target =
+            static_cast<HYPRE_Int>(std::find_if(merged.begin(), merged.end(), holds) - merged.begin());
+        if (self != leader) {
+            down.sends.push_back({leader, 0, cells, box, cells});
+            up.receives.push_back(down.sends.back());
+        } else if (member != self) {
+            up.sends.push_back({member, 0, cells, target, cells});
+            down.receives.push_back(up.sends.back());
+        } else {
+            down.sends.push_back({self, target, cells, box, cells});
+            up.sends.push_back({self, box, cells, target, cells});
+        }
+    }
+    down.sort();
+    up.sort();
+}
+
+} // namespace hypre_ep

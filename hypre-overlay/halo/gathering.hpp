@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Gathers the small levels of a hierarchy onto fewer ranks, in stages. At each stage the first of
+// every few consecutive ranks, their leader, takes over their cells. Neither those few nor the
+// cells grow with the job, and the stages grow with its logarithm.
+#pragma once
+
+#include "ep/halo/piece_plan.hpp"
+
+namespace hypre_ep {
+
+// From `level` down, each run of `group` ranks is served by its first.
+struct GatheringStage {
+    size_t level;
+    long long group;
+
+    HYPRE_Int leader_of(HYPRE_Int rank) const { return static_cast<HYPRE_Int>(rank - rank % group); }
+};
+
+// Collective. `cells` has this rank's count for each level. The finest level is never gathered.
+void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages);
+
+// How the members' `boxes` reach the leader's `merged` ones, and how they return. A member has only
+// its own boxes, and none that are merged.
+void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged,
+                             HYPRE_Int self, HYPRE_Int leader, HaloPattern &down, HaloPattern &up);
+
+} // namespace hypre_ep

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/halo/pattern.hpp"
+
+namespace hypre_ep {
+namespace {
+
+Region moved(Region region, const HYPRE_Int (&by)[3], int sign) {
+    for (int axis = 0; axis < 3; ++axis) {
+        region.lo[axis] += sign * by[axis];
+        region.hi[axis] += sign * by[axis];
+    }
+    return region;
+}
+
+// The least region that holds what `stencil` reads of `other` from `box`. It may be empty.
+Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
+    Region read{{0, 0, 0}, {-1, -1, -1}};
+    if (box.grown(1).intersection(other).empty() || !box.intersection(other).empty()) {
+        return read;
+    }
+    for (int e = 0; e < stencil.count; ++e) {
+        const HYPRE_Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1], stencil.offset[e][2]};
+        const Region part = moved(box, offset, 1).intersection(other);
+        read = part.empty() ? read : read.empty() ? part : read.hull(part);
+    }
+    return read;
+}
+
+template <class Visit>
+void for_each_period_shift(const Grid &grid, const Visit &visit) {
+    for (int code = 0; code < 27; ++code) {
+        const int laps[3] = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+        HYPRE_Int shift[3] = {};
+        bool exists = true;
+        for (int axis = 0; axis < 3; ++axis) {
+            shift[axis] = laps[axis] * grid.period[axis];
+            exists = exists && (laps[axis] == 0 || shift[axis] != 0);
+        }
+        if (exists) {
+            visit(shift);
+        }
+    }
+}
+
+} // namespace
+
+void HaloPattern::find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,
+                 HYPRE_Int self) {
+    for_each_period_shift(grid, [&](const HYPRE_Int(&shift)[3]) {
+        for (const RankBox &own : boxes) {
+            for (size_t i = 0; own.rank == self && i < boxes.size(); ++i) {
+                const RankBox &other = boxes[i];
+                const Region wanted = read_by(stencil, own.cells, moved(other.cells, shift, 1));
+                if (!wanted.empty()) {
+                    receives.push_back({other.rank, own.number, wanted, own.number, wanted});
+                }
+                const Region given = read_by(stencil, other.cells, moved(own.cells, shift, 1));
+                if (!given.empty()) {
+                    sends.push_back(
+                        {other.rank, other.number, given, own.number, moved(given, shift, -1)});
+                }
+            }
+        }
+    });
+    sort();
+}
+
+void HaloPattern::sort() {
+    for (Array<HaloPiece> *pieces : {&sends, &receives}) {
+        std::sort(pieces->begin(), pieces->end(),
+                  [](const HaloPiece &a, const HaloPiece &b) { return a.key() < b.key(); });
+    }
+}
+
+} // namespace hypre_ep

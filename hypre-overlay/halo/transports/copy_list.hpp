@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A flat list of strided copies between two arrays, run as one loop.
+#pragma once
+
+#include "ep/halo/copy.hpp"
+#include "ep/loops/parallel_for.hpp"
+#include "ep/runtime/counters.hpp"
+
+namespace hypre_ep {
+
+template <bool Add, class T>
+void run_copy(const Copy &copy, const T *from, T *to) {
+    static constexpr T zero[1]{};
+    const bool is_stored = copy.from.start != zeros.start;
+    const HYPRE_Int length = copy.size[0];
+    const ptrdiff_t from_step = copy.from.step[0];
+    const ptrdiff_t to_step = copy.to.step[0];
+    for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
+        for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
+            const T *source = is_stored ? from + copy.from.at(0, j, k) : zero;
+            T *target = to + copy.to.at(0, j, k);
+            if (!Add && from_step == 1 && to_step == 1) {
+                std::copy_n(source, length, target);
+                continue;
+            }
+            for (HYPRE_Int i = 0; i < length; ++i) {
+                target[i * to_step] =
+                    Add ? target[i * to_step] + source[i * from_step] : source[i * from_step];
+            }
+        }
+    }
+}
+
+class CopyList {
+public:
+    // Takes the copies, and leaves their array empty. Threads share them unless their order
+    // matters; `in_place` says that the source may be the target.
+    void assign(Array<Copy> &copies, bool in_place);
+    const Array<Copy> &copies() const { return copies_; }
+
+    // Adds to the target if `accumulate`.
+    template <class T>
+    void run(const T *from, T *to, bool accumulate) const {
+        if (copies_.empty()) {
+            return;
+        }
+        ++counters.loops;
+        ++counters.halo_loops;
+        counters.copies += static_cast<long long>(copies_.size());
+        const auto run_range = [&](size_t first, size_t last) {
+            for (size_t index = first; index < last; ++index) {
+                const Copy &copy = copies_[index];
+                accumulate ? run_copy<true>(copy, from, to) : run_copy<false>(copy, from, to);
+            }
+        };
+        if (chunk_starts_.empty()) {
+            run_range(0, copies_.size());
+            return;
+        }
+        parallel_for(static_cast<HYPRE_Int>(chunk_starts_.size() - 1),
+                     [&](HYPRE_Int begin, HYPRE_Int end) {
+                         run_range(chunk_starts_[begin], chunk_starts_[end]);
+                     });
+    }
+
+private:
+    void cut_into_chunks();
+
+    Array<Copy> copies_;
+    Array<size_t> chunk_starts_; // runs of copies with about equal work; empty if serial
+};
+
+} // namespace hypre_ep

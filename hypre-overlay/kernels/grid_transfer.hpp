@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Restriction and interpolation along one axis, for part of one fine plane. An odd cell's weights
+// towards the even cells below and above it are stored at its coarse index.
+#pragma once
+
+#include "ep/kernels/pointwise.hpp"
+
+namespace hypre_ep {
+
+template <class T>
+struct GridTransfer {
+    int axis;
+    View<T> below;
+    View<T> above;
+
+    // Moves one cell along the axis, if that is y or z.
+    ptrdiff_t step(const View<T> &view) const { return axis == 1 ? view.row : view.plane; }
+
+    // coarse[c] = r[2c] + above[c - 1] r[2c - 1] + below[c] r[2c + 1]
+    // `r` views the fine planes below, at and above the region's.
+    [[gnu::noinline]] void restrict_to(const Region &region, const View<T> (&r)[3],
+                                       const View<T> &coarse) const {
+        const Region kept = region.coarsened(axis);
+        if (kept.empty()) {
+            return;
+        }
+        const HYPRE_Int length = kept.size(0);
+        const HYPRE_Int k = region.lo[2];
+        for (HYPRE_Int row = kept.lo[1]; row <= kept.hi[1]; ++row) {
+            const T *from_above = below.at(kept.lo[0], row, kept.lo[2]);
+            const T *from_below =
+                above.at(kept.lo[0], row, kept.lo[2]) - (axis == 0 ? 1 : step(above));
+            T *out = coarse.at(kept.lo[0], row, kept.lo[2]);
+            if (axis == 0) {
+                const T *fine = r[1].at(2 * kept.lo[0], row, k);
+#pragma omp simd
+                for (HYPRE_Int i = 0; i < length; ++i) {
+                    out[i] = fine[2 * i] +
+                             (from_below[i] * fine[2 * i - 1] + from_above[i] * fine[2 * i + 1]);
+                }
+                continue;
+            }
+            const HYPRE_Int j = axis == 1 ? 2 * row : row;
+            const T *middle = r[1].at(kept.lo[0], j, k);
+            const T *low = axis == 1 ? middle - r[1].row : r[0].at(kept.lo[0], j, k - 1);
+            const T *high = axis == 1 ? middle + r[1].row : r[2].at(kept.lo[0], j, k + 1);
+            fill_row(length, out, [=](auto kind, HYPRE_Int i) {
+                using B = decltype(kind);
+                return B::load(middle + i) + (B::load(from_below + i) * B::load(low + i) +
+                                              B::load(from_above + i) * B::load(high + i));
+            });
+        }
+    }
+
+    // x[2c] += coarse[c], and x[2c + 1] += below[c] coarse[c] + above[c] coarse[c + 1]
+    [[gnu::noinline]] void correct(const Region &region, const View<T> &coarse,
+                                   const View<T> &x) const {
+        const HYPRE_Int length = region.size(0);
+        const HYPRE_Int k = region.lo[2];
+        for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {
+            HYPRE_Int at[3] = {region.lo[0], j, k};
+            const bool odd = is_odd(at[axis]);
+            at[axis] = coarse_index(at[axis]);
+            const T *low = coarse.at(at[0], at[1], at[2]);
+            const T *to_low = below.at(at[0], at[1], at[2]);
+            const T *to_high = above.at(at[0], at[1], at[2]);
+            T *out = x.at(region.lo[0], j, k);
+            if (axis == 0) {
+                correct_along_row(length, odd, low, to_low, to_high, out);
+            } else if (odd) {
+                const T *high = low + step(coarse);
+                fill_row(length, out, [=](auto kind, HYPRE_Int i) {
+                    using B = decltype(kind);
+                    return B::load(out + i) + (B::load(to_low + i) * B::load(low + i) +
+                                               B::load(to_high + i) * B::load(high + i));
+                });
+            } else {
+                fill_row(length, out, [=](auto kind, HYPRE_Int i) {
+                    return kind.load(out + i) + kind.load(low + i);
+                });
+            }
+        }
+    }
+
+private:
+    static void correct_along_row(HYPRE_Int length, bool starts_odd, const T *coarse,
+                                  const T *to_low, const T *to_high, T *out) {
+        if (starts_odd) {
+            *out++ += *to_low++ * coarse[0] + *to_high++ * coarse[1];
+            ++coarse;
+            --length;
+        }
+        const HYPRE_Int pairs = length / 2;
+#pragma omp simd
+        for (HYPRE_Int i = 0; i < pairs; ++i) {
+            out[2 * i] += coarse[i];
+            out[2 * i + 1] += to_low[i] * coarse[i] + to_high[i] * coarse[i + 1];
+        }
+        if (is_odd(length)) {
+            out[length - 1] += coarse[pairs];
+        }
+    }
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/kernels/obstacles.hpp"
+
+#include "ep/runtime/context.hpp"
+
+namespace hypre_ep {
+
+const char *obstacle_to_fusing(const Matrix &matrix) {
+    if (!settings().fused) {
+        return "HYPRE_EP_FUSED is 0";
+    }
+    if (!values_can_fuse) {
+        return "hypre's values are neither double nor float";
+    }
+    if (!matrix.on_host && !device::in_use()) {
+        return "the data is on a device, and hypre does not run on it with plain CUDA";
+    }
+    if (matrix.is_constant) {
+        return "the matrix has constant coefficients";
+    }
+    return matrix.stencil.is_near() ? nullptr
+                                    : "the stencil is not a centre with some of its 26 neighbours";
+}
+
+const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm) {
+    const bool on_device = device::in_use();
+    HYPRE_Int here[] = {obstacle != nullptr ? 1 : 0, on_device ? 1 : 0, on_device ? 0 : 1};
+    HYPRE_Int anywhere[3];
+    hypre_MPI_Allreduce(here, anywhere, 3, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
+    if (here[0] != anywhere[0]) {
+        return "another rank cannot fuse, or has it switched off";
+    }
+    const bool mixed = anywhere[1] != 0 && anywhere[2] != 0;
+    return obstacle == nullptr && mixed ? "only some ranks use a device" : obstacle;
+}
+
+} // namespace hypre_ep

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// An obstacle is the reason why a fast path cannot be taken, in words for the report, or null.
+#pragma once
+
+#include "ep/grid/matrix.hpp"
+
+namespace hypre_ep {
+
+// What keeps the fused kernels from this rank's share of a matrix.
+const char *obstacle_to_fusing(const Matrix &matrix);
+
+// Collective. Returns `obstacle`, or a text of its own if only other ranks have one.
+const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm);
+
+} // namespace hypre_ep

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Shares a vector's cells among threads, plane by plane, with sums that do not depend on them.
+#pragma once
+
+#include "ep/grid/vector.hpp"
+#include "ep/loops/tiles.hpp"
+
+namespace hypre_ep {
+
+// Adds up `work(part of one plane)`.
+template <class Work>
+Real sum_over_planes(const Region &region, const Work &work) {
+    if (region.empty()) {
+        return 0;
+    }
+    const HYPRE_Int rows = region.size(1);
+    return Tiles(rows * region.size(2), region.cells()).sum([&](HYPRE_Int first, HYPRE_Int last) {
+        Real sum = 0;
+        while (first < last) {
+            const HYPRE_Int j = first % rows;
+            const HYPRE_Int count = std::min(last - first, rows - j);
+            sum += work(region.plane(region.lo[2] + first / rows)
+                            .with(1, region.lo[1] + j, region.lo[1] + j + count - 1));
+            first += count;
+        }
+        return sum;
+    });
+}
+
+// Adds up `work(box, part of one plane)`.
+template <class Work>
+Real sum_over_planes(const Vector &vector, const Work &work) {
+    Real total = 0;
+    for_each_box(vector.boxes, [&](HYPRE_Int box, const Region &cells) {
+        total += sum_over_planes(cells, [&](const Region &part) { return work(box, part); });
+    });
+    return total;
+}
+
+} // namespace hypre_ep

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The operations that need no neighbours. Each covers a region.
+#pragma once
+
+#include "ep/kernels/plane_stencil.hpp"
+#include "ep/loops/lane_sum.hpp"
+
+namespace hypre_ep {
+
+// out = factor in. The product is formed in the wider type, so that the narrower need only hold the result.
+template <class From, class To>
+[[gnu::noinline]] void convert(const Region &region, const View<From> &in, Real factor,
+                               const View<To> &out) {
+    for_each_row(
+        region,
+        [=](HYPRE_Int length, const From *from, To *to) {
+#pragma omp simd
+            for (HYPRE_Int i = 0; i < length; ++i) {
+                to[i] = static_cast<To>(factor * from[i]);
+            }
+        },
+        in, out);
+}
+
+// <x, y>
+template <class T>
+[[gnu::noinline]] Real dot(const Region &region, const View<T> &x, const View<T> &y) {
+    LaneSum<T> sum;
+    for_each_row(
+        region,
+        [&](HYPRE_Int length, const T *left, const T *right) {
+            sum.add(length, [=](HYPRE_Int i) { return left[i] * right[i]; });
+        },
+        x, y);
+    return sum.total();
+}
+
+// out = weight b / diagonal: a Jacobi sweep from zero.
+template <class T>
+[[gnu::noinline]] void start_jacobi(const Region &region, const View<T> &diagonal, const View<T> &b,
+                                    T weight, const View<T> &out) {
+    for_each_row(
+        region,
+        [=](HYPRE_Int length, const T *d, const T *rhs, T *x) {
+            fill_row(length, x, [=](auto kind, HYPRE_Int i) {
+                return kind.load(rhs + i) / kind.load(d + i) * weight;
+            });
+        },
+        diagonal, b, out);
+}
+
+// out = b / diagonal on the cells of one plane that have `colour`: half a sweep from zero. The other cells get `old`, or 0 without it.
+template <class T>
+[[gnu::noinline]] void start_gauss_seidel(const Region &region, const View<T> &diagonal,
+                                          const View<T> &b, int colour, const View<T> *old,
+                                          const View<T> &out) {
+    HYPRE_Int corner = region.lo[0] + region.lo[1] + region.lo[2] + colour;
+    for_each_row(
+        region,
+        [&](HYPRE_Int length, const T *d, const T *rhs, const T *other, T *x) {
+            fill_row(length, x, [=](auto kind, HYPRE_Int i) {
+                using B = decltype(kind);
+                return (B::load(rhs + i) / B::load(d + i))
+                    .where(even_cells<B, T>(corner + i), old != nullptr ? B::load(other + i) : B{});
+            });
+            ++corner;
+        },
+        diagonal, b, old != nullptr ? *old : b, out);
+}
+
+} // namespace hypre_ep

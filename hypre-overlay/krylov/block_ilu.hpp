@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Block Jacobi, with an incomplete factorisation of each tile. It never communicates.
+#pragma once
+
+#include "ep/grid/vector.hpp"
+#include "ep/krylov/ilu_tile.hpp"
+#include "ep/loops/tiles.hpp"
+
+namespace hypre_ep {
+
+class BlockIlu {
+public:
+    HYPRE_Int tile_size[3] = {128, 16, 8};
+
+    // The other entries are read from the matrix, so it must last, and be factored again if it changes.
+    void factor(const Matrix &a) {
+        a_ = a;
+        tiles_.resize(0);
+        cells_ = 0;
+        for_each_box(a.grid.boxes, [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
+        inverse_pivots_.resize(cells_);
+        for_each_tile([](const IluTile &tile, HYPRE_Int /*box*/) { tile.factor(); });
+    }
+
+    // x = (D + U)^-1 D (D + L)^-1 b
+    void solve(const Vector &b, const Vector &x) const {
+        for_each_tile([&](const IluTile &tile, HYPRE_Int box) { tile.solve(b[box], x[box]); });
+    }
+
+private:
+    struct Tile {
+        HYPRE_Int box;
+        Region cells;
+        ptrdiff_t start;
+    };
+
+    // At multiples of the size, so that boxes which are made of whole tiles all give one result.
+    void add_tiles(HYPRE_Int box, const Region &cells, int axis) {
+        if (axis < 0) {
+            tiles_.push_back({box, cells, std::exchange(cells_, cells_ + cells.cells())});
+            return;
+        }
+        const long long size = tile_size[axis];
+        for (long long at = cells.lo[axis]; at <= cells.hi[axis];) {
+            const long long end =
+                std::min(at + size - (at % size + size) % size, cells.hi[axis] + 1LL);
+            add_tiles(box,
+                      cells.with(axis, static_cast<HYPRE_Int>(at), static_cast<HYPRE_Int>(end - 1)),
+                      axis - 1);
+            at = end;
+        }
+    }
+
+    template <class Work>
+    void for_each_tile(const Work &work) const {
+        Tiles(static_cast<HYPRE_Int>(tiles_.size()), cells_).run([&](HYPRE_Int first, HYPRE_Int last) {
+            std::for_each(tiles_.begin() + first, tiles_.begin() + last, [&](const Tile &tile) {
+                work(IluTile(a_.stencil, a_[tile.box],
+                             packed_view(inverse_pivots_.data() + tile.start, tile.cells), tile.cells),
+                     tile.box);
+            });
+        });
+    }
+
+    Matrix a_;
+    Array<Tile> tiles_;
+    ptrdiff_t cells_ = 0;
+    Array<Real> inverse_pivots_;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// A few SIMD registers of neighbouring cells, with arithmetic that reads like a scalar's.
+#pragma once
+
+#include "HYPRE_utilities.h"
+
+#include <cstring>
+#include <type_traits>
+
+namespace hypre_ep {
+
+#if defined(__AVX512F__)
+constexpr int register_bytes = 64;
+#elif defined(__AVX__)
+constexpr int register_bytes = 32;
+#else
+constexpr int register_bytes = 16;
+#endif
+
+template <class T, int Lanes>
+struct Register {
+    using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+};
+
+template <class T>
+struct Register<T, 1> {
+    using Type = T;
+};
+
+#define HYPRE_EP_EACH_REGISTER(Count) _Pragma("GCC unroll 4") for (int r = 0; r < (Count); ++r)
+
+template <class T, int Lanes, int Count>
+struct Simd {
+    static constexpr int cells = Lanes * Count;
+
+    typename Register<T, Lanes>::Type part[Count];
+
+    [[gnu::always_inline]] static Simd load(const T *values) {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes);
+        }
+        return block;
+    }
+
+    [[gnu::always_inline]] void store(T *values) const {
+        HYPRE_EP_EACH_REGISTER(Count) {
+            memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes);
+        }
+    }
+
+    // This block where `mask` is not zero, and `other` elsewhere.
+    [[gnu::always_inline]] Simd where(const Simd &mask, const Simd &other) const {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = mask.part[r] != 0 ? part[r] : other.part[r];
+        }
+        return block;
+    }
+
+    [[gnu::always_inline]] Simd operator*(T factor) const {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = part[r] * factor;
+        }
+        return block;
+    }
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HYPRE_EP_BLOCK_OPERATOR(op)                                                                \
+    [[gnu::always_inline]] Simd operator op(const Simd &other) const {                           \
+        Simd block;                                                                               \
+        HYPRE_EP_EACH_REGISTER(Count) {                                                            \
+            block.part[r] = part[r] op other.part[r];                                              \
+        }                                                                                          \
+        return block;                                                                              \
+    }
+    HYPRE_EP_BLOCK_OPERATOR(+)
+    HYPRE_EP_BLOCK_OPERATOR(-)
+    HYPRE_EP_BLOCK_OPERATOR(*)
+    HYPRE_EP_BLOCK_OPERATOR(/)
+#undef HYPRE_EP_BLOCK_OPERATOR
+};
+
+constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
+
+// For fewer than twice `Lanes` cells: the coarse levels have many such rows.
+template <class T, int Lanes, class Value>
+[[gnu::always_inline]] inline void fill_short_row(HYPRE_Int length, T *out, const Value &value) {
+    using B = Simd<T, Lanes, 1>;
+    if (length >= Lanes) {
+        const B first = value(B(), 0);
+        if (Lanes > 1 && length > Lanes) {
+            value(B(), length - Lanes).store(out + length - Lanes);
+        }
+        first.store(out);
+    } else if constexpr (Lanes > 1) {
+        fill_short_row<T, Lanes / 2>(length, out, value);
+    }
+}
+
+// Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may
+// overlap. Both are computed before either is stored, so `value` may read the cells that it
+// replaces.
+template <class T, class Value>
+[[gnu::always_inline]] inline void fill_row(HYPRE_Int length, T *out, const Value &value) {
+    constexpr int lanes = register_bytes / sizeof(T);
+    using Narrow = Simd<T, lanes, 1>;
+    using Wide = Simd<T, lanes, 4>;
+    using Double = Simd<T, lanes, 2>;
+    if (length < lanes) {
+        fill_short_row<T, lanes / 2>(length, out, value);
+        return;
+    }
+    HYPRE_Int i = 0;
+    const HYPRE_Int odd_cells = length & (lanes - 1);
+    const HYPRE_Int bulk = odd_cells == 0 ? length : length - odd_cells - lanes;
+    for (; i + Wide::cells <= bulk; i += Wide::cells) {
+        value(Wide(), i).store(out + i);
+    }
+    if (i + Double::cells <= bulk) {
+        value(Double(), i).store(out + i);
+        i += Double::cells;
+    }
+    if (i < bulk) {
+        value(Narrow(), i).store(out + i);
+    }
+    if (odd_cells != 0) {
+        const Narrow next_to_last = value(Narrow(), bulk);
+        value(Narrow(), length - lanes).store(out + length - lanes);
+        next_to_last.store(out + bulk);
+    }
+}
+
+} // namespace hypre_ep

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#pragma once
+
+#include "ep/multigrid/cycle.hpp"
+#include "ep/multigrid/stock_solver.hpp"
+
+namespace hypre_ep {
+
+// Collective. Sets up the cycle for a solver and reports it, before any of stock's set-up has run.
+// Returns null if the solver must be stock's. A preconditioner is one cycle from a zero guess.
+Owned<Cycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preconditioner);
+
+} // namespace hypre_ep

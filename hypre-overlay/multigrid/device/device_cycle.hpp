@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The cycle with stock's hierarchy and iterates, on a device.
+#pragma once
+
+#include "ep/multigrid/cycle.hpp"
+#include "ep/multigrid/stock_solver.hpp"
+
+namespace hypre_ep {
+
+// Collective.
+Candidate make_device_cycle(StockSolver &stock);
+
+} // namespace hypre_ep

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Stock's hierarchy, with the plans that the fused cycle needs on it.
+#pragma once
+
+#include "ep/multigrid/fused/level.hpp"
+#include "ep/multigrid/stock_iterates.hpp"
+
+namespace hypre_ep {
+
+struct Hierarchy {
+    // Collective.
+    explicit Hierarchy(StockSolver &solver)
+        : stock(solver), original(solver.hierarchy()), comm(original.levels[0].matrix.grid.comm) {}
+
+    // Does not communicate. Returns why this rank cannot fuse, or null.
+    const char *build();
+
+    StockSolver &stock;
+    const StockHierarchy &original;
+    MPI_Comm comm;
+    OwnedList<LevelGeometry> levels;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Where one of a level's matrices lies: in hypre's array, or on a gathered level in its own.
+#pragma once
+
+#include "ep/grid/matrix.hpp"
+
+namespace hypre_ep {
+
+class Operator {
+public:
+    void view(const Matrix &matrix) {
+        data_ = matrix.data;
+        entries_ = matrix.stencil.entries;
+        arrays_ = matrix.arrays;
+        for (HYPRE_Int box = 0; box < matrix.stored.size(); ++box) {
+            add_box(matrix.stored[box]);
+            boxes_.push_back(matrix[box]);
+        }
+    }
+
+    // Zeros on `region_for(box)`, with an array for every entry.
+    template <class RegionFor>
+    void allocate(const Array<Region> &boxes, int entries, const RegionFor &region_for) {
+        arrays_ = entries_ = entries;
+        for (const Region &box : boxes) {
+            for (int entry = 0; entry < entries; ++entry) {
+                starts_.push_back(static_cast<HYPRE_Int>(size_ + entry * region_for(box).cells()));
+            }
+            add_box(region_for(box));
+        }
+        storage_.assign_zeros(size_);
+        data_ = storage_.data();
+        for (size_t box = 0; box < boxes.size(); ++box) {
+            boxes_.push_back({packed_view(data_, region_for(boxes[box])), starts_.data() + box * entries});
+        }
+    }
+
+    const Coefficients<Real> &operator[](size_t box) const { return boxes_[box]; }
+    int entries() const { return entries_; }
+    ptrdiff_t size() const { return size_; }
+
+    // Calls `visit(values, count)` for each stored plane of each array.
+    template <class Visit>
+    void for_each_plane(const Visit &visit) const {
+        for (const auto &[region, first] : stored_) {
+            const ptrdiff_t plane = region.plane(0).cells();
+            for (ptrdiff_t at = 0; at < arrays_ * region.cells(); at += plane) {
+                visit(data_ + first + at, plane);
+            }
+        }
+    }
+
+    // With a narrower T, each plane's values are at the start of its room.
+    template <class T>
+    void view_as(Array<Coefficients<T>> &views) {
+        constexpr ptrdiff_t spread = sizeof(Real) / sizeof(T);
+        narrow_starts_.resize(spread > 1 ? boxes_.size() * entries_ : 0);
+        views.resize(0);
+        for (size_t box = 0; box < boxes_.size(); ++box) {
+            const auto &[layout, starts] = boxes_[box];
+            const auto &[region, first] = stored_[box];
+            HYPRE_Int *narrow_starts = narrow_starts_.data() + (spread > 1 ? box * entries_ : 0);
+            for (int entry = 0; spread > 1 && entry < entries_; ++entry) {
+                narrow_starts[entry] = narrow_start(starts[entry], first, layout.plane);
+            }
+            views.push_back({{reinterpret_cast<T *>(data_),
+                              layout.shift - (spread - 1) * region.lo[2] * layout.plane, layout.row,
+                              spread * layout.plane},
+                             spread > 1 ? narrow_starts : starts});
+        }
+    }
+
+private:
+    struct Stored {
+        Region region;
+        ptrdiff_t first;
+    };
+
+    void add_box(const Region &region) {
+        stored_.push_back({region, std::exchange(size_, size_ + arrays_ * region.cells())});
+    }
+
+    // A mirrored entry starts whole planes from its box's first value, give or take a row and a
+    // cell. Only those planes take twice the room.
+    static HYPRE_Int narrow_start(ptrdiff_t start, ptrdiff_t first, ptrdiff_t plane) {
+        const ptrdiff_t planes = plane > 0 ? (start - first + 3 * plane / 2) / plane - 1 : 0;
+        return static_cast<HYPRE_Int>(start + first + planes * plane);
+    }
+
+    Real *data_ = nullptr;
+    ptrdiff_t size_ = 0;
+    int entries_ = 0;
+    ptrdiff_t arrays_ = 0; // of each box; symmetric storage has fewer than entries
+    Array<Coefficients<Real>> boxes_;
+    Array<Stored> stored_;
+    Array<Real> storage_;
+    Array<HYPRE_Int> starts_;
+    Array<HYPRE_Int> narrow_starts_;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/fused/single_precision.hpp"
+
+#include "ep/grid/huge_pages.hpp"
+#include "ep/loops/tiles.hpp"
+#include "ep/kernels/narrowing.hpp"
+
+#include <cmath>
+
+namespace hypre_ep {
+namespace {
+
+// After scaling, the diagonal must lie within this factor of 1. That leaves float's range room for
+// the solution, which is larger than b by the condition number.
+constexpr Real widest_range = 1e15F;
+
+// A bottom level this much weaker than the one above it is rounding error. Dividing by it would
+// add a constant so large that float loses the rest of the solution.
+constexpr Real singular_bottom = 1e-6F;
+
+struct Range {
+    Real least = HUGE_VALF;
+    Real most = 0;
+};
+
+// Of the magnitudes of `values_of(box)` on this rank's boxes.
+template <class ValuesOf>
+Range range_on(const LevelGeometry &level, const ValuesOf &values_of) {
+    Real least = std::numeric_limits<Real>::max();
+    Real most = 0;
+    for (size_t box = 0; box < level.boxes.size(); ++box) {
+        for_each_row(
+            level.boxes[box],
+            [&](HYPRE_Int length, const Real *values) {
+                Real low = least;
+                Real high = most;
+#pragma omp simd reduction(min : low) reduction(max : high)
+                for (HYPRE_Int i = 0; i < length; ++i) {
+                    const Real size = std::fabs(values[i]);
+                    low = size < low ? size : low;
+                    high = size > high ? size : high;
+                }
+                least = low;
+                most = high;
+            },
+            values_of(static_cast<HYPRE_Int>(box)));
+    }
+    return {least, most};
+}
+
+Range diagonal_range(const Operator &matrix, const LevelGeometry &level) {
+    return range_on(level, [&](HYPRE_Int box) { return matrix[box].of(level.stencil.centre); });
+}
+
+Real power_of_two_near(Real value) {
+    return std::ldexp(Real(1), std::ilogb(value));
+}
+
+} // namespace
+
+// Calls `visit(values, count, factor, scratch)` for each plane. Interpolation weights are ratios,
+// and need no scaling.
+template <class Visit>
+void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
+    const OwnedList<LevelGeometry> &levels = hierarchy_->levels;
+    const auto count = static_cast<HYPRE_Int>(2 * (levels.size() - 1));
+    // One of each, then the next level's: the first two shares of a team get about the same work.
+    parallel_for(count, [&](HYPRE_Int begin, HYPRE_Int end) {
+        for (HYPRE_Int task = begin; task < end; ++task) {
+            const HYPRE_Int place = task < count / 2 ? 2 * task : 2 * (task - count / 2) + 1;
+            const bool is_operator = place < count / 2;
+            const Operator &matrix =
+                is_operator ? levels[place + 1]->matrix : levels[place - count / 2]->interpolation;
+            Array<Real> scratch;
+            matrix.for_each_plane([&](Real *values, ptrdiff_t plane) {
+                scratch.resize(plane);
+                visit(values, plane, is_operator ? matrix_factor_ : 1, scratch.data());
+            });
+        }
+    });
+}
+
+const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
+    hierarchy_ = &hierarchy;
+    const auto range_of = [&](size_t level) {
+        return diagonal_range(hierarchy.levels[level]->matrix, *hierarchy.levels[level]);
+    };
+    const size_t bottom = hierarchy.levels.size() - 1;
+    const Range finest = range_of(0);
+    const bool too_large =
+        std::any_of(hierarchy.levels.begin(), hierarchy.levels.end(), [](auto *level) {
+            return level->matrix.size() > std::numeric_limits<HYPRE_Int>::max() / 2;
+        });
+    HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most,
+                         range_of(bottom - 1).most, too_large ? 1.0F : 0.0F};
+    HYPRE_Real anywhere[5];
+    hypre_MPI_Allreduce(here, anywhere, 5, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy.comm);
+    const auto most = static_cast<Real>(anywhere[0]);
+    if (anywhere[4] != 0) {
+        return "a rank has more than 2^30 coefficients on one level";
+    }
+    if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] < most / widest_range) {
+        return "the diagonal spans too many orders of magnitude";
+    }
+
+    matrix_factor_ = 1 / power_of_two_near(most);
+    for_each_coarse_matrix(narrow_in_place);
+    cycle_.build(hierarchy);
+    bottom_smooths_ = hierarchy.levels[bottom]->smooths;
+    if (anywhere[2] < singular_bottom * anywhere[3]) {
+        hierarchy.levels[bottom]->smooths = false;
+    }
+    return nullptr;
+}
+
+void SinglePrecision::widen() {
+    for_each_coarse_matrix(widen_in_place);
+    hierarchy_->levels.back()->smooths = bottom_smooths_;
+}
+
+bool SinglePrecision::copy_finest(const Matrix &finest) {
+    const auto count = static_cast<HYPRE_Int>(finest.size);
+    if (finest_values_.size() != static_cast<size_t>(count)) {
+        finest_values_.assign_zeros(count);
+        advise_huge_pages(finest, finest_values_.data(), sizeof(float));
+    }
+    Tiles(count, count).run([&](HYPRE_Int first, HYPRE_Int last) {
+        const Real *from = finest.data + first;
+        float *to = finest_values_.data() + first;
+        if (!all_zero(from, last - first) || !all_zero(to, last - first)) {
+            hypre_ep::narrow(from, last - first, matrix_factor_, to);
+        }
+    });
+    Operator matrix;
+    matrix.view(finest);
+    const Range range = diagonal_range(matrix, *hierarchy_->levels[0]);
+    // In this form nothing overflows, not even the range of a rank with no cells.
+    return range.most / widest_range <= 1 / matrix_factor_ &&
+           range.least >= 1 / matrix_factor_ / widest_range;
+}
+
+const char *SinglePrecision::refresh(const Matrix &finest, bool is_rewritten) {
+    const char *too_wide = "the matrix's scale has moved too far since Setup";
+    return agree_on_obstacle(!is_rewritten || copy_finest(finest) ? nullptr : too_wide,
+                             hierarchy_->comm) != nullptr
+               ? too_wide
+               : nullptr;
+}
+
+Real SinglePrecision::largest_value(const Vector &vector) const {
+    HYPRE_Real here =
+        range_on(*hierarchy_->levels[0], [&](HYPRE_Int box) { return vector[box]; }).most;
+    HYPRE_Real anywhere = 0;
+    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy_->comm);
+    return static_cast<Real>(anywhere);
+}
+
+VCycle<float> *SinglePrecision::cycle_for(const Matrix &finest, const Vector &b, const Vector &x,
+                                         Real b_squared) {
+    const Real size = std::isnormal(b_squared) ? std::sqrt(b_squared) : largest_value(b);
+    if (size != 0 && !std::isnormal(size)) {
+        return nullptr;
+    }
+    const Real b_size = size == 0 ? 1 : power_of_two_near(size);
+    cycle_.set_system(finest, finest_values_.data(), b, x);
+    cycle_.caller.b_factor = 1 / b_size;
+    cycle_.caller.x_factor = b_size * matrix_factor_;
+    return &cycle_;
+}
+
+} // namespace hypre_ep

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// What a cycle may ask of the solver that it stands in for. The adapter implements it. None of
+// stock's set-up runs until something is asked.
+#pragma once
+
+#include "ep/grid/matrix.hpp"
+#include "ep/grid/vector.hpp"
+#include "ep/halo/pattern.hpp"
+#include "ep/runtime/owned.hpp"
+
+namespace hypre_ep {
+
+struct StockLevel {
+    Matrix matrix;
+    Matrix interpolation;     // from the next level, with the weights at their coarse indices
+    const HYPRE_Int *box_ids; // a box keeps its id on the next level, unless it loses every cell
+    int axis;                 // of coarsening; negative on the bottom level
+    bool smooths;
+    Real weight; // of a Jacobi sweep
+};
+
+struct StockHierarchy {
+    Array<StockLevel> levels;
+    HYPRE_Int relax_type = 0;
+    HYPRE_Int bottom_sweeps = 0;
+
+    bool is_red_black() const { return relax_type >= 2; }
+
+    // Across an odd period, a red-black sweep from zero reads what x held before.
+    bool keeps_state() const {
+        return is_red_black() && std::any_of(levels.begin(), levels.end() - 1, [](const auto &level) {
+                   return level.matrix.grid.has_odd_period();
+               });
+    }
+
+    // For each of a coarse level's boxes, the same box's number on the level above.
+    void find_finer_boxes(size_t level, Array<HYPRE_Int> &finer) const {
+        HYPRE_Int above = 0;
+        for (HYPRE_Int box = 0; box < levels[level].matrix.grid.boxes.size(); ++box) {
+            while (levels[level - 1].box_ids[above] != levels[level].box_ids[box]) {
+                ++above;
+            }
+            finer.push_back(above);
+        }
+    }
+};
+
+// The caller may change these between solves.
+struct Sweeps {
+    HYPRE_Int down;
+    HYPRE_Int up;
+};
+
+class StockSolver : public Interface {
+public:
+    // The first call is collective.
+    virtual const StockHierarchy &hierarchy() = 0;
+    virtual Sweeps sweeps() const = 0;
+    // The ghosts that `stencil` reads on a level's own boxes.
+    virtual void find_halo(size_t level, const Stencil &stencil, HaloPattern &pattern) = 0;
+
+    // Stock's own vectors and routines, for a cycle that keeps some of them.
+    struct Vectors {
+        Vector b;
+        Vector x;
+        Vector residual;
+    };
+    virtual Vectors vectors(size_t level) = 0;
+    virtual void fill_ghosts(size_t level, const Vector &like_x) = 0;
+    virtual void relax(size_t level, const Matrix &a, const Vector &b, const Vector &x,
+                       bool on_way_down, bool from_zero) = 0;
+    // From the level's residual to the next level's b.
+    virtual void restrict_residual(size_t level) = 0;
+};
+
+} // namespace hypre_ep
