@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "miniapp/capacity.hpp"
-#include "miniapp/command_line.hpp"
-#include "miniapp/gpu.hpp"
-#include "miniapp/job_input.hpp"
-#include "miniapp/library.hpp"
-#include "miniapp/out_of_memory.hpp"
-#include "miniapp/output.hpp"
-#include "miniapp/result_file.hpp"
-#include "miniapp/simulation.hpp"
-#include "miniapp/text.hpp"
+#include "miniapp/input/cli/command_line.hpp"
+#include "miniapp/input/text.hpp"
+#include "miniapp/problem/capacity.hpp"
+#include "miniapp/report/output.hpp"
+#include "miniapp/report/result_file.hpp"
+#include "miniapp/run/gpu.hpp"
+#include "miniapp/run/job_input.hpp"
+#include "miniapp/run/library.hpp"
+#include "miniapp/run/out_of_memory.hpp"
+#include "miniapp/run/simulation.hpp"
 
 #include <cstdio>
 #include <sstream>
@@ -37,27 +37,27 @@ void print(const std::string &text) {
 
 // Returns whether it was written.
 template <class... Content>
-bool publish(const World &world, const Input &input, const Content &...content) {
-    return !world.say_once("error", error_of([&] {
-                               if (world.rank != 0) {
-                                   return;
-                               }
-                               if (wants_json_file(input)) {
-                                   write_whole(input.json, as_json(content...));
-                               }
-                               print(input.json == "-" ? as_json(content...)
-                                                       : as_table(content...));
-                           }));
+bool write_outputs(const World &world, const Input &input, const Content &...content) {
+    return !world.print_once("error", error_of([&] {
+                                 if (world.rank != 0) {
+                                     return;
+                                 }
+                                 if (wants_json_file(input)) {
+                                     write_whole(input.json, as_json(content...));
+                                 }
+                                 print(input.json == "-" ? as_json(content...)
+                                                         : as_table(content...));
+                             }));
 }
 
-std::string complaint(const Input &input, const Result &result) {
+std::string wrong_answer_message(const Input &input, const Result &result) {
     if (result.correct()) {
         return "";
     }
     const Step &step = result.steps.back();
     std::ostringstream text;
     text << "wrong answer at step " << step.number << ": after " << step.iterations
-         << " iterations the true residual is " << step.verdict.true_residual << ", but ";
+         << " iterations the true residual is " << step.verification.true_residual << ", but ";
     if (input.parameters.has_fixed_count()) {
         text << "hypre reported " << step.reported_residual;
     } else {
@@ -75,26 +75,26 @@ bool measure(const World &world, const Input &input) {
         check_capacity(world, input, library);
     }
     if (input.device) {
-        world.together([&] { select_gpu(world.rank_on_node); });
+        world.check_on_all([&] { select_gpu(world.rank_on_node); });
     }
     const Pinning pinning(input.endpoints * input.team_size, input.pin);
-    world.say_once("warning", pinning.warning());
+    world.print_once("warning", pinning.warning());
     if (input.ping_pong) {
-        return publish(world, input, library, ping_pong(world, input, pinning));
+        return write_outputs(world, input, library, ping_pong(world, input, pinning));
     }
     const Result result = simulate(world, input, pinning);
-    const bool written = publish(world, input, Report{input, library, result, {}});
-    return !world.say_once("error", complaint(input, result)) && written;
+    const bool written = write_outputs(world, input, Report{input, library, result, {}});
+    return !world.print_once("error", wrong_answer_message(input, result)) && written;
 }
 
 bool run(const World &world, Command command) {
     Input &input = command.input;
     if (!command.reply.empty()) {
-        return !world.say_once("error",
-                               error_of([&] { print(world.rank == 0 ? command.reply : ""); }));
+        return !world.print_once("error",
+                                 error_of([&] { print(world.rank == 0 ? command.reply : ""); }));
     }
     fit_to_job(world, input);
-    world.together([&] {
+    world.check_on_all([&] {
         if (world.rank == 0 && wants_json_file(input)) {
             check_writable(input.json);
         }
@@ -102,7 +102,7 @@ bool run(const World &world, Command command) {
     if (!input.dry_run) {
         return measure(world, input);
     }
-    return publish(
+    return write_outputs(
         world, input,
         Report{input, linked_library(), {}, world.rank == 0 ? predict(input) : Prediction()});
 }
@@ -125,13 +125,13 @@ int main(int argc, char **argv) {
 
     int status = failure;
     try {
-        status = world.say_once("error", error) ? bad_input
-                 : run(world, command)          ? success
-                                                : failure;
-    } catch (const Refused &) {
+        status = world.print_once("error", error) ? bad_input
+                 : run(world, command)            ? success
+                                                  : failure;
+    } catch (const ReportedInputError &) {
         status = bad_input;
     } catch (const HypreError &everywhere) {
-        world.say_once("error", everywhere.what());
+        world.print_once("error", everywhere.what());
     } catch (const std::exception &here) {
         fprintf(stderr, "hypre-miniapp: error: %s\n", here.what());
         MPI_Abort(MPI_COMM_WORLD, failure);

@@ -44,7 +44,7 @@ TEST_CASE("each box lies whole in exactly one merged box, and no cell is added")
         CHECK(cells_of(result) == cells_of(grid.boxes));
         for (const Box &box : grid.boxes) {
             CHECK(std::count_if(result.begin(), result.end(), [&](const Box &big) {
-                      return big.meet(box).cells() == box.cells();
+                      return big.intersection(box).cells() == box.cells();
                   }) == 1);
         }
         if (cells_of(grid.boxes) == grid.bounds.cells()) {

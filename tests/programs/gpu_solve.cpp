@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The mini-app's solve for scripts/gpu-check, on a machine that has none of the mini-app's
 // libraries, and perhaps no MPI. Arguments read NAME=VALUE. The first rank prints one JSON object.
-#include "miniapp/assignment.hpp"
-#include "miniapp/gpu.hpp"
-#include "miniapp/linear_system.hpp"
-#include "miniapp/model.hpp"
-#include "miniapp/text.hpp"
+#include "miniapp/input/grid_check.hpp"
+#include "miniapp/input/text.hpp"
+#include "miniapp/layout/assignment.hpp"
+#include "miniapp/problem/model.hpp"
+#include "miniapp/run/gpu.hpp"
+#include "miniapp/run/linear_system.hpp"
 
 #include <_hypre_utilities.h>
 #include <atomic>
@@ -86,7 +87,7 @@ Job read_job(int argc, char **argv) {
         setter->second(argument.substr(sign + 1));
     }
     input.grid.blocks.push_back({{{0, 0, 0}, {cells[0] - 1, cells[1] - 1, cells[2] - 1}}, patches});
-    input.grid.check();
+    check_grid(input.grid);
     return job;
 }
 
@@ -114,7 +115,7 @@ void finish_work(const Input &input, MPI_Comm comm) {
 // The last solve is the one measured; the others warm up.
 void solve_as_rank(const Job &job, MPI_Comm comm) {
     const Input &input = job.input;
-    const Model model(input);
+    const ModelEquation model(input);
     int rank = 0;
     int size = 1;
     hypre_MPI_Comm_rank(comm, &rank);
@@ -154,8 +155,6 @@ void solve_as_rank(const Job &job, MPI_Comm comm) {
         }
     }
     system.read_solution();
-    system.destroy_grid_and_stencil();
-    system.destroy();
     if (!job.answer.empty()) {
         write_answer(job.answer + "." + std::to_string(rank), patches);
     }

@@ -2,7 +2,7 @@
 // Seeded random Struct problems, described without hypre.
 #pragma once
 
-#include "miniapp/box.hpp"
+#include "miniapp/geometry/box.hpp"
 
 #include <functional>
 #include <random>

@@ -19,14 +19,15 @@ SOURCES = [
     *(
         ROOT / f"miniapp/{name}.cpp"
         for name in (
-            "assignment",
-            "gpu",
-            "grid",
-            "linear_system",
-            "model",
-            "parameters",
-            "solver",
-            "text",
+            "geometry/grid",
+            "input/grid_check",
+            "input/parameters",
+            "input/text",
+            "layout/assignment",
+            "problem/model",
+            "run/gpu",
+            "run/linear_system",
+            "run/solver",
         )
     ),
 ]

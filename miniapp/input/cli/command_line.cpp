@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/input/cli/command_line.hpp"
+
+#include "miniapp/input/cli/options.hpp"
+#include "miniapp/input/xml/paper_input.hpp"
+#include "miniapp/input/xml/ups.hpp"
+
+namespace miniapp {
+namespace {
+
+// What decides where the problem comes from, and so is read before the other options.
+struct Sources {
+    std::string file;
+    int level = 0;
+    std::string variable;
+    std::string matrix;
+    std::string rhs;
+};
+
+Input read_file(const Sources &sources) {
+    pugi::xml_document document;
+    load_xml(sources.file, document);
+    const Node root = document.document_element();
+    if (std::string(root.name()) == "Uintah_specification") {
+        return read_ups(root, sources.level, sources.variable);
+    }
+    if (std::string(root.name()) != "input") {
+        fail(root, "a Uintah input starts with <Uintah_specification>, the paper's with <input>");
+    }
+    if (sources.level != 0 || !sources.variable.empty()) {
+        throw InputError("--level and --variable apply only to a .ups file");
+    }
+    return read_paper_input(root);
+}
+
+Input defaults(const Sources &sources, const Library &library) {
+    Input input = sources.file.empty() ? Input() : read_file(sources);
+    input.file = sources.file;
+    input.matrix.prefix = sources.matrix;
+    input.rhs.prefix = sources.rhs;
+    if (input.grid.blocks.empty() || input.is_printed()) {
+        input.grid = {{Block()}};
+    }
+    if (input.is_printed()) {
+        input.problem = "printed";
+        input.zero_guess = true;
+        input.grid.blocks.front().patches_per_rank = 1;
+    }
+    input.reassemble = !library.patched;
+    if (!library.patched && input.endpoints * input.team_size > 1) {
+        input.endpoints = input.team_size = 1;
+        input.endpoint_shape.reset();
+        input.notes.emplace_back("the file's threads need the patched hypre, and are ignored");
+    }
+    const char *team_size = getenv("HYPRE_EP_TEAM_SIZE");
+    if (library.patched && team_size != nullptr && *team_size != '\0') {
+        input.team_size = in_context("HYPRE_EP_TEAM_SIZE",
+                                     [&] { return parse_integer(team_size, 1, max_threads); });
+    }
+    return input;
+}
+
+void check(const Input &input, const Library &library) {
+    if (!library.patched && (input.endpoints > 1 || (input.team_size > 1 && !library.openmp))) {
+        throw InputError("--endpoints and --team-size need the patched hypre, but this program is "
+                         "linked to stock");
+    }
+    if (!library.patched && input.timers) {
+        throw InputError("--timers needs the patched hypre, but this program is linked to stock");
+    }
+    if ((input.parameters.solver == "cbcg" || input.parameters.uses("ilu")) &&
+        (!library.patched || input.device)) {
+        throw InputError("cbcg and ilu need the patched hypre, and do not run on a GPU");
+    }
+    if (input.device && !library.cuda) {
+        throw InputError("--device needs a GPU build, but this program's hypre has no CUDA; "
+                         "configure with --with-cuda");
+    }
+    if (input.gpu_aware_mpi && !input.device) {
+        throw InputError("--gpu-aware-mpi needs --device");
+    }
+    if (input.parameters.uses("sparsemsg") && !library.sparse_msg) {
+        throw InputError("hypre " + library.version + " has no sparsemsg");
+    }
+    // hypre's red-black smoother overruns an array on SparseMSG's wider coarse stencils.
+    if (input.parameters.uses("sparsemsg") && input.parameters.relax_type >= 2) {
+        throw InputError("sparsemsg does not work with a red-black relax_type; use 0 or 1");
+    }
+}
+
+void add_sources(CLI::App &app, Sources &sources) {
+    CLI::Option *file =
+        app.add_option("FILE", sources.file, "A .ups file, or the paper's input.xml");
+    const auto set_level = [&sources](const std::string &text) {
+        sources.level = in_context("--level", [&] { return parse_integer(text, 0, 1000); });
+    };
+    app.add_option_function<std::string>("--level", set_level, "The level of FILE to solve (0)")
+        ->type_name("N")
+        ->needs(file);
+    app.add_option("--variable", sources.variable, "Take FILE's <Parameters> for this variable")
+        ->type_name("NAME")
+        ->needs(file);
+    CLI::Option *matrix =
+        app.add_option("--matrix", sources.matrix, "Solve what HYPRE_StructMatrixPrint wrote")
+            ->type_name("PREFIX");
+    CLI::Option *rhs =
+        app.add_option("--rhs", sources.rhs, "With what HYPRE_StructVectorPrint wrote")
+            ->type_name("PREFIX");
+    matrix->needs(rhs);
+    rhs->needs(matrix);
+}
+
+void relate_options(CLI::App &app) {
+    for (const char *name : {"--cells", "--grow", "--periodic", "--problem", "--stencil"}) {
+        app.get_option("--matrix")->excludes(name);
+    }
+    for (const char *name : {"FILE", "--cells", "--matrix", "--dry-run", "--device", "--timers"}) {
+        app.get_option("--ping-pong")->excludes(name);
+    }
+    app.get_option("--processes")->needs("--dry-run");
+    app.get_option("--nodes")->needs("--dry-run");
+}
+
+} // namespace
+
+Command read_command(int argc, const char *const *argv, const Library &library) {
+    CLI::App app("Solves a pressure equation with hypre, making the calls that Uintah makes.");
+    app.set_version_flag("--version", std::string("hypre-miniapp " HYPRE_EP_VERSION ", with ") +
+                                          (library.patched ? "patched" : "stock") + " hypre " +
+                                          library.version);
+    Sources sources;
+    add_sources(app, sources);
+    std::string json;
+    app.add_option("--json", json,
+                   "Write the result as JSON to this file, or with - in place of the table")
+        ->type_name("PATH");
+    Overrides options(app);
+    add_options(options);
+    relate_options(app);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp &) {
+        return {{}, app.help()};
+    } catch (const CLI::CallForVersion &version) {
+        return {{}, std::string(version.what()) + "\n"};
+    } catch (const CLI::ParseError &error) {
+        throw InputError(std::string(error.what()) + "; see --help");
+    }
+    if (sources.file.empty() && sources.matrix.empty() &&
+        app.count("--cells") + app.count("--ping-pong") == 0) {
+        throw InputError("give a .ups file, --cells X,Y,Z or --matrix PREFIX; see --help");
+    }
+
+    Input input = defaults(sources, library);
+    options.apply(input);
+    input.json = json;
+    check(input, library);
+    return {input, ""};
+}
+
+} // namespace miniapp

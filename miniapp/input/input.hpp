@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Everything that a run needs to know, resolved from the file and the options.
+#pragma once
+
+#include "miniapp/geometry/grid.hpp"
+#include "miniapp/input/parameters.hpp"
+
+#include <optional>
+
+namespace miniapp {
+
+constexpr int max_threads = 1024;
+constexpr int max_timesteps = 1'000'000;
+constexpr int max_planned_ranks = 1 << 20;
+constexpr int max_checkerboard_patches = 1 << 20; // every process lists them all
+
+// What the hypre that was linked can do.
+struct Library {
+    std::string version;
+    std::string flags; // empty for a hypre that was built elsewhere
+    bool patched = false;
+    bool cuda = false;
+    bool openmp = false;
+    bool sparse_msg = true;
+};
+
+// A matrix or vector that hypre printed: one file for each rank that wrote it.
+struct PrintedFiles {
+    struct File {
+        std::string path;
+        std::vector<Box> boxes;
+    };
+
+    std::string prefix; // empty if there is none
+    std::vector<File> files;
+};
+
+struct Input {
+    std::string file;
+    int level = 0;
+    Grid grid;
+    Parameters parameters;
+    std::string problem = "laplace";
+    bool symmetric = true;
+    bool zero_guess = false;
+    bool reassemble = true; // call Assemble on a rewritten matrix, which Uintah does not
+    int timesteps = 3;
+
+    PrintedFiles matrix;
+    PrintedFiles rhs;
+    int dimensions = 3;
+    std::vector<Index> printed_stencil;
+
+    std::string assignment = "blocks";
+    int endpoints = 1;
+    std::optional<Index> endpoint_shape;
+    int team_size = 1;
+    bool pin = true;
+
+    bool device = false;
+    bool gpu_aware_mpi = false;
+
+    bool dry_run = false;
+    int planned_processes = 0; // for a dry run; 0 is as launched
+    int planned_nodes = 0;
+    bool ping_pong = false;
+    bool timers = false;
+    int output_interval = 1;
+    std::string json;
+
+    // Choices made for the user, to be shown with the result.
+    std::vector<std::string> notes;
+
+    bool is_printed() const { return !matrix.prefix.empty(); }
+
+    // Uintah's has the centre, then along each axis the neighbour above (if stored) and below.
+    std::vector<Index> stencil() const {
+        if (is_printed()) {
+            return printed_stencil;
+        }
+        std::vector<Index> offsets(1);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!symmetric) {
+                offsets.emplace_back()[axis] = 1;
+            }
+            offsets.emplace_back()[axis] = -1;
+        }
+        return offsets;
+    }
+};
+
+} // namespace miniapp

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/input/xml/xml_file.hpp"
+
+#include "miniapp/input/xml/xml_text.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+namespace miniapp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_include_depth = 16;
+constexpr int max_includes = 10'000;
+
+// An attribute that no file can hold. It stays with a node that is copied to another document.
+constexpr const char *place_attribute = "#place";
+
+// Their includes are physics or output, and need not be at hand.
+constexpr const char *includes_that_matter =
+    ".//include[not(ancestor::include or ancestor::MaterialProperties or "
+    "ancestor::BoundaryConditions or ancestor::DataArchiver)]";
+
+// Offsets must come in rising order.
+class LineCounter : public pugi::xml_tree_walker {
+public:
+    LineCounter(const std::string &path, const std::string &text) : path_(path), text_(text) {}
+
+    std::string place(ptrdiff_t offset) {
+        for (; at_ < std::min<size_t>(offset, text_.size()); ++at_) {
+            const bool ends = text_[at_] == '\n' || (text_[at_] == '\r' && text_[at_ + 1] != '\n');
+            line_ += ends ? 1 : 0;
+        }
+        return path_ + ":" + std::to_string(line_);
+    }
+
+    bool for_each(Node &node) override {
+        if (node.type() == pugi::node_element) {
+            node.append_attribute(place_attribute) = place(node.offset_debug()).c_str();
+        }
+        return true;
+    }
+
+private:
+    const std::string &path_;
+    const std::string &text_;
+    size_t at_ = 0;
+    int line_ = 1;
+};
+
+class Loader {
+public:
+    void load(const std::string &path, pugi::xml_document &document) {
+        const std::string text = read_xml_text(path);
+        bytes_ += text.size();
+        LineCounter lines(path, text);
+        const pugi::xml_parse_result parsed = document.load_buffer(
+            text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+        if (!parsed) {
+            throw InputError(lines.place(parsed.offset) +
+                             ": not well-formed XML: " + parsed.description());
+        }
+        document.traverse(lines);
+    }
+
+    void resolve_includes(const std::string &path, Node top, const std::string &section) {
+        std::error_code unknown;
+        open_.emplace_back(fs::weakly_canonical(path, unknown), section);
+        for (const pugi::xpath_node &include : top.select_nodes(includes_that_matter)) {
+            resolve(path, include.node());
+        }
+        open_.pop_back();
+    }
+
+private:
+    // As in Uintah: beside the including file, or else in the working folder.
+    static std::string find_file(const std::string &including, Node include) {
+        const std::string href = trimmed(include.attribute("href").value());
+        if (href.empty()) {
+            fail(include, "has no href");
+        }
+        std::error_code unknown;
+        for (const fs::path &path : {fs::path(including).parent_path() / href, fs::path(href)}) {
+            if (fs::is_regular_file(path, unknown)) {
+                return path.string();
+            }
+        }
+        fail(include,
+             "there is no file " + in_quotes(href) + " beside this one or in the working folder");
+    }
+
+    void check_limits(Node include, const std::string &path, const std::string &section) {
+        std::error_code unknown;
+        const std::pair wanted(fs::weakly_canonical(path, unknown), section);
+        if (std::count(open_.begin(), open_.end(), wanted) > 0) {
+            fail(include, "the includes form a cycle through " + path);
+        }
+        if (open_.size() > max_include_depth) {
+            fail(include, "includes nest more than " + std::to_string(max_include_depth) + " deep");
+        }
+        if (++includes_ > max_includes || bytes_ > max_input_megabytes << 20) {
+            fail(include, "there are more than " + std::to_string(max_includes) + " includes, or " +
+                              std::to_string(max_input_megabytes) + " MB of them");
+        }
+    }
+
+    void resolve(const std::string &including, Node include) {
+        const std::string path = find_file(including, include);
+        const std::string section = trimmed(include.attribute("section").value());
+        check_limits(include, path, section);
+        pugi::xml_document document;
+        load(path, document);
+        Node part = document.document_element();
+        const std::string root = part.name();
+        if (root != "Uintah_Include" && root != "Uintah_specification") {
+            fail(part, "an included file starts with <Uintah_Include> or <Uintah_specification>");
+        }
+        std::istringstream steps(section);
+        for (std::string step; std::getline(steps, step, '/');) {
+            part = step.empty() ? part : part.child(step.c_str());
+        }
+        if (part.empty()) {
+            fail(include, path + " has no section " + in_quotes(section));
+        }
+        resolve_includes(path, part, section);
+        if (part != document.document_element()) {
+            include.parent().insert_copy_before(part, include);
+        } else {
+            for (const Node child : part.children()) {
+                include.parent().insert_copy_before(child, include);
+            }
+        }
+        include.parent().remove_child(include);
+    }
+
+    std::vector<std::pair<fs::path, std::string>> open_;
+    size_t bytes_ = 0;
+    int includes_ = 0;
+};
+
+} // namespace
+
+void load_xml(const std::string &path, pugi::xml_document &document) {
+    Loader loader;
+    loader.load(path, document);
+    loader.resolve_includes(path, document.document_element(), "");
+}
+
+std::string where(Node node) {
+    return std::string(node.attribute(place_attribute).value()) + ": <" + node.name() + ">";
+}
+
+void fail(Node node, const std::string &message) {
+    throw InputError(where(node) + ": " + message);
+}
+
+Node optional_child(Node parent, const char *name) {
+    const Node node = parent.child(name);
+    if (const Node again = node.next_sibling(name)) {
+        fail(again, "given twice");
+    }
+    return node;
+}
+
+Node required_child(Node parent, const char *name) {
+    const Node node = optional_child(parent, name);
+    if (node.empty()) {
+        fail(parent, std::string("has no <") + name + ">");
+    }
+    return node;
+}
+
+void allow_only(Node parent, const std::vector<std::string> &names, const std::string &kind) {
+    for (const Node child : parent.children()) {
+        if (child.type() != pugi::node_element ||
+            std::count(names.begin(), names.end(), child.name()) > 0) {
+            continue;
+        }
+        for (const std::string &name : names) {
+            if (lowercase(name) == lowercase(child.name())) {
+                fail(child, "tags are case-sensitive; write <" + name + ">");
+            }
+        }
+        fail(child, "is not " + kind + "; those are " + joined(names));
+    }
+}
+
+std::string text_of(Node node) {
+    std::string text;
+    for (const Node part : node.children()) {
+        text += part.value();
+    }
+    return text;
+}
+
+} // namespace miniapp
