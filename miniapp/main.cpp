@@ -98,6 +98,9 @@ bool run(const World &world, Command command) {
         if (world.rank == 0 && wants_json_file(input)) {
             check_writable(input.json);
         }
+        if (world.rank == 0 && !input.print_folder.empty()) {
+            check_writable(input.print_folder + "/A.00000");
+        }
     });
     if (!input.dry_run) {
         return measure(world, input);

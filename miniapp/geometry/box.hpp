@@ -9,6 +9,7 @@
 namespace miniapp {
 
 using Index = std::array<int, 3>;
+using Point = std::array<double, 3>;
 
 struct Box {
     Index lower{};
@@ -52,9 +53,9 @@ struct Box {
         return common;
     }
 
-    Box grown() const {
-        return {{lower[0] - 1, lower[1] - 1, lower[2] - 1},
-                {upper[0] + 1, upper[1] + 1, upper[2] + 1}};
+    Box grown(int by = 1) const {
+        return {{lower[0] - by, lower[1] - by, lower[2] - by},
+                {upper[0] + by, upper[1] + by, upper[2] + by}};
     }
 
     Box shifted(const Index &by) const {

@@ -34,8 +34,10 @@ struct Block {
 
 struct Grid {
     std::vector<Block> blocks;
-    std::array<double, 3> spacing{1, 1, 1};
+    Point origin{}; // the lower corner of cell 0
+    Point spacing{1, 1, 1};
     std::array<bool, 3> periodic{};
+    int ghost_layers = 1; // as far as the stencil reaches
 
     std::vector<Box> boxes() const;
     Box bounds() const;

@@ -10,9 +10,11 @@ namespace miniapp {
 
 struct Patch {
     Box box;
-    int block = 0;
+    int ghost_layers = 1;
     std::vector<double> rhs;
-    std::vector<double> solution; // on box.grown()
+    std::vector<double> solution; // on with_ghosts()
+
+    Box with_ghosts() const { return box.grown(ghost_layers); }
 };
 
 } // namespace miniapp

@@ -4,6 +4,7 @@
 
 #include "miniapp/geometry/grid.hpp"
 #include "miniapp/input/parameters.hpp"
+#include "miniapp/input/physics.hpp"
 
 #include <optional>
 
@@ -41,6 +42,8 @@ struct Input {
     Grid grid;
     Parameters parameters;
     std::string problem = "laplace";
+    Physics physics;
+    bool writes_matrix_once = false; // or else as often as updateCoefFrequency says
     bool symmetric = true;
     bool zero_guess = false;
     bool reassemble = true; // call Assemble on a rewritten matrix, which Uintah does not
@@ -50,6 +53,7 @@ struct Input {
     PrintedFiles rhs;
     int dimensions = 3;
     std::vector<Index> printed_stencil;
+    std::vector<Index> zero_entries; // they make it a stencil that multigrid takes
 
     std::string assignment = "blocks";
     int endpoints = 1;
@@ -57,6 +61,7 @@ struct Input {
     int team_size = 1;
     bool pin = true;
 
+    std::string precision = "double";
     bool device = false;
     bool gpu_aware_mpi = false;
 
@@ -67,16 +72,21 @@ struct Input {
     bool timers = false;
     int output_interval = 1;
     std::string json;
+    std::string print_folder; // for the first solve's matrix and right-hand side, if not empty
 
     // Choices made for the user, to be shown with the result.
     std::vector<std::string> notes;
 
     bool is_printed() const { return !matrix.prefix.empty(); }
 
+    bool matrix_changes() const { return problem == "plume" || physics.variable_density; }
+
     // Uintah's has the centre, then along each axis the neighbour above (if stored) and below.
     std::vector<Index> stencil() const {
         if (is_printed()) {
-            return printed_stencil;
+            std::vector<Index> offsets = printed_stencil;
+            offsets.insert(offsets.end(), zero_entries.begin(), zero_entries.end());
+            return offsets;
         }
         std::vector<Index> offsets(1);
         for (int axis = 0; axis < 3; ++axis) {

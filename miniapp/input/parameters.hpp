@@ -36,6 +36,7 @@ struct Parameters {
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;
     }
+    bool uses_multigrid() const { return uses("pfmg") || uses("smg") || uses("sparsemsg"); }
 };
 
 struct ParameterTag {

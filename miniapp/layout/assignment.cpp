@@ -204,7 +204,8 @@ std::vector<Patch> patches_of(const Grid &grid, const PatchSet &share) {
     std::vector<Patch> patches;
     for (const PatchRange &range : share) {
         range.places.for_each([&](const Index &place) {
-            patches.push_back({cells_of(grid, {range.block, {place, place}}), range.block, {}, {}});
+            patches.push_back(
+                {cells_of(grid, {range.block, {place, place}}), grid.ghost_layers, {}, {}});
         });
     }
     return patches;

@@ -79,7 +79,7 @@ void HaloExchange::fill(const std::function<double *(size_t)> &values_of) const 
     const auto for_each_value = [&](const std::vector<Part> &parts, const auto &visit) {
         for (const Part &part : parts) {
             double *values = values_of(part.patch);
-            const Box stored = patches_[part.patch].box.grown();
+            const Box stored = patches_[part.patch].with_ghosts();
             part.cells.for_each([&](const Index &cell) { visit(values[stored.offset(cell)]); });
         }
     };

@@ -12,7 +12,7 @@ public:
     HaloExchange(const Grid &grid, const std::vector<PatchSet> &process_shares,
                  const std::vector<Patch> &patches);
 
-    // `values_of(a patch's index)` lie on its grown box. Fills the layer around the patch.
+    // `values_of(a patch's index)` lie on the patch with its ghosts, which this fills.
     void fill(const std::function<double *(size_t)> &values_of) const;
 
     // Cells of one patch, or around it.

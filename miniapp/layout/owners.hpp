@@ -10,7 +10,7 @@ namespace miniapp {
 class Owners {
 public:
     Owners(const Grid &grid, const std::vector<PatchSet> &shares)
-        : bounds_(grid.bounds()), periodic_(grid.periodic) {
+        : bounds_(grid.bounds()), periodic_(grid.periodic), ghost_layers_(grid.ghost_layers) {
         std::vector<Box> boxes;
         for (size_t owner = 0; owner < shares.size(); ++owner) {
             for (const PatchRange &range : shares[owner]) {
@@ -26,12 +26,12 @@ public:
         int block;
     };
 
-    // Calls `visit(ownership, cells, shift)` for each range that reaches into `box` or the layer
+    // Calls `visit(ownership, cells, shift)` for each range that reaches into `box` or the layers
     // around it. `cells` is that part, which lies beside `box` once moved by whole periods,
     // `shift`.
     template <class Visit>
     void for_each_around(const Box &box, const Visit &visit) const {
-        const Box region = box.grown();
+        const Box region = box.grown(ghost_layers_);
         Box periods;
         for (int axis = 0; axis < 3; ++axis) {
             periods.lower[axis] =
@@ -52,6 +52,7 @@ public:
 private:
     Box bounds_;
     std::array<bool, 3> periodic_;
+    int ghost_layers_;
     std::vector<Ownership> ownerships_;
     BoxTree tree_;
 };

@@ -3,7 +3,7 @@
 
 #include "miniapp/input/text.hpp"
 #include "miniapp/layout/assignment.hpp"
-#include "miniapp/problem/model.hpp"
+#include "miniapp/problem/weights.hpp"
 
 #include <unistd.h>
 
@@ -24,7 +24,7 @@ void check_solver(const World &world, const Input &input, const Library &library
         throw InputError("stock hypre's sparsemsg crashes on more than one patch or process");
     }
     if (!input.is_printed() && grid.cells() == static_cast<long long>(grid.blocks.size()) &&
-        ModelEquation(input).singular()) {
+        weights_of(input).is_closed()) {
         throw InputError(
             "with one cell in each box and no open boundary there is nothing to solve");
     }
@@ -41,7 +41,7 @@ void check_solver(const World &world, const Input &input, const Library &library
 long long check_rank(const Grid &grid, const PatchSet &share) {
     long long cells = 0;
     for (const PatchRange &range : share) {
-        cells += cells_of(grid, range).grown().cells();
+        cells += cells_of(grid, range).grown(grid.ghost_layers).cells();
     }
     if (cells > max_cells_per_rank) {
         throw InputError("a rank would hold " + std::to_string(cells) +
@@ -56,9 +56,7 @@ long long check_rank(const Grid &grid, const PatchSet &share) {
 }
 
 void check_memory(const Input &input, long long cells_on_node) {
-    const Parameters &parameters = input.parameters;
-    const bool multigrid = !input.device && (parameters.uses("pfmg") || parameters.uses("smg") ||
-                                             parameters.uses("sparsemsg"));
+    const bool multigrid = !input.device && input.parameters.uses_multigrid();
     const long long needed =
         cells_on_node * (min_bytes_per_cell + (multigrid ? min_multigrid_bytes_per_cell : 0));
     const long long memory =

@@ -13,9 +13,6 @@ public:
 
     virtual ~Equation() = default;
 
-    // True if the right-hand side must be made to sum to zero.
-    virtual bool singular() const = 0;
-
     // For each cell, the stencil's entries.
     virtual std::vector<double> coefficients(const Box &patch, int step) const = 0;
     virtual std::vector<double> source(const Box &patch, int step) const = 0;

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The model pressure equation, -div(grad(p) / density) = b, on cell centres. Every value depends on
-// the cell and the step alone, never on how the grid is shared out.
+// The model pressure equation, mass * p - div(grad(p) / density) = b, on cell centres. Every value
+// depends on the cell and the step alone, never on how the grid is shared out.
 #pragma once
 
-#include "miniapp/geometry/box_tree.hpp"
+#include "miniapp/problem/density.hpp"
 #include "miniapp/problem/equation.hpp"
+#include "miniapp/problem/weights.hpp"
 
 namespace miniapp {
 
@@ -12,42 +13,37 @@ class ModelEquation : public Equation {
 public:
     explicit ModelEquation(const Input &input);
 
-    bool singular() const override;
     std::vector<double> coefficients(const Box &patch, int step) const override;
-
-    // Waves and noise, except for the paper's ones. No solve starts near its answer.
     std::vector<double> source(const Box &patch, int step) const override;
     void multiply(const Patch &patch, int step, const ProductVisitor &visit) const override;
 
-private:
-    enum class Kind { laplace, plume, bubble };
+    // Which of a row's entries are not zero. That is the same at every step.
+    struct Pattern {
+        PerSide<bool> coupled;
+        bool
+            is_dominant; // the diagonal exceeds the others' sum, so the cell's part is not singular
+    };
 
-    // One cell's coefficients. A neighbour outside the grid has 0.
+    std::vector<Pattern> patterns(const Box &patch) const;
+    long long solid_cells(const Box &patch) const;
+
+private:
+    // One cell's coefficients. A neighbour that is solid or outside the grid has 0.
     struct Row {
         double centre = 0;
         std::array<double, 3> below{};
         std::array<double, 3> above{};
+        bool is_dominant = false;
+        bool is_identity = false;
     };
 
     template <class Visit>
     void for_each_row(const Box &patch, int step, const Visit &visit) const;
 
-    // For each cell of `region`, after wrapping periodic axes; 0 outside the grid.
-    std::vector<double> densities(const Box &region, int step) const;
-
-    // From 0 to 1 across the grid.
-    double position(int axis, int cell) const;
-
-    Grid grid_;
-    BoxTree blocks_;
+    const Input &input_;
     Box bounds_;
-    Kind kind_;
-    bool symmetric_;
-    bool source_is_one_;
-    std::array<double, 3> weight_{};
-    // Where the pressure is held at 0. The other faces let nothing through.
-    std::array<bool, 3> open_below_{};
-    std::array<bool, 3> open_above_{};
+    DensityField density_;
+    Weights weights_;
 };
 
 } // namespace miniapp

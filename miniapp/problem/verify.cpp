@@ -16,11 +16,12 @@ constexpr double tolerance_slack = 1.5;
 constexpr double rounding_slack = 10 * std::numeric_limits<double>::epsilon();
 constexpr double max_rounding = 1e-6;
 
-enum Sum { residual_squared, rhs_squared, terms_squared, solution, solution_squared, sum_count };
+enum Sum { residual_squared, rhs_squared, terms_squared, solution_squared, sum_count };
 
 } // namespace
 
-Verification verify(const Input &input, const Equation &equation, int matrix_step,
+Verification verify(const Input &input, const Equation &equation,
+                    const SingularParts &singular_parts, int matrix_step,
                     const std::vector<Patch> &patches, double reported_residual) {
     std::array<double, sum_count> sums{};
     for (const Patch &patch : patches) {
@@ -31,7 +32,6 @@ Verification verify(const Input &input, const Equation &equation, int matrix_ste
             sums[residual_squared] += residual * residual;
             sums[rhs_squared] += *rhs * *rhs;
             sums[terms_squared] += terms * terms;
-            sums[solution] += x;
             sums[solution_squared] += x * x;
             ++rhs;
         });
@@ -39,7 +39,7 @@ Verification verify(const Input &input, const Equation &equation, int matrix_ste
     MPI_Allreduce(MPI_IN_PLACE, sums.data(), sum_count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 
     const auto cells = static_cast<double>(input.grid.cells());
-    const double mean = equation.singular() ? sums[solution] / cells : 0;
+    const double squares = sums[solution_squared] - singular_parts.squares_of_means(patches);
     const double scale = sums[rhs_squared] > 0 ? sums[rhs_squared] : 1;
     const double rounding = rounding_slack * std::sqrt(sums[terms_squared] / scale);
     const double expected =
@@ -47,8 +47,7 @@ Verification verify(const Input &input, const Equation &equation, int matrix_ste
     Verification verification;
     verification.true_residual = std::sqrt(sums[residual_squared] / scale);
     verification.limit = tolerance_slack * expected + std::min(max_rounding, rounding);
-    verification.solution_norm =
-        std::sqrt(std::max(0.0, sums[solution_squared] / cells - mean * mean));
+    verification.solution_norm = std::sqrt(std::max(0.0, squares / cells));
     return verification;
 }
 

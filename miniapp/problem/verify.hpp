@@ -2,21 +2,22 @@
 // Recomputes a solution's residual from the equation, with no help from hypre.
 #pragma once
 
-#include "miniapp/problem/equation.hpp"
+#include "miniapp/problem/singular_parts.hpp"
 
 namespace miniapp {
 
 struct Verification {
     double true_residual = 0; // |b - Ax| / |b|
     double limit = 0;         // the most that a right answer may have
-    double solution_norm = 0; // root mean square; about the mean if the system is singular
+    double solution_norm = 0; // root mean square; about each singular part's mean
 
     bool correct() const { return true_residual <= limit; }
 };
 
 // The patches' solutions must hold their neighbours' values. Collective over MPI_COMM_WORLD.
 // A solve with a fixed count of iterations is held to the residual that hypre reported.
-Verification verify(const Input &input, const Equation &equation, int matrix_step,
+Verification verify(const Input &input, const Equation &equation,
+                    const SingularParts &singular_parts, int matrix_step,
                     const std::vector<Patch> &patches, double reported_residual);
 
 } // namespace miniapp

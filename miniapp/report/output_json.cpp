@@ -43,6 +43,7 @@ Json input_as_json(const Report &report) {
             {"extent", {bounds.size(0), bounds.size(1), bounds.size(2)}},
             {"periodic", input.grid.periodic},
             {"problem", input.problem},
+            {"not_modelled", input.physics.not_modelled},
             {"singular", report.singular()},
             {"stencil", input.symmetric ? "symmetric" : "full"},
             {"guess", input.zero_guess ? "zero" : "previous"},
@@ -64,6 +65,7 @@ Json input_as_json(const Report &report) {
             {"solveFrequency", parameters.solve_frequency},
             {"cbcg_steps", parameters.steps},
             {"tile", parameters.tile ? Json(*parameters.tile) : Json()},
+            {"precision", input.precision},
             {"assignment", input.assignment},
             {"nodes", input.planned_nodes},
             {"processes", input.planned_processes},
@@ -79,12 +81,17 @@ Json measures_as_json(const Step &step) {
             {"reported_residual", step.reported_residual},
             {"true_residual", step.verification.true_residual},
             {"setup_seconds", step.setup_seconds},
+            {"write_seconds", step.write_seconds},
             {"solve_seconds", step.solve_seconds},
+            {"read_seconds", step.read_seconds},
             {"waiting_seconds", step.waiting_seconds}};
 }
 
 Json result_as_json(const Input &input, const Result &result) {
     Json json = measures_as_json(result.overall());
+    json["step_seconds"] = result.step_seconds(input.parameters);
+    json["solid_cells"] = result.solid_cells;
+    json["singular_parts"] = result.singular_parts;
     json["figure_of_merit"] = result.figure_of_merit(input.grid.cells());
     json["correct"] = result.correct();
     json["reassembled"] = result.reassembled;

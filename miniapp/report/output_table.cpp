@@ -38,7 +38,8 @@ void write_input(std::ostream &out, const Report &report) {
     out << "solver   " << parameters.solver
         << (parameters.is_krylov() ? " with " + parameters.preconditioner : "") << ", tolerance "
         << parameters.tolerance << ", relax_type " << parameters.relax_type << ", skip "
-        << parameters.skip << ", setupFrequency " << parameters.setup_frequency << '\n';
+        << parameters.skip << ", setupFrequency " << parameters.setup_frequency
+        << (input.precision == "single" ? ", precision single" : "") << '\n';
     out << "layout   " << input.planned_processes << " x " << input.endpoints << " x "
         << input.team_size << " (processes x endpoints x team) on " << input.planned_nodes
         << (input.planned_nodes == 1 ? " node, " : " nodes, ") << "patches "
@@ -59,7 +60,8 @@ void write_row(std::ostream &out, const std::string &label, const Step &step) {
     out << std::setw(5) << label << std::setw(12) << step.iterations << std::scientific
         << std::setprecision(2) << std::setw(15) << step.verification.true_residual << std::fixed
         << std::setprecision(4) << std::setw(12) << step.setup_seconds << std::setw(12)
-        << step.solve_seconds << std::setw(13) << step.waiting_seconds << '\n';
+        << step.solve_seconds << std::setw(13) << step.waiting_seconds << std::setw(11)
+        << step.write_seconds << std::setw(10) << step.read_seconds << '\n';
 }
 
 // Levels go down the page. What lies outside the cycle follows as a list.
@@ -106,13 +108,18 @@ void write_timings(std::ostream &out, const Result &result) {
 }
 
 void write_result(std::ostream &out, const Input &input, const Result &result) {
-    out << "\n step  iterations  true residual  set-up (s)   solve (s)  waiting (s)\n";
+    out << "\n step  iterations  true residual  set-up (s)   solve (s)  waiting (s)  write (s)  "
+           "read (s)\n";
     for (const Step &step : result.steps) {
         if (step.number % input.output_interval == 0 || &step == &result.steps.back()) {
             write_row(out, std::to_string(step.number), step);
         }
     }
     write_row(out, "all", result.overall());
+    if (result.correct()) {
+        out << "\nA whole step takes " << result.step_seconds(input.parameters)
+            << " s in a long run with setupFrequency " << input.parameters.setup_frequency << ".\n";
+    }
     if (input.timers) {
         write_timings(out, result);
     }

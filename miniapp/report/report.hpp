@@ -3,7 +3,8 @@
 #pragma once
 
 #include "miniapp/layout/prediction.hpp"
-#include "miniapp/problem/model.hpp"
+#include "miniapp/problem/weights.hpp"
+#include "miniapp/report/model_summary.hpp"
 #include "miniapp/run/result.hpp"
 
 namespace miniapp {
@@ -14,17 +15,22 @@ struct Report {
     std::optional<Result> result;
     std::optional<Prediction> prediction;
 
-    bool singular() const { return !input.is_printed() && ModelEquation(input).singular(); }
+    // Only a run finds the parts that solids enclose.
+    bool singular() const {
+        return result ? result->singular_parts > 0
+                      : !input.is_printed() && weights_of(input).is_closed();
+    }
 
     std::vector<std::string> notes() const {
         std::vector<std::string> all = input.notes;
         if (!input.file.empty() && !input.is_printed() && input.problem != "paper") {
-            all.push_back("a .ups file holds no matrix, so this is the model equation '" +
-                          input.problem + "' on its grid");
+            all.push_back(model_summary(input));
         }
         if (singular()) {
-            all.emplace_back(
-                "the system is singular, so the right-hand side is made to sum to zero");
+            const size_t parts = result ? result->singular_parts : 1;
+            all.push_back(
+                "the system is singular, so the right-hand side is made to sum to zero" +
+                (parts > 1 ? " on each of " + std::to_string(parts) + " uncoupled parts" : ""));
         }
         if (result && result->reassembled) {
             all.emplace_back(

@@ -3,7 +3,7 @@
 
 #include "miniapp/input/grid_check.hpp"
 #include "miniapp/input/text.hpp"
-#include "miniapp/problem/printed_headers.hpp"
+#include "miniapp/problem/printed/headers.hpp"
 
 namespace miniapp {
 namespace {

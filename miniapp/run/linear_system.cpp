@@ -4,6 +4,7 @@
 #include "miniapp/run/gpu.hpp"
 #include "miniapp/run/profiler_range.hpp"
 
+#include <chrono>
 #include <numeric>
 
 namespace miniapp {
@@ -22,6 +23,16 @@ void create(Owner &owner, Create create_object, Arguments... arguments) {
     typename Owner::pointer object = nullptr;
     create_object(arguments..., &object);
     owner.reset(object);
+}
+
+template <class Action>
+double seconds_of(bool on_device, const Action &action) {
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    if (on_device) {
+        wait_for_gpu();
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void set_values(HYPRE_StructVector vector, const Box &box, double *values) {
@@ -67,17 +78,22 @@ void LinearSystem::create_matrix(MPI_Comm comm) {
     HYPRE_StructMatrixInitialize(matrix_.get());
 }
 
-void LinearSystem::write_matrix(const Equation &equation, int step) const {
+double LinearSystem::write_matrix(const Equation &equation, int step) const {
     const ProfilerRange range("Write matrix");
     std::vector<HYPRE_Int> entries(input_.stencil().size());
     std::iota(entries.begin(), entries.end(), 0);
     StagingBuffer staging(input_.device);
+    double seconds = 0;
     for (const Patch *patch : patches_) {
         std::vector<double> values = equation.coefficients(patch->box, step);
-        HYPRE_StructMatrixSetBoxValues(
-            matrix_.get(), for_hypre(patch->box.lower).data(), for_hypre(patch->box.upper).data(),
-            static_cast<HYPRE_Int>(entries.size()), entries.data(), staging.to_hypre(values));
+        seconds += seconds_of(input_.device, [&] {
+            HYPRE_StructMatrixSetBoxValues(matrix_.get(), for_hypre(patch->box.lower).data(),
+                                           for_hypre(patch->box.upper).data(),
+                                           static_cast<HYPRE_Int>(entries.size()), entries.data(),
+                                           staging.to_hypre(values));
+        });
     }
+    return seconds;
 }
 
 void LinearSystem::assemble_matrix() const {
@@ -87,6 +103,11 @@ void LinearSystem::assemble_matrix() const {
 
 void LinearSystem::create_vector(MPI_Comm comm, Owned<HYPRE_StructVector> &vector) const {
     create(vector, HYPRE_StructVectorCreate, comm, grid_.get());
+    if (input_.grid.ghost_layers > 1) {
+        std::array<HYPRE_Int, 6> ghosts{};
+        ghosts.fill(input_.grid.ghost_layers);
+        HYPRE_StructVectorSetNumGhost(vector.get(), ghosts.data());
+    }
     HYPRE_StructVectorInitialize(vector.get());
 }
 
@@ -127,22 +148,31 @@ Convergence LinearSystem::solve() const {
     return solver_->solve(matrix_.get(), b_.get(), x_.get());
 }
 
-void LinearSystem::read_solution() const {
+void LinearSystem::print(const std::string &folder) const {
+    HYPRE_StructMatrixPrint((folder + "/A").c_str(), matrix_.get(), 0);
+    HYPRE_StructVectorPrint((folder + "/b").c_str(), b_.get(), 0);
+}
+
+double LinearSystem::read_solution() const {
     const ProfilerRange range("Read solution");
     StagingBuffer staging(input_.device);
     std::vector<double> values;
+    double seconds = 0;
     for (Patch *patch : patches_) {
         values.resize(patch->box.cells());
-        HYPRE_StructVectorGetBoxValues(x_.get(), for_hypre(patch->box.lower).data(),
-                                       for_hypre(patch->box.upper).data(),
-                                       staging.destination_for(values));
-        staging.from_hypre(values);
-        const Box stored = patch->box.grown();
+        seconds += seconds_of(input_.device, [&] {
+            HYPRE_StructVectorGetBoxValues(x_.get(), for_hypre(patch->box.lower).data(),
+                                           for_hypre(patch->box.upper).data(),
+                                           staging.destination_for(values));
+            staging.from_hypre(values);
+        });
+        const Box stored = patch->with_ghosts();
         patch->solution.assign(stored.cells(), 0);
         auto value = values.begin();
         patch->box.for_each(
             [&](const Index &cell) { patch->solution[stored.offset(cell)] = *value++; });
     }
+    return seconds;
 }
 
 void LinearSystem::destroy_grid_and_stencil() {

@@ -13,12 +13,14 @@ public:
         : input_(input), patches_(std::move(patches)) {}
 
     void create_matrix(MPI_Comm comm);
-    void write_matrix(const Equation &equation, int step) const;
+    // This and read_solution return the seconds of hypre's calls, without the mini-app's work.
+    double write_matrix(const Equation &equation, int step) const;
     void assemble_matrix() const;
     void write_vectors(MPI_Comm comm, bool is_new);
     void set_up_solver(MPI_Comm comm);
     Convergence solve() const;
-    void read_solution() const;
+    void print(const std::string &folder) const;
+    double read_solution() const;
 
     // The matrix lives on without them.
     void destroy_grid_and_stencil();

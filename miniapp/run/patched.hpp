@@ -7,4 +7,5 @@
 #include <HYPRE_endpoints.h>
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_profile.h>
+#include <HYPRE_switches.h>
 #endif

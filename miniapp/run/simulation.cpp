@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/run/simulation.hpp"
 
+#include "miniapp/input/text.hpp"
 #include "miniapp/problem/model.hpp"
-#include "miniapp/problem/printed_system.hpp"
+#include "miniapp/problem/printed/system.hpp"
 #include "miniapp/run/library.hpp"
 #include "miniapp/run/linear_system.hpp"
 #include "miniapp/run/solve_timer.hpp"
@@ -46,7 +47,7 @@ public:
         if (input.is_printed()) {
             equation_ = std::make_unique<PrintedSystem>(world, input, patches_, *halo_);
         } else {
-            equation_ = std::make_unique<ModelEquation>(input);
+            use_model(world);
         }
     }
 
@@ -68,26 +69,43 @@ private:
         return ranks_.run([&](int endpoint, MPI_Comm comm) { action(*systems_[endpoint], comm); });
     }
 
-    // Each block's source sums to zero, so each connected part of the grid has a solution.
+    // For an action that returns its own seconds. Returns the slowest rank's.
+    template <class Action>
+    double most_seconds(const Action &action) {
+        std::vector<double> seconds(systems_.size());
+        ranks_.run(
+            [&](int endpoint, MPI_Comm) { seconds[endpoint] = action(*systems_[endpoint]); });
+        double most = *std::max_element(seconds.begin(), seconds.end());
+        MPI_Allreduce(MPI_IN_PLACE, &most, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+        return most;
+    }
+
+    void use_model(const World &world) {
+        auto model = std::make_unique<ModelEquation>(input_);
+        for (const Patch &patch : patches_) {
+            result_.solid_cells += model->solid_cells(patch.box);
+        }
+        MPI_Allreduce(MPI_IN_PLACE, &result_.solid_cells, 1, MPI_LONG_LONG, MPI_SUM,
+                      MPI_COMM_WORLD);
+        world.check_on_all([&] {
+            if (result_.solid_cells == input_.grid.cells()) {
+                throw InputError(input_.file +
+                                 ": the solids fill every cell, so there is nothing to solve");
+            }
+        });
+        // Only solids can cut a part off from an open side.
+        if (weights_of(input_).is_closed() || result_.solid_cells > 0) {
+            singular_parts_ = SingularParts(*model, patches_, *halo_);
+        }
+        result_.singular_parts = singular_parts_.count();
+        equation_ = std::move(model);
+    }
+
     void make_rhs(int step) {
-        std::vector<double> sums(input_.grid.blocks.size());
         for (Patch &patch : patches_) {
             patch.rhs = equation_->source(patch.box, step);
-            sums[patch.block] +=
-                static_cast<double>(std::accumulate(patch.rhs.begin(), patch.rhs.end(), 0.0L));
         }
-        if (!equation_->singular()) {
-            return;
-        }
-        MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_DOUBLE, MPI_SUM,
-                      MPI_COMM_WORLD);
-        for (Patch &patch : patches_) {
-            const double mean = sums[patch.block] /
-                                static_cast<double>(input_.grid.blocks[patch.block].box.cells());
-            for (double &value : patch.rhs) {
-                value -= mean;
-            }
-        }
+        singular_parts_.remove_means(patches_);
     }
 
     void prepare_matrix(Step &step) {
@@ -97,13 +115,12 @@ private:
         }
         if (step.matrix_written) {
             matrix_step_ = step.number;
-            on_each_rank([&](LinearSystem &system, MPI_Comm) {
-                system.write_matrix(*equation_, step.number);
-            });
+            step.write_seconds += most_seconds(
+                [&](LinearSystem &system) { return system.write_matrix(*equation_, step.number); });
         }
-        // Only symmetric storage reads coefficients from a box's ghosts, and only the plume moves.
+        // Only symmetric storage reads coefficients from a box's ghosts.
         const bool ghosts_are_stale =
-            !step.rebuilt && step.matrix_written && input_.symmetric && input_.problem == "plume";
+            !step.rebuilt && step.matrix_written && input_.symmetric && input_.matrix_changes();
         const bool reassemble = ghosts_are_stale && input_.reassemble;
         if (step.rebuilt || reassemble) {
             step.setup_seconds +=
@@ -135,25 +152,31 @@ private:
         step.number = number;
         step.rebuilt = result_.steps.empty() || is_due(number, parameters.setup_frequency);
         step.matrix_written =
-            step.rebuilt || is_due(number, std::max(1, parameters.update_coef_frequency));
+            step.rebuilt || (!input_.writes_matrix_once &&
+                             is_due(number, std::max(1, parameters.update_coef_frequency)));
 
         make_rhs(number);
         prepare_matrix(step);
-        on_each_rank(
+        step.write_seconds += on_each_rank(
             [&](LinearSystem &system, MPI_Comm comm) { system.write_vectors(comm, step.rebuilt); });
         if (step.rebuilt) {
             step.setup_seconds += on_each_rank(
                 [](LinearSystem &system, MPI_Comm comm) { system.set_up_solver(comm); });
         }
         solve(step);
-        on_each_rank([](LinearSystem &system, MPI_Comm) {
-            system.read_solution();
+        if (result_.steps.empty() && !input_.print_folder.empty()) {
+            on_each_rank(
+                [&](LinearSystem &system, MPI_Comm) { system.print(input_.print_folder); });
+        }
+        step.read_seconds = most_seconds([](LinearSystem &system) {
+            const double seconds = system.read_solution();
             system.destroy_grid_and_stencil();
+            return seconds;
         });
 
         halo_->fill([&](size_t patch) { return patches_[patch].solution.data(); });
-        step.verification =
-            verify(input_, *equation_, matrix_step_, patches_, step.reported_residual);
+        step.verification = verify(input_, *equation_, singular_parts_, matrix_step_, patches_,
+                                   step.reported_residual);
         return step;
     }
 
@@ -163,6 +186,7 @@ private:
     std::vector<std::unique_ptr<LinearSystem>> systems_;
     std::unique_ptr<HaloExchange> halo_;
     std::unique_ptr<Equation> equation_;
+    SingularParts singular_parts_;
     int matrix_step_ = 0; // the step whose matrix hypre holds
     Result result_;
 };

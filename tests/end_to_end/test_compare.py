@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 import csv
 import json
+import re
 import statistics
 import sys
 
 import pytest
-from helpers import BUILD, ELBOW, SCRIPTS, fails, run
+from helpers import BUILD, ELBOW, ROOT, SCRIPTS, fails, run
 
 # The python3 on PATH need not be the one that Debian's packages serve.
 WITH_MATPLOTLIB = [sys.executable, BUILD / "hypre-compare"]
@@ -52,6 +53,9 @@ def test_the_default_study_has_every_kind_of_threads(tmp_path):
         speedup = entry["solve_speedup"]["median"]
         assert speedup == stock["solve_seconds"]["median"] / entry["solve_seconds"]["median"]
         assert f"{speedup:.2f}x" in table
+        speedup = stock["runs"][0]["step_seconds"] / entry["runs"][0]["step_seconds"]
+        assert entry["step_speedup"]["median"] == speedup
+        assert f"{speedup:.2f}x" in table
 
 
 def test_different_answers_stop_the_comparison(tmp_path):
@@ -61,8 +65,73 @@ def test_different_answers_stop_the_comparison(tmp_path):
     assert [entry["name"] for entry in entries if entry["runs"]] == ["stock"]
 
 
-def test_a_failed_run_stops_the_comparison():
-    assert "did not converge" in fails(*compare(BUILD, "--maxiterations", 1))
+def test_a_contender_that_does_not_converge_where_stock_does_stops_the_comparison(tmp_path):
+    programs_with(tmp_path, f'exec "{BUILD}/hypre-miniapp" "$@" --maxiterations 1')
+    assert "did not converge within" in fails(*compare(tmp_path)).splitlines()[-1]
+
+
+def test_when_none_converges_the_time_per_iteration_is_compared(tmp_path):
+    options = ["--maxiterations", 2, "--layouts", "2x1x1", "--json", tmp_path / "out.json"]
+    done = run(*compare(BUILD, *options), check=False)
+    entries = json.loads((tmp_path / "out.json").read_text())["comparisons"][0]["contenders"]
+    milliseconds = 1e3 * entries[-1]["runs"][0]["solve_seconds"] / 2
+    assert done.returncode == 1
+    assert re.search(rf"^patched, 2x1x1 .* no +2 .* {milliseconds:.3f} ", done.stdout, re.MULTILINE)
+    assert re.search(r"\nNo contender converged.* at fault.*--maxiterations.*\n$", done.stdout)
+
+
+def program_that_edits(path, program, edit):
+    """`edit` is a Python statement on the `result` that the program prints."""
+    path.write_text(
+        f"#!{sys.executable}\nimport json, subprocess, sys\n"
+        f"result = json.loads(subprocess.check_output([{str(program)!r}, *sys.argv[1:]]))\n"
+        f"{edit}\nprint(json.dumps(result, indent=2))\n"
+    )
+    path.chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    ("single_step", "ending"),
+    [
+        (4, "'patched', at 3.00x stock's speed: link the patched hypre and run 1 process."),
+        (1, "run 1 process with HYPRE_EP_PRECISION=single."),
+    ],
+)
+def test_the_last_sentence_goes_by_the_whole_step(tmp_path, single_step, ending):
+    """Single precision has the fastest solve in both cases."""
+    times = f"(1, {single_step}) if result['precision'] == 'single' else (2, 2)"
+    for name, pair in (("hypre-miniapp-stock", "3, 6"), ("hypre-miniapp", times)):
+        edit = f"result['solve_seconds'], result['step_seconds'] = {pair}"
+        program_that_edits(tmp_path / name, BUILD / name, edit)
+    assert run(*compare(tmp_path, "--cores", 1, "--single")).stdout.endswith(f"{ending}\n")
+
+
+def test_precision_goes_only_to_the_patched_contenders():
+    commands = run(*compare(BUILD, "--precision", "single", "--dry-run")).stdout.splitlines()
+    assert ["PRECISION=single" in command for command in commands] == [False] * 2 + [True] * 3
+
+
+def test_results_of_format_1_without_the_time_of_a_step_load_whole(tmp_path):
+    stored = ROOT / "tests/end_to_end/format_1_results.json"
+    table = run(SCRIPTS / "hypre-compare", "report", stored, "--csv", tmp_path / "out.csv").stdout
+    with (tmp_path / "out.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    entries = json.loads(stored.read_text())["comparisons"][0]["contenders"]
+    assert len(rows) == len(entries) == 2
+    for entry, row in zip(entries, rows):
+        assert f"{entry['solve_speedup']['median']:.2f}x" in table
+        (sample,) = entry["runs"]
+        assert all(row[key] == str(value) for key, value in sample.items() if key != "steps")
+    assert "Fastest over set-up and solve" in table
+
+
+def test_a_miniapp_of_format_1_without_the_time_of_a_step_takes_part(tmp_path):
+    added = "'step_seconds', 'write_seconds', 'read_seconds', 'precision'"
+    edit = f"result = {{key: value for key, value in result.items() if key not in ({added})}}"
+    program_that_edits(tmp_path / "old", BUILD / "hypre-miniapp-stock", edit)
+    table, (comparison,) = study(tmp_path, "compare", "--cores", 1, f"--other=old={tmp_path}/old")
+    assert f"{comparison['contenders'][-1]['solve_speedup']['median']:.2f}x" in table
+    assert "Fastest over set-up and solve" in table
 
 
 def test_an_interrupted_sweep_resumes_and_keeps_its_runs(tmp_path):

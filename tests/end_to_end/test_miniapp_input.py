@@ -32,7 +32,7 @@ def test_two_boxes_with_a_spacing_resolve():
         "pfmg",
         1e-8,
         3,
-        "plume",
+        "ice",
     )
     assert result["format_version"] == 1
     assert "iterations" not in result
@@ -79,7 +79,10 @@ def test_options_override_the_file():
 
 def test_components_bring_their_habits(tmp_path):
     assert resolve(tmp_path, TEXT.replace("ICE>", "ARCHES>"))["setupFrequency"] == 0
-    assert resolve(tmp_path, TEXT.replace("ICE>", "Wasatch>"))["stencil"] == "full"
+    wasatch = TEXT.replace("ICE>", "Wasatch>")
+    assert pick(resolve(tmp_path, wasatch), "stencil", "setupFrequency") == ("symmetric", 0)
+    plume = resolve(tmp_path, wasatch, "--problem", "plume")
+    assert pick(plume, "problem", "stencil", "setupFrequency") == ("plume", "full", 3)
 
 
 def test_the_last_solver_block_wins_and_a_models_parameters_do_not_count(tmp_path):
@@ -181,6 +184,19 @@ def test_includes_nest_take_sections_and_keep_their_own_lines(tmp_path):
         tmp_path, sub_skip="<Parameters><solver>pfmg</solver>\n<skip>2</skip></Parameters>"
     )
     assert "sub/skip.xml:3: <skip>: '2'" in fails(*miniapp_command(tmp_path / "in.ups"))
+
+
+def test_includes_are_found_in_folders_above_and_on_the_include_path(tmp_path):
+    for folder, skip in (("inputs", 1), ("other/inputs", 0)):
+        (tmp_path / folder).mkdir(parents=True)
+        write_includes(tmp_path / folder, ICE_skip=f"<skip>{skip}</skip>")
+    path = tmp_path / "inputs/ICE/in.ups"
+    path.write_text(TEXT.replace("<solver>", '<include href="inputs/ICE/skip.xml"/><solver>'))
+    command = [BUILD / "hypre-miniapp", "--dry-run", "--json", "-"]
+    assert json.loads(run(*command, "in.ups", cwd=path.parent).stdout)["skip"] == 1
+    folders = ["--include-path", path.parent, "--include-path", tmp_path / "other"]
+    assert json.loads(run(*command, *folders, path).stdout)["skip"] == 0
+    assert "--include-path" in fails(*command, path, "--include-path", tmp_path / "none")
 
 
 def chain(links, copies):

@@ -131,6 +131,28 @@ def test_single_precision_reaches_twelve_digits(problem):
     assert single["iterations"] <= miniapp(*arguments, stock=True)["iterations"] + 2
 
 
+def test_the_precision_option_does_what_the_variable_does_and_overrides_it():
+    def residual(*option, variable=""):
+        environment = {"HYPRE_EP_PRECISION": variable}
+        result = miniapp(*GRID, *PCG, "--endpoints", 2, *option, env=environment)
+        return result["precision"], result["true_residual"]
+
+    single = residual("--precision", "single")
+    assert single == residual(variable="single")
+    assert single[1] != residual("--precision", "double", variable="single")[1]
+    assert "needs the patched" in fails(*miniapp_command(*GRID, "--precision=single", stock=True))
+
+
+@pytest.mark.parametrize(("frequency", "share"), [(0, 0), (1, 1), (4, 0.25)])
+def test_a_whole_step_has_as_much_set_up_as_the_input_asks_for(frequency, share):
+    result = miniapp(*GRID, *PCG, "--setupFrequency", frequency, "--timesteps", 2)
+    first, second = (step["setup_seconds"] + step["write_seconds"] for step in result["steps"])
+    before = (first + second) / 2 if share == 1 else share * first + (1 - share) * second
+    rest = (result["solve_seconds"] + result["read_seconds"]) / 2
+    assert result["step_seconds"] == pytest.approx(before + rest)
+    assert min(per_step(result, "write_seconds") + per_step(result, "read_seconds")) > 0
+
+
 def test_threads_stay_inside_the_cores_given_and_too_few_bring_a_warning():
     cpu = max(os.sched_getaffinity(0))
     command = ["taskset", "-c", cpu, BUILD / "hypre-miniapp", ELBOW, "--json", "-"]

@@ -86,7 +86,16 @@ def test_solve(build, reference, line, env):
 
 @pytest.mark.parametrize(
     "scenario",
-    ["several-sets", "independent-solves", "refusals", "reused-patterns", "after-detach", "shared-world", "separate-communicators", "after-destroy"],
+    [
+        "several-sets",
+        "independent-solves",
+        "refusals",
+        "reused-patterns",
+        "after-detach",
+        "shared-world",
+        "separate-communicators",
+        "after-destroy",
+    ],
 )
 def test_scenario(build, scenario):
     assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr

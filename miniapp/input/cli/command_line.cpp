@@ -15,14 +15,17 @@ struct Sources {
     std::string variable;
     std::string matrix;
     std::string rhs;
+    std::vector<std::string> include_folders;
+    bool names_problem = false;
 };
 
 Input read_file(const Sources &sources) {
     pugi::xml_document document;
-    load_xml(sources.file, document);
+    load_xml(sources.file, sources.include_folders, document);
     const Node root = document.document_element();
     if (std::string(root.name()) == "Uintah_specification") {
-        return read_ups(root, sources.level, sources.variable);
+        return read_ups(root, sources.level, sources.variable,
+                        sources.matrix.empty() && !sources.names_problem);
     }
     if (std::string(root.name()) != "input") {
         fail(root, "a Uintah input starts with <Uintah_specification>, the paper's with <input>");
@@ -57,6 +60,12 @@ Input defaults(const Sources &sources, const Library &library) {
         input.team_size = in_context("HYPRE_EP_TEAM_SIZE",
                                      [&] { return parse_integer(team_size, 1, max_threads); });
     }
+    const char *precision = getenv("HYPRE_EP_PRECISION");
+    if (library.patched && precision != nullptr && *precision != '\0') {
+        input.precision = in_context("HYPRE_EP_PRECISION", [&] {
+            return parse_choice(precision, {"double", "single"});
+        });
+    }
     return input;
 }
 
@@ -64,6 +73,10 @@ void check(const Input &input, const Library &library) {
     if (!library.patched && (input.endpoints > 1 || (input.team_size > 1 && !library.openmp))) {
         throw InputError("--endpoints and --team-size need the patched hypre, but this program is "
                          "linked to stock");
+    }
+    if (!library.patched && input.precision != "double") {
+        throw InputError(
+            "--precision single needs the patched hypre, but this program is linked to stock");
     }
     if (!library.patched && input.timers) {
         throw InputError("--timers needs the patched hypre, but this program is linked to stock");
@@ -99,6 +112,12 @@ void add_sources(CLI::App &app, Sources &sources) {
         ->needs(file);
     app.add_option("--variable", sources.variable, "Take FILE's <Parameters> for this variable")
         ->type_name("NAME")
+        ->needs(file);
+    app.add_option("--include-path", sources.include_folders,
+                   "Also look here for the files that FILE includes; may repeat")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""))
         ->needs(file);
     CLI::Option *matrix =
         app.add_option("--matrix", sources.matrix, "Solve what HYPRE_StructMatrixPrint wrote")
@@ -152,9 +171,11 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
         throw InputError("give a .ups file, --cells X,Y,Z or --matrix PREFIX; see --help");
     }
 
+    sources.names_problem = app.count("--problem") > 0;
     Input input = defaults(sources, library);
     options.apply(input);
     input.json = json;
+    input.writes_matrix_once = input.writes_matrix_once && app.count("--updateCoefFrequency") == 0;
     check(input, library);
     return {input, ""};
 }

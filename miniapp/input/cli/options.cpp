@@ -67,19 +67,22 @@ void add_problem_options(Overrides &options) {
                     input.grid.periodic = {flags[0] == 1, flags[1] == 1, flags[2] == 1};
                 });
     options.add("--problem", "NAME",
-                "Model equation: laplace (default), plume (default for a .ups), bubble, paper",
+                "Solve laplace (the default without a FILE), plume, bubble or paper, in place of a "
+                ".ups file's own equation",
                 [](Input &input, const std::string &text) {
                     input.problem = parse_choice(text, {"laplace", "plume", "bubble", "paper"});
                 });
-    options.add("--stencil", "NAME", "symmetric (default) or full (default for Wasatch)",
+    options.add("--stencil", "NAME",
+                "symmetric (default) or full (default for Wasatch with a variable density)",
                 [](Input &input, const std::string &text) {
                     input.symmetric = parse_choice(text, {"symmetric", "full"}) == "symmetric";
                 });
-    options.add("--guess", "NAME",
-                "Start each solve from the previous solution (default) or from zero",
-                [](Input &input, const std::string &text) {
-                    input.zero_guess = parse_choice(text, {"previous", "zero"}) == "zero";
-                });
+    options.add(
+        "--guess", "NAME",
+        "Start each solve from the previous solution (default) or from zero (default for ICE)",
+        [](Input &input, const std::string &text) {
+            input.zero_guess = parse_choice(text, {"previous", "zero"}) == "zero";
+        });
     options.add_count("--timesteps", "Steps to take (3)", &Input::timesteps, max_timesteps);
     options.add("--reassemble", "0|1",
                 "Call Assemble on a rewritten symmetric matrix, which Uintah does not (1 on stock)",
@@ -95,6 +98,11 @@ void add_solver_options(Overrides &options) {
             "--" + tag.name + (tag.option.empty() ? "" : ",--" + tag.option), "VALUE", tag.help,
             [&tag](Input &input, const std::string &text) { tag.set(input.parameters, text); });
     }
+    options.add("--precision", "NAME",
+                "Of a PFMG preconditioner: double or single (HYPRE_EP_PRECISION, or double)",
+                [](Input &input, const std::string &text) {
+                    input.precision = parse_choice(text, {"double", "single"});
+                });
 }
 
 void add_layout_options(Overrides &options) {
@@ -124,6 +132,14 @@ void add_mode_options(Overrides &options) {
     options.start_group("Modes");
     options.add_flag("--timers", "Also print the solves' time by level and operation",
                      &Input::timers);
+    options.add("--print-system", "DIR", "Also print the first solve's system, as DIR/A and DIR/b",
+                [](Input &input, const std::string &text) {
+                    // hypre forms the file's name in a buffer of 255 bytes.
+                    if (text.empty() || text.size() > 240) {
+                        throw InputError("the folder's name must have 1 to 240 bytes");
+                    }
+                    input.print_folder = text;
+                });
     options.add_flag("--dry-run", "Resolve the input, and predict messages and load balance",
                      &Input::dry_run);
     options.add_count("--processes", "With --dry-run: the processes to plan for (those launched)",

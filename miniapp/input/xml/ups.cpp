@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/input/xml/ups.hpp"
 
+#include "miniapp/input/xml/ups_component.hpp"
 #include "miniapp/input/xml/ups_grid.hpp"
 
 namespace miniapp {
@@ -10,16 +11,6 @@ namespace {
 const std::string under_a_solver = "(parent::PressureSolver or parent::PoissonSolver or "
                                    "parent::ImplicitSolver or parent::Pressure or "
                                    "parent::SolverTest or parent::Solver)";
-
-std::vector<Node> find_all(Node root, const std::string &xpath) {
-    pugi::xpath_node_set found = root.select_nodes(xpath.c_str());
-    found.sort();
-    std::vector<Node> nodes;
-    for (const pugi::xpath_node &one : found) {
-        nodes.push_back(one.node());
-    }
-    return nodes;
-}
 
 Parameters read_parameters(Node block) {
     std::vector<std::string> names;
@@ -48,7 +39,8 @@ void refuse_misspelt_block(Node root) {
     }
 }
 
-void take_solver_block(Node root, const std::string &variable, Input &input) {
+// Returns the block that applies, which may be empty.
+Node take_solver_block(Node root, const std::string &variable, Input &input) {
     const std::vector<Node> blocks =
         find_all(root, ".//Parameters[" + under_a_solver + " or solver or preconditioner]");
     Node chosen;
@@ -67,12 +59,17 @@ void take_solver_block(Node root, const std::string &variable, Input &input) {
     }
     if (chosen.empty()) {
         input.notes.emplace_back("the file has no solver <Parameters>; Uintah's defaults apply");
-        return;
+        return chosen;
     }
     if (blocks.size() > 1) {
         input.notes.push_back("of " + std::to_string(blocks.size()) + " solver blocks, " +
                               where(chosen) + " applies; see --variable");
     }
+    return chosen;
+}
+
+// These hold for any model equation.
+void take_storage_and_set_up(Node chosen, Input &input) {
     input.symmetric = chosen.select_node("ancestor::Wasatch").node().empty();
     if (!chosen.select_node("ancestor::ARCHES").node().empty() &&
         input.parameters.setup_frequency != 0) {
@@ -84,7 +81,7 @@ void take_solver_block(Node root, const std::string &variable, Input &input) {
 
 } // namespace
 
-Input read_ups(Node root, int level, const std::string &variable) {
+Input read_ups(Node root, int level, const std::string &variable, bool with_physics) {
     Input input;
     input.problem = "plume";
     input.level = level;
@@ -102,7 +99,11 @@ Input read_ups(Node root, int level, const std::string &variable) {
                               std::to_string(level) + " is solved; see --level");
     }
     refuse_misspelt_block(root);
-    take_solver_block(root, variable, input);
+    const Node solver_block = take_solver_block(root, variable, input);
+    take_storage_and_set_up(solver_block, input);
+    if (with_physics) {
+        read_component(root, solver_block, input);
+    }
     return input;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Reads the grid and the solver's settings from a Uintah input file, and ignores its physics.
+// Reads a Uintah input file: the grid, the solver's settings, and what shapes the matrix.
 #pragma once
 
 #include "miniapp/input/input.hpp"
@@ -7,7 +7,8 @@
 
 namespace miniapp {
 
-// An empty `variable` takes the last solver block. Throws an InputError.
-Input read_ups(Node root, int level, const std::string &variable);
+// An empty `variable` takes the last solver block. Without physics, the problem is the plume.
+// Throws an InputError.
+Input read_ups(Node root, int level, const std::string &variable, bool with_physics);
 
 } // namespace miniapp

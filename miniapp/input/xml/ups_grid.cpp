@@ -8,8 +8,6 @@
 namespace miniapp {
 namespace {
 
-using Point = std::array<double, 3>;
-
 constexpr size_t max_boxes = 10'000;
 
 Index parse_counts(const std::string &text) {
@@ -117,6 +115,7 @@ Grid read_level(Node level) {
     }
 
     Grid grid;
+    grid.origin = coordinates.origin;
     grid.spacing = coordinates.spacing;
     for (const Node box : boxes) {
         grid.blocks.push_back(read_block(level, box, coordinates));

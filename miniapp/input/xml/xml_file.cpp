@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <sstream>
+#include <utility>
 
 namespace miniapp {
 namespace {
@@ -21,7 +22,7 @@ constexpr const char *place_attribute = "#place";
 // Their includes are physics or output, and need not be at hand.
 constexpr const char *includes_that_matter =
     ".//include[not(ancestor::include or ancestor::MaterialProperties or "
-    "ancestor::BoundaryConditions or ancestor::DataArchiver)]";
+    "ancestor::DataArchiver)]";
 
 // Offsets must come in rising order.
 class LineCounter : public pugi::xml_tree_walker {
@@ -52,6 +53,9 @@ private:
 
 class Loader {
 public:
+    explicit Loader(const std::vector<std::string> &include_folders)
+        : include_folders_(include_folders) {}
+
     void load(const std::string &path, pugi::xml_document &document) {
         const std::string text = read_xml_text(path);
         bytes_ += text.size();
@@ -67,7 +71,7 @@ public:
 
     void resolve_includes(const std::string &path, Node top, const std::string &section) {
         std::error_code unknown;
-        open_.emplace_back(fs::weakly_canonical(path, unknown), section);
+        open_.emplace_back(fs::weakly_canonical(fs::absolute(path, unknown), unknown), section);
         for (const pugi::xpath_node &include : top.select_nodes(includes_that_matter)) {
             resolve(path, include.node());
         }
@@ -75,25 +79,47 @@ public:
     }
 
 private:
-    // As in Uintah: beside the including file, or else in the working folder.
-    static std::string find_file(const std::string &including, Node include) {
+    bool may_be_missing(Node include) const {
+        return in_boundary_conditions_ ||
+               !include.select_node("ancestor::BoundaryConditions").node().empty();
+    }
+
+    // Uintah's own inputs name their includes from a folder above them, where it is started.
+    std::vector<fs::path> search_folders(const std::string &including) const {
+        std::vector<fs::path> folders{fs::path(including).parent_path()};
+        folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
+        folders.emplace_back();
+        for (auto file = open_.rbegin(); file != open_.rend(); ++file) {
+            for (fs::path folder = file->first; folder.has_relative_path();) {
+                folder = folders.emplace_back(folder.parent_path());
+            }
+        }
+        return folders;
+    }
+
+    // Empty if the file is missing and may be.
+    std::string find_file(const std::string &including, Node include) const {
         const std::string href = trimmed(include.attribute("href").value());
         if (href.empty()) {
             fail(include, "has no href");
         }
         std::error_code unknown;
-        for (const fs::path &path : {fs::path(including).parent_path() / href, fs::path(href)}) {
-            if (fs::is_regular_file(path, unknown)) {
-                return path.string();
+        for (const fs::path &folder : search_folders(including)) {
+            if (fs::is_regular_file(folder / href, unknown)) {
+                return (folder / href).string();
             }
         }
-        fail(include,
-             "there is no file " + in_quotes(href) + " beside this one or in the working folder");
+        if (!may_be_missing(include)) {
+            fail(include, "there is no file " + in_quotes(href) +
+                              " beside this one, in a folder above it or in the working folder; "
+                              "see --include-path");
+        }
+        return "";
     }
 
     void check_limits(Node include, const std::string &path, const std::string &section) {
         std::error_code unknown;
-        const std::pair wanted(fs::weakly_canonical(path, unknown), section);
+        const std::pair wanted(fs::weakly_canonical(fs::absolute(path, unknown), unknown), section);
         if (std::count(open_.begin(), open_.end(), wanted) > 0) {
             fail(include, "the includes form a cycle through " + path);
         }
@@ -108,6 +134,9 @@ private:
 
     void resolve(const std::string &including, Node include) {
         const std::string path = find_file(including, include);
+        if (path.empty()) {
+            return;
+        }
         const std::string section = trimmed(include.attribute("section").value());
         check_limits(include, path, section);
         pugi::xml_document document;
@@ -124,7 +153,9 @@ private:
         if (part.empty()) {
             fail(include, path + " has no section " + in_quotes(section));
         }
+        const bool outer = std::exchange(in_boundary_conditions_, may_be_missing(include));
         resolve_includes(path, part, section);
+        in_boundary_conditions_ = outer;
         if (part != document.document_element()) {
             include.parent().insert_copy_before(part, include);
         } else {
@@ -135,15 +166,18 @@ private:
         include.parent().remove_child(include);
     }
 
+    const std::vector<std::string> &include_folders_;
     std::vector<std::pair<fs::path, std::string>> open_;
     size_t bytes_ = 0;
     int includes_ = 0;
+    bool in_boundary_conditions_ = false; // of a file that includes the current one
 };
 
 } // namespace
 
-void load_xml(const std::string &path, pugi::xml_document &document) {
-    Loader loader;
+void load_xml(const std::string &path, const std::vector<std::string> &include_folders,
+              pugi::xml_document &document) {
+    Loader loader(include_folders);
     loader.load(path, document);
     loader.resolve_includes(path, document.document_element(), "");
 }
@@ -185,6 +219,16 @@ void allow_only(Node parent, const std::vector<std::string> &names, const std::s
         }
         fail(child, "is not " + kind + "; those are " + joined(names));
     }
+}
+
+std::vector<Node> find_all(Node root, const std::string &xpath) {
+    pugi::xpath_node_set found = root.select_nodes(xpath.c_str());
+    found.sort();
+    std::vector<Node> nodes;
+    for (const pugi::xpath_node &one : found) {
+        nodes.push_back(one.node());
+    }
+    return nodes;
 }
 
 std::string text_of(Node node) {

@@ -92,6 +92,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")
     add("--layouts", type=layouts, metavar="PxExT,...", help="patched layouts of one node")
     add("--single", action="store_true", help="add a single-precision preconditioner")
+    add("--precision", choices=["double", "single"], help="of all patched preconditioners")
     add(
         "--other",
         type=named_program,

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import shutil
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +38,13 @@ RUNGS = {
     "+ fused cycle": {"FUSED": "1"},
 }
 SINGLE = {"HYPRE_EP_PRECISION": "single"}
+
+
+def with_precision(contender: Contender, precision: str) -> Contender:
+    """Stock has no choice, and a rung of the ladder keeps its own."""
+    if contender.name.startswith("stock"):
+        return contender
+    return replace(contender, switches={"HYPRE_EP_PRECISION": precision} | contender.switches)
 
 
 def find_program(name: str, folder: Path | None) -> Path | None:

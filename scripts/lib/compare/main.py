@@ -13,7 +13,7 @@ import sys
 from ..figures import CheckError, Json, check_writable, write_json, write_whole
 from .arguments import parse_arguments
 from .plan import plan
-from .results import FORMAT_VERSION, identity_of, read_results
+from .results import FORMAT_VERSION, identity_of, read_results, stock_converged
 from .sweep import missing_runs, sweep
 from .tables import as_csv, as_text
 
@@ -89,6 +89,9 @@ def measure(options: argparse.Namespace) -> None:
         raise
     finally:
         present(results, options)
+    for comparison in results["comparisons"]:
+        if not stock_converged(comparison):
+            raise CheckError(f"stock did not converge on {comparison['name']}")
 
 
 def main() -> None:

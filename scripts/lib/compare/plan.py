@@ -11,7 +11,7 @@ import shlex
 from pathlib import Path
 
 from ..figures import CheckError, Json
-from .contenders import SINGLE, Contender, Field
+from .contenders import SINGLE, Contender, Field, with_precision
 from .launchers import Launcher, Placement
 from .workloads import METHOD, WORKLOADS
 
@@ -62,6 +62,8 @@ def contenders_of(options: argparse.Namespace, cores: int) -> list[Contender]:
         "ladder": field.for_ladder,
         "search": field.for_search,
     }.get(options.study, field.for_scaling)()
+    if options.precision:
+        contenders = [with_precision(contender, options.precision) for contender in contenders]
     if options.single:
         contenders.append(field.patched("patched, single", field.plain, SINGLE))
     for name, program in options.other:

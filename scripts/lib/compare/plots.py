@@ -13,7 +13,7 @@ from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from ..figures import CheckError, Json, write_whole
 from .plan import SCALING
-from .results import by_problem, measured
+from .results import by_problem, iteration_seconds, measured, speedup, stock_converged
 
 STOCK, PATCHED, OTHER = "#8c8c8c", "#0072b2", "#e69f00"
 
@@ -39,7 +39,11 @@ def colour_of(entry: Json) -> str:
 
 def draw_speedups(axes: Axes, comparison: Json) -> None:
     entries = measured(comparison)
-    speedups = [entry["solve_speedup"] for entry in entries]
+    solved = stock_converged(comparison)
+    speedups = [
+        entry["solve_speedup"] if solved else speedup(entries[0], entry, iteration_seconds)
+        for entry in entries
+    ]
     bars = axes.barh(
         range(len(entries)),
         [one["median"] for one in speedups],
@@ -52,7 +56,7 @@ def draw_speedups(axes: Axes, comparison: Json) -> None:
     axes.invert_yaxis()
     axes.axvline(1, color="black", linewidth=0.6, linestyle=":")
     axes.margins(x=0.16)
-    axes.set_xlabel("solve speed-up over stock")
+    axes.set_xlabel("solve speed-up over stock" if solved else "speed-up per iteration; no answer")
 
 
 def draw_scaling(axes: Axes, series: list[Json], study: str) -> None:

@@ -4,17 +4,22 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 
 from ..figures import CheckError, Json, spread
 
 FORMAT_VERSION = 1
 MEASURES = ("setup_seconds", "solve_seconds", "waiting_seconds", "peak_megabytes")
+# Earlier releases wrote format 1 without these, and without "correct".
+STEP_MEASURES = ("write_seconds", "read_seconds", "step_seconds")
 PROVENANCE = ("version", "hypre_version", "flags", "compiler", "mpi", "processor")
 
 
 def sample_of(result: Json) -> Json:
     sample = {key: result[key] for key in ("iterations", "true_residual", *MEASURES)}
+    sample |= {key: result[key] for key in (*STEP_MEASURES, "correct") if key in result}
     sample["steps"] = [
         {key: step[key] for key in ("step", "iterations", "solution_norm")}
         for step in result["steps"]
@@ -23,20 +28,39 @@ def sample_of(result: Json) -> Json:
 
 
 def record(comparison: Json, entry: Json, result: Json) -> None:
-    """A speed-up is the median of the rounds' ratios, so that a slow spell hits both sides."""
     baseline = comparison["contenders"][0]
     if entry is baseline:
         comparison |= {"cells": result["cells"], "patches": result["patches"]}
     entry |= {key: result[key] for key in (*PROVENANCE, "iterations", "notes")}
     entry["runs"].append(sample_of(result))
-    entry["true_residual"] = max(run["true_residual"] for run in entry["runs"])
-    for measure in MEASURES:
-        entry[measure] = spread([run[measure] for run in entry["runs"]])
+    residuals = [run["true_residual"] for run in entry["runs"]]
+    entry["true_residual"] = None if None in residuals else max(residuals)  # None is not a number
+    for measure in (*MEASURES, *STEP_MEASURES):
+        if all(measure in run for run in entry["runs"]):
+            entry[measure] = spread([run[measure] for run in entry["runs"]])
     for other in measured(comparison):
-        pairs = list(zip(baseline["runs"], other["runs"]))
-        for phase in ("setup", "solve"):
+        for phase in ("setup", "solve", "step"):
             key = f"{phase}_seconds"
-            other[f"{phase}_speedup"] = spread([old[key] / new[key] for old, new in pairs])
+            if key in baseline and key in other:
+                other[f"{phase}_speedup"] = speedup(baseline, other, itemgetter(key))
+
+
+def speedup(baseline: Json, entry: Json, seconds_of: Callable[[Json], float]) -> Json:
+    """The median of the rounds' ratios, so that a slow spell hits both sides."""
+    pairs = zip(baseline["runs"], entry["runs"])
+    return spread([seconds_of(old) / seconds_of(new) for old, new in pairs])
+
+
+def iteration_seconds(run: Json) -> float:
+    return float(run["solve_seconds"] / max(1, sum(step["iterations"] for step in run["steps"])))
+
+
+def converged(entry: Json) -> bool:
+    return all(run.get("correct", True) for run in entry["runs"])
+
+
+def stock_converged(comparison: Json) -> bool:
+    return converged(comparison["contenders"][0])
 
 
 def measured(comparison: Json) -> list[Json]:

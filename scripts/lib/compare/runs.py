@@ -16,6 +16,14 @@ from ..figures import ALLOW_ROOT, CheckError, Json
 ERROR_MARK = b"hypre-miniapp: error: "
 
 
+class FailedRunError(CheckError):
+    """A command ended with an error, perhaps after it had printed a result."""
+
+    def __init__(self, message: str, printed: str) -> None:
+        super().__init__(message)
+        self.printed = printed
+
+
 def pass_on_errors(process: subprocess.Popen[bytes]) -> str:
     """Copies stderr as it comes. Returns the mini-app's first error, which MPI's text may bury."""
     cause = b""
@@ -45,24 +53,36 @@ def output_of(command: list[str]) -> str:
             finally:
                 process.terminate()  # not killed, so that a launcher takes its ranks along
                 pass_on_errors(process)  # a closed pipe would kill it before it has done so
-        if status == 0:
-            printed.seek(0)
-            return printed.read().decode(errors="replace")
+        printed.seek(0)
+        text = printed.read().decode(errors="replace")
+    if status == 0:
+        return text
     if not cause and status in (-signal.SIGKILL, 128 + signal.SIGKILL):
         cause = "a process was killed, as happens when a node or a job runs out of memory"
     failure = f"this failed with status {status}: {shlex.join(command)}"
-    raise CheckError(f"{cause}; {failure}" if cause else failure)
+    raise FailedRunError(f"{cause}; {failure}" if cause else failure, text)
 
 
-def run_once(entry: Json) -> Json:
+def result_in(printed: str) -> Json:
     """A site's prologue, or an MPI's warning, may stand before or after the result."""
-    command = shlex.join(entry["command"])
-    printed = "\n" + output_of(entry["command"])
     try:
-        start = printed.index('\n{\n  "format_version"')
-        result: Json = json.JSONDecoder().raw_decode(printed, start + 1)[0]
-    except ValueError as error:
-        raise CheckError(f"this did not print the mini-app's JSON: {command}") from error
+        start = ("\n" + printed).index('\n{\n  "format_version"')
+        result: Json = json.JSONDecoder().raw_decode(printed, start)[0]
+    except ValueError:
+        return {}
+    return result
+
+
+def run_once(entry: Json, must_converge: bool) -> Json:
+    command = shlex.join(entry["command"])
+    try:
+        result = result_in(output_of(entry["command"]))
+    except FailedRunError as failure:
+        result = result_in(failure.printed)
+        if must_converge or result.get("correct", True):
+            raise
+    if not result:
+        raise CheckError(f"this did not print the mini-app's JSON: {command}")
     if not result.get("steps"):
         raise CheckError(f"this solved nothing, so there is nothing to time: {command}")
     if result["processes"] != entry["processes"]:

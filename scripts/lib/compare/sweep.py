@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from ..figures import Json
-from .results import record, sample_of
+from .results import converged, record, sample_of
 from .runs import check_agreement, run_once
 
 
@@ -37,8 +37,11 @@ def sweep(results: Json, save: Callable[[], None]) -> None:
             file=sys.stderr,
             flush=True,
         )
-        result = run_once(entry)
-        for expected in comparison["contenders"][0]["runs"][:1]:
-            check_agreement(expected, sample_of(result), entry)
+        # Where stock has an answer, every contender must have the same.
+        baseline = comparison["contenders"][0]
+        must_agree = bool(baseline["runs"]) and converged(baseline)
+        result = run_once(entry, must_converge=must_agree)
+        if must_agree:
+            check_agreement(baseline["runs"][0], sample_of(result), entry)
         record(comparison, entry, result)
         save()

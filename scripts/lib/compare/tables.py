@@ -6,10 +6,23 @@ from __future__ import annotations
 import csv
 import io
 import shlex
+from operator import itemgetter
 
 from ..figures import Json, spread
+from .conclusion import conclusion
 from .plan import SCALING
-from .results import MEASURES, PROVENANCE, by_problem, layout_of, measured
+from .results import (
+    MEASURES,
+    PROVENANCE,
+    STEP_MEASURES,
+    by_problem,
+    converged,
+    iteration_seconds,
+    layout_of,
+    measured,
+    speedup,
+    stock_converged,
+)
 from .sweep import missing_runs
 
 
@@ -41,9 +54,35 @@ def speedup_table(entries: list[Json], is_ladder: bool) -> list[str]:
         row = [entry["name"], layout_of(entry), str(entry["iterations"])]
         row.append(f"{entry['true_residual']:.1e}")
         row += [ranged(entry[f"{phase}_speedup"], 2, "x") for phase in ("setup", "solve")]
-        pairs = zip(last["runs"], entry["runs"])
-        gain = spread([old["solve_seconds"] / new["solve_seconds"] for old, new in pairs])
+        gain = speedup(last, entry, itemgetter("solve_seconds"))
         rows.append(row + [ranged(gain, 2, "x")] * is_ladder)
+    return aligned(rows)
+
+
+def step_table(entries: list[Json]) -> list[str]:
+    if not all("step_speedup" in entry for entry in entries):
+        return []
+    rows = [["hypre", "write s", "read s", "one whole step s", "step speed-up"]]
+    for entry in entries:
+        times = [ranged(entry[measure], 4) for measure in STEP_MEASURES]
+        rows.append([entry["name"], *times, ranged(entry["step_speedup"], 2, "x")])
+    return ["", *aligned(rows)]
+
+
+def iteration_table(entries: list[Json]) -> list[str]:
+    """Solves that end without an answer may end at different counts."""
+    rows = [["hypre", "layout", "converged", "iters", "residual", "ms per iteration", "speed-up"]]
+    for entry in entries:
+        residual = entry["true_residual"]
+        rows.append(
+            [
+                *(entry["name"], layout_of(entry), "yes" if converged(entry) else "no"),
+                str(entry["iterations"]),
+                "nan" if residual is None else f"{residual:.1e}",
+                ranged(spread([1e3 * iteration_seconds(run) for run in entry["runs"]]), 3),
+                ranged(speedup(entries[0], entry, iteration_seconds), 2, "x"),
+            ]
+        )
     return aligned(rows)
 
 
@@ -70,20 +109,27 @@ def best_layout(comparison: Json) -> list[str]:
     ]
     return [
         f"best: {best['name']}, as {best['processes']} processes with --endpoints"
-        f" {best['endpoints']} --team-size {best['team_size']}"
+        f" {best['endpoints']} --team-size {best['team_size']}, by solve time"
         + (f"; within its range: {', '.join(close)}" if close else "")
     ]
 
 
 def comparison_lines(comparison: Json, study: str) -> list[str]:
     entries = measured(comparison)
+    if stock_converged(comparison):
+        tables = [
+            *times_table(entries),
+            "",
+            *speedup_table(entries, study == "ladder"),
+            *step_table(entries),
+            *(best_layout(comparison) if study == "search" else []),
+        ]
+    else:
+        tables = iteration_table(entries)
     return [
         f"{comparison['name']}: {comparison['cells']} cells in {comparison['patches']} patches,"
         f" on {comparison['nodes']} x {comparison['cores']} cores",
-        *times_table(entries),
-        "",
-        *speedup_table(entries, study == "ladder"),
-        *(best_layout(comparison) if study == "search" else []),
+        *tables,
         *notes_of(entries),
         "",
     ]
@@ -116,8 +162,10 @@ def as_text(results: Json) -> str:
     for name, series in by_problem(results).items():
         for comparison in series:
             lines += comparison_lines(comparison, results["study"])
-        if results["study"] in SCALING:
+        if results["study"] in SCALING and all(map(stock_converged, series)):
             lines += efficiency_lines(name, series, results["study"])
+        if sentence := conclusion(series[-1]):
+            lines += [*sentence, ""]
     if missing := len(missing_runs(results)):
         lines.append(f"unfinished: {missing} runs are missing")
     return "\n".join(lines).rstrip() + "\n"
@@ -128,8 +176,9 @@ def as_csv(results: Json) -> bytes:
     of_comparison = ("nodes", "cores", "cells", "patches")
     of_entry = ("processes", "endpoints", "team_size", "precision", *PROVENANCE)
     of_run = ("iterations", "true_residual", *MEASURES)
+    added = (*STEP_MEASURES, "correct")
     header = ["format_version", "study", "problem", "contender", "round"]
-    rows: list[list[object]] = [[*header, *of_run, *of_comparison, *of_entry, "command"]]
+    rows: list[list[object]] = [[*header, *of_run, *of_comparison, *of_entry, "command", *added]]
     for comparison in results["comparisons"]:
         for entry in comparison["contenders"]:
             rows.extend(
@@ -140,6 +189,7 @@ def as_csv(results: Json) -> bytes:
                     *(comparison[key] for key in of_comparison),
                     *(entry[key] for key in of_entry),
                     shlex.join(entry["command"]),
+                    *(run.get(key) for key in added),
                 ]
                 for number, run in enumerate(entry["runs"], 1)
             )

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "miniapp/problem/printed_headers.hpp"
+#include "miniapp/problem/printed/headers.hpp"
 
 #include "miniapp/input/grid_check.hpp"
 #include "miniapp/input/text.hpp"
-#include "miniapp/problem/printed_lines.hpp"
+#include "miniapp/problem/printed/lines.hpp"
+#include "miniapp/problem/printed/stencil.hpp"
 
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-
-#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -19,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int max_boxes_in_file = 1'000'000;
+constexpr int max_entries = 1000;
 constexpr size_t rank_digits = 5;
 
 // What all files of one matrix or vector have in common.
@@ -109,37 +109,18 @@ std::vector<Box> read_grid(PrintedLines &lines, CommonHeader &form) {
     return boxes;
 }
 
-// hypre's multigrid solvers crash on any other.
-bool is_standard(const CommonHeader &form) {
-    std::set<Index> offsets;
-    int reach = 0;
-    for (const Index &offset : form.stencil) {
-        offsets.insert(offset);
-        if (form.symmetric) {
-            offsets.insert({-offset[0], -offset[1], -offset[2]});
-        }
-        reach = std::max(reach, std::abs(offset[0]) + std::abs(offset[1]) + std::abs(offset[2]));
-    }
-    const size_t expected =
-        (form.dimensions == 2 ? std::array{0, 5, 9, 0} : std::array{0, 7, 19, 27})[reach];
-    return offsets.size() == expected &&
-           form.stencil.size() == (form.symmetric ? expected / 2 + 1 : expected);
-}
-
 void read_stencil(PrintedLines &lines, CommonHeader &form) {
     lines.expect("Stencil:");
-    form.stencil.resize(integer_line(lines, "", 1, 27));
+    form.stencil.resize(integer_line(lines, "", 1, max_entries));
     for (int entry = 0; entry < static_cast<int>(form.stencil.size()); ++entry) {
         lines.advance_to("its stencil does");
         lines.integer(entry, entry);
         lines.expect(":");
         for (int axis = 0; axis < form.dimensions; ++axis) {
-            form.stencil[entry][axis] = lines.integer(-1, 1);
+            form.stencil[entry][axis] = lines.integer(-max_stencil_reach, max_stencil_reach);
         }
     }
-    if (!is_standard(form)) {
-        lines.fail("the stencil must have 5 or 9 points in 2D, or 7, 19 or 27 in 3D");
-    }
+    in_context(lines.place(), [&] { check_stencil(form.stencil, form.symmetric); });
     lines.advance_to("'Data:'");
 }
 
@@ -213,6 +194,30 @@ Grid grid_of(const PrintedFiles &printed, const CommonHeader &form) {
     return grid;
 }
 
+void fit_stencil(Input &input) {
+    Grid &grid = input.grid;
+    grid.ghost_layers = std::max(1, reach_of(input.printed_stencil));
+    for (int axis = 0; axis < 3; ++axis) {
+        if (grid.periodic[axis] && grid.bounds().size(axis) < grid.ghost_layers) {
+            throw InputError(input.matrix.prefix +
+                             ".*: the stencil reaches further than the period along " +
+                             "xyz"[axis]);
+        }
+    }
+    if (input.parameters.uses("ilu") && grid.ghost_layers > 1) {
+        throw InputError("ilu takes no stencil that reaches past the nearest cells");
+    }
+    if (input.parameters.uses_multigrid()) {
+        input.zero_entries =
+            entries_missing_for_multigrid(input.printed_stencil, input.symmetric, input.dimensions);
+    }
+    if (!input.zero_entries.empty()) {
+        input.notes.push_back(
+            "multigrid needs a standard stencil, so the printed one is padded with zeros to " +
+            std::to_string(input.stencil().size()) + " entries");
+    }
+}
+
 } // namespace
 
 void read_printed_headers(const World &world, Input &input) {
@@ -234,6 +239,7 @@ void read_printed_headers(const World &world, Input &input) {
         input.dimensions = matrix.dimensions;
         input.symmetric = matrix.symmetric;
         input.printed_stencil = matrix.stencil;
+        fit_stencil(input);
     });
 }
 

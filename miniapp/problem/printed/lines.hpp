@@ -18,6 +18,7 @@ public:
     bool advance();
     void advance_to(const std::string &expected);
     std::string text() const { return {line_.data(), end_}; }
+    std::string place() const { return path_ + ":" + std::to_string(number_); }
     int number() const { return number_; }
 
     // These read on along the line, and skip blanks.

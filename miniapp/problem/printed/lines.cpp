@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "miniapp/problem/printed_lines.hpp"
+#include "miniapp/problem/printed/lines.hpp"
 
 #include "miniapp/input/text.hpp"
 
@@ -93,7 +93,7 @@ void PrintedLines::expect_end() {
 }
 
 void PrintedLines::fail(const std::string &message) const {
-    throw InputError(path_ + ":" + std::to_string(number_) + ": " + message);
+    throw InputError(place() + ": " + message);
 }
 
 } // namespace miniapp

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "miniapp/problem/printed_system.hpp"
+#include "miniapp/problem/printed/system.hpp"
 
 #include "miniapp/geometry/box_tree.hpp"
 #include "miniapp/input/text.hpp"
-#include "miniapp/problem/printed_lines.hpp"
+#include "miniapp/problem/printed/lines.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -16,10 +16,11 @@ namespace {
 // Until a value has been read, its place holds NaN.
 class FieldReader {
 public:
-    FieldReader(const std::vector<Box> &patches, int dimensions, int values)
-        : patches_(patches), tree_(patches), dimensions_(dimensions), values_(values) {
+    FieldReader(const std::vector<Box> &patches, const Input &input, int values)
+        : patches_(patches), tree_(patches), ghost_layers_(input.grid.ghost_layers),
+          dimensions_(input.dimensions), values_(values) {
         for (const Box &patch : patches) {
-            fields_.emplace_back(values * patch.grown().cells(), 0);
+            fields_.emplace_back(values * patch.grown(ghost_layers_).cells(), 0);
         }
         for_each_value([](double &value, const Index & /*cell*/) { value = NAN; });
     }
@@ -56,7 +57,7 @@ private:
     }
 
     double &value_at(size_t patch, const Index &cell, int entry) {
-        const Box stored = patches_[patch].grown();
+        const Box stored = patches_[patch].grown(ghost_layers_);
         return fields_[patch][entry * stored.cells() + stored.offset(cell)];
     }
 
@@ -102,6 +103,7 @@ private:
 
     const std::vector<Box> &patches_;
     BoxTree tree_;
+    int ghost_layers_;
     int dimensions_;
     int values_;
     PrintedSystem::Fields fields_;
@@ -119,38 +121,41 @@ PrintedSystem::PrintedSystem(const World &world, const Input &input,
     }
     const int entries = static_cast<int>(input.printed_stencil.size());
     world.check_on_all([&] {
-        matrix_ = FieldReader(boxes, input.dimensions, entries).read(input.matrix);
-        rhs_ = FieldReader(boxes, input.dimensions, 1).read(input.rhs);
+        matrix_ = FieldReader(boxes, input, entries).read(input.matrix);
+        rhs_ = FieldReader(boxes, input, 1).read(input.rhs);
     });
     for (int entry = 0; input.symmetric && entry < entries; ++entry) {
-        halo.fill(
-            [&](size_t patch) { return &matrix_[patch][entry * boxes[patch].grown().cells()]; });
+        halo.fill([&](size_t patch) {
+            return &matrix_[patch][entry * patches[patch].with_ghosts().cells()];
+        });
     }
 }
 
-std::vector<double> PrintedSystem::cell_by_cell(const Fields &fields, const Box &patch) const {
+std::vector<double> PrintedSystem::cell_by_cell(const Fields &fields, const Box &patch,
+                                                size_t zeros) const {
     const std::vector<double> &arrays = fields[patch_at_.at(patch.lower)];
-    const Box stored = patch.grown();
+    const Box stored = patch.grown(input_.grid.ghost_layers);
     std::vector<double> values;
     patch.for_each([&](const Index &cell) {
         for (size_t at = stored.offset(cell); at < arrays.size(); at += stored.cells()) {
             values.push_back(arrays[at]);
         }
+        values.insert(values.end(), zeros, 0);
     });
     return values;
 }
 
 std::vector<double> PrintedSystem::coefficients(const Box &patch, int /*step*/) const {
-    return cell_by_cell(matrix_, patch);
+    return cell_by_cell(matrix_, patch, input_.zero_entries.size());
 }
 
 std::vector<double> PrintedSystem::source(const Box &patch, int /*step*/) const {
-    return cell_by_cell(rhs_, patch);
+    return cell_by_cell(rhs_, patch, 0);
 }
 
 void PrintedSystem::multiply(const Patch &patch, int /*step*/, const ProductVisitor &visit) const {
     const std::vector<double> &arrays = matrix_[patch_at_.at(patch.box.lower)];
-    const Box stored = patch.box.grown();
+    const Box stored = patch.with_ghosts();
     patch.box.for_each([&](const Index &cell) {
         const double *x = &patch.solution[stored.offset(cell)];
         double diagonal = 0;

@@ -16,17 +16,16 @@ public:
     PrintedSystem(const World &world, const Input &input, const std::vector<Patch> &patches,
                   const HaloExchange &halo);
 
-    // The right-hand side stays as it was printed.
-    bool singular() const override { return false; }
     std::vector<double> coefficients(const Box &patch, int step) const override;
     std::vector<double> source(const Box &patch, int step) const override;
     void multiply(const Patch &patch, int step, const ProductVisitor &visit) const override;
 
-    // For each patch, one array on its grown box after another.
+    // For each patch, one array with ghosts after another.
     using Fields = std::vector<std::vector<double>>;
 
 private:
-    std::vector<double> cell_by_cell(const Fields &fields, const Box &patch) const;
+    // Each cell's values are followed by `zeros` more.
+    std::vector<double> cell_by_cell(const Fields &fields, const Box &patch, size_t zeros) const;
 
     const Input &input_;
     std::map<Index, size_t> patch_at_;
