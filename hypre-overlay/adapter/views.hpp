@@ -29,7 +29,9 @@ inline Vector view_of(hypre_StructVector *vector) {
     return {view_of(hypre_StructGridBoxes(hypre_StructVectorGrid(vector))),
             view_of(hypre_StructVectorDataSpace(vector)),
             reinterpret_cast<Real *>(hypre_StructVectorData(vector)),
-            hypre_StructVectorDataSize(vector), hypre_StructVectorDataIndices(vector), vector};
+            hypre_StructVectorDataSize(vector),
+            hypre_StructVectorDataIndices(vector),
+            vector};
 }
 
 // With more than three dimensions its stencil is empty, so no kernel takes it.

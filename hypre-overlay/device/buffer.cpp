@@ -56,7 +56,7 @@ private:
         return idle_.pop_back();
     }
 
-    Array<Allocation> idle_;                                 // by size
+    Array<Allocation> idle_;                            // by size
     pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER; // threads outside any endpoint share a pool
 };
 

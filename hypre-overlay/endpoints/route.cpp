@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/endpoints/route.hpp"
 
-
 namespace hypre_ep {
 namespace {
 

@@ -19,7 +19,6 @@ struct Coefficients {
     }
 };
 
-
 struct Matrix {
     Grid grid;
     Boxes stored; // the grid's boxes, with their ghosts
@@ -27,7 +26,7 @@ struct Matrix {
     Real *data = nullptr;
     ptrdiff_t size = 0;
     const HYPRE_Int *const *starts = nullptr; // in `data`, by box and entry
-    HYPRE_Int arrays = 0;   // for each box; with symmetric storage, mirrored entries share one
+    HYPRE_Int arrays = 0; // for each box; with symmetric storage, mirrored entries share one
     bool on_host = true;
     bool is_constant = false; // `data` then means nothing
     void *handle = nullptr;   // for the adapter alone

@@ -7,8 +7,7 @@ namespace {
 double volume(const Region &box) {
     double cells = 1;
     for (int d = 0; d < 3; ++d) {
-        cells *=
-            std::max(0.0, static_cast<double>(box.hi[d]) - static_cast<double>(box.lo[d]) + 1);
+        cells *= std::max(0.0, static_cast<double>(box.hi[d]) - static_cast<double>(box.lo[d]) + 1);
     }
     return cells;
 }
@@ -47,7 +46,7 @@ void join_along(Array<Region> &boxes, int axis) {
 bool any_overlap(Array<Region> &boxes, int top) {
     std::sort(boxes.begin(), boxes.end(), [top](const Region &a, const Region &b) {
         return a.lo[top] != b.lo[top] ? a.lo[top] < b.lo[top]
-                                          : compare_cross_sections(a, b, top) < 0;
+                                      : compare_cross_sections(a, b, top) < 0;
     });
     for (size_t a = 0; a < boxes.size(); ++a) {
         for (size_t b = a + 1; b < boxes.size() && boxes[b].lo[top] <= boxes[a].hi[top]; ++b) {

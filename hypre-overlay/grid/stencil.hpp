@@ -13,7 +13,7 @@ constexpr int max_neighbours = 26;
 struct Stencil {
     int entries = 0; // all that were added, numbered in that order
     int centre = -1;
-    int count = 0;   // of the others, which follow
+    int count = 0; // of the others, which follow
     int entry[max_neighbours]{};
     int offset[max_neighbours][3]{};
     int reach[3]{};

@@ -55,7 +55,6 @@ void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<Gatheri
     }
 }
 
-
 // A member does not know its leader's boxes, so between ranks the cells alone order the pieces.
 void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged,
                              HYPRE_Int self, HYPRE_Int leader, HaloPattern &down, HaloPattern &up) {
@@ -63,8 +62,8 @@ void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &m
         const auto holds = [&, cells = cells](const Region &large) {
             return !large.intersection(cells).empty();
         };
-        const auto target =
-            static_cast<HYPRE_Int>(std::find_if(merged.begin(), merged.end(), holds) - merged.begin());
+        const auto target = static_cast<HYPRE_Int>(
+            std::find_if(merged.begin(), merged.end(), holds) - merged.begin());
         if (self != leader) {
             down.sends.push_back({leader, 0, cells, box, cells});
             up.receives.push_back(down.sends.back());

@@ -13,7 +13,9 @@ struct GatheringStage {
     size_t level;
     long long group;
 
-    HYPRE_Int leader_of(HYPRE_Int rank) const { return static_cast<HYPRE_Int>(rank - rank % group); }
+    HYPRE_Int leader_of(HYPRE_Int rank) const {
+        return static_cast<HYPRE_Int>(rank - rank % group);
+    }
 };
 
 // Collective. `cells` has this rank's count for each level. The finest level is never gathered.

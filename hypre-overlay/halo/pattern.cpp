@@ -19,7 +19,8 @@ Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
         return read;
     }
     for (int e = 0; e < stencil.count; ++e) {
-        const HYPRE_Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1], stencil.offset[e][2]};
+        const HYPRE_Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1],
+                                     stencil.offset[e][2]};
         const Region part = moved(box, offset, 1).intersection(other);
         read = part.empty() ? read : read.empty() ? part : read.hull(part);
     }
@@ -45,7 +46,7 @@ void for_each_period_shift(const Grid &grid, const Visit &visit) {
 } // namespace
 
 void HaloPattern::find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,
-                 HYPRE_Int self) {
+                       HYPRE_Int self) {
     for_each_period_shift(grid, [&](const HYPRE_Int(&shift)[3]) {
         for (const RankBox &own : boxes) {
             for (size_t i = 0; own.rank == self && i < boxes.size(); ++i) {

@@ -32,7 +32,8 @@ struct RankBox {
 
 struct HaloPattern {
     // The ghosts that `stencil` reads, given the boxes of rank `self` and all that touch them.
-    void find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes, HYPRE_Int self);
+    void find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,
+              HYPRE_Int self);
     void sort();
 
     Array<HaloPiece> sends;

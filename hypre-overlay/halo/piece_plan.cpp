@@ -22,7 +22,8 @@ bool PiecePlan::build(const Grid &grid, const Array<Region> &boxes, const HaloPa
         if (!is_wanted(piece) || (filter.skip_wraps && local && is_wrap(piece))) {
             continue;
         }
-        const ptrdiff_t start = local ? add_local(piece.own.cells()) : add_send(piece.rank, piece.own.cells());
+        const ptrdiff_t start =
+            local ? add_local(piece.own.cells()) : add_send(piece.rank, piece.own.cells());
         sent_.push_back({piece.own_box, piece.own, start});
         if (local) {
             ghosts_.push_back({piece.receiver_box, piece.as_received, start});

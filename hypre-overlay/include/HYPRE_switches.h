@@ -59,8 +59,8 @@ HYPRE_Int HYPRE_SetProgress(const char *progress);
 HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds);
 
 /**
- * HYPRE_EP_OVERLAP: whether the fused solvers compute a box's core while messages travel between
- * processes. "auto" (the default) does where that costs little; or "always", or "never".
+ * HYPRE_EP_OVERLAP: whether the fused solvers compute a box's interior while messages travel
+ * between processes. "auto" (the default) does where that costs little; or "always", or "never".
  */
 HYPRE_Int HYPRE_SetOverlap(const char *overlap);
 

@@ -44,8 +44,8 @@ public:
         });
     }
 
-    // out = x + (b - A x) / diag(A) where the indices sum to `colour` modulo 2, and x elsewhere. Computing all and keeping half is
-    // quicker than a stride of 2.
+    // out = x + (b - A x) / diag(A) where the indices sum to `colour` modulo 2, and x elsewhere.
+    // Computing all and keeping half is quicker than a stride of 2.
     void gauss_seidel(const View<T> &b, int colour, const View<T> &out) const;
 
 private:

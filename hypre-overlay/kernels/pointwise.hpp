@@ -7,7 +7,8 @@
 
 namespace hypre_ep {
 
-// out = factor in. The product is formed in the wider type, so that the narrower need only hold the result.
+// out = factor in. The product is formed in the wider type, so that the narrower need only hold the
+// result.
 template <class From, class To>
 [[gnu::noinline]] void convert(const Region &region, const View<From> &in, Real factor,
                                const View<To> &out) {
@@ -49,7 +50,8 @@ template <class T>
         diagonal, b, out);
 }
 
-// out = b / diagonal on the cells of one plane that have `colour`: half a sweep from zero. The other cells get `old`, or 0 without it.
+// out = b / diagonal on the cells of one plane that have `colour`: half a sweep from zero. The
+// other cells get `old`, or 0 without it.
 template <class T>
 [[gnu::noinline]] void start_gauss_seidel(const Region &region, const View<T> &diagonal,
                                           const View<T> &b, int colour, const View<T> *old,

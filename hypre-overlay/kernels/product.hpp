@@ -9,7 +9,8 @@ namespace hypre_ep {
 
 // product = A x. The boxes' interiors are computed while x's ghosts travel. Returns this rank's
 // share of <product, x>.
-Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product, VectorExchange &ghosts);
+Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
+                     VectorExchange &ghosts);
 
 inline PlaneStencil<Real> stencil_on(const Matrix &a, const Vector &x, HYPRE_Int box,
                                      const Region &part) {

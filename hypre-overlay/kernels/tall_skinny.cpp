@@ -28,8 +28,7 @@ using Sums = Real[padded][padded][lanes];
 struct Rows {
     Rows(Columns columns, ptrdiff_t offset) : count(columns.count) {
         for (int i = 0; i < count + block_columns - 1 && count > 0; ++i) {
-            at[i] =
-                columns.vectors[std::min(i, count - 1)].data + offset;
+            at[i] = columns.vectors[std::min(i, count - 1)].data + offset;
         }
     }
 
@@ -77,8 +76,9 @@ template <class B>
 }
 
 template <class B, int Targets>
-[[gnu::always_inline]] inline void combine_block(const Rows &from, const DenseMatrix &factors, Real sign,
-                                                 const Rows &to, int column, HYPRE_Int i) {
+[[gnu::always_inline]] inline void combine_block(const Rows &from, const DenseMatrix &factors,
+                                                 Real sign, const Rows &to, int column,
+                                                 HYPRE_Int i) {
     B sum[Targets] = {};
     for (int source = 0; source < from.count; ++source) {
         const B value = B::load(from.at[source] + i);
@@ -110,8 +110,7 @@ template <int Targets>
 }
 
 template <class Work>
-void for_each_run(const Vector &layout, HYPRE_Int box, const Region &cells,
-                  const Work &work) {
+void for_each_run(const Vector &layout, HYPRE_Int box, const Region &cells, const Work &work) {
     const Real *data = layout.data;
     for_each_row(
         cells,
@@ -134,7 +133,7 @@ void TallSkinny::sum_over_rows(const Vector &layout, int rows, int columns, Dens
     for_each_box(layout.boxes, [&](HYPRE_Int box, const Region &cells) {
         const int axis = cells.size(2) > 1 ? 2 : 1;
         const ptrdiff_t layer = static_cast<ptrdiff_t>(cells.size(0)) * cells.size(3 - axis);
-        // NOLINTNEXTLINE(clang-analyzer-interior.DivideZero): the box is not empty
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the box is not empty
         const auto step = static_cast<HYPRE_Int>(std::max<ptrdiff_t>(1, tile_cells / layer));
         for (HYPRE_Int at = cells.lo[axis]; at <= cells.hi[axis]; at += step) {
             tiles_.push_back({box, cells.with(axis, at, std::min(at + step - 1, cells.hi[axis]))});

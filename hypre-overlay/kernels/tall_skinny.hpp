@@ -27,8 +27,7 @@ public:
                    const Vector &r, DenseMatrix &out);
 
     // x += q a and r -= aq a. Returns <r, r>.
-    Real advance(Columns q, Columns aq, const DenseMatrix &a, const Vector &x,
-                 const Vector &r);
+    Real advance(Columns q, Columns aq, const DenseMatrix &a, const Vector &x, const Vector &r);
 
 private:
     template <class Work>

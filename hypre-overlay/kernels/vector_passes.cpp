@@ -2,14 +2,13 @@
 #include "ep/kernels/vector_passes.hpp"
 
 #include "ep/kernels/planes.hpp"
-#include "ep/kernels/product.hpp"
 #include "ep/kernels/pointwise.hpp"
+#include "ep/kernels/product.hpp"
 
 namespace hypre_ep {
 namespace {
 
-Real residual_and_square(const Matrix &a, const Vector &x, const Vector &b,
-                         const Vector &r) {
+Real residual_and_square(const Matrix &a, const Vector &x, const Vector &b, const Vector &r) {
     return sum_over_planes(x, [&](HYPRE_Int box, const Region &part) {
         const View<Real> out = r[box];
         stencil_on(a, x, box, part).residual(b[box], out);
@@ -18,13 +17,12 @@ Real residual_and_square(const Matrix &a, const Vector &x, const Vector &b,
 }
 
 Real inner_product(const Vector &x, const Vector &y) {
-    return sum_over_planes(x, [&](HYPRE_Int box, const Region &part) {
-        return dot(part, x[box], y[box]);
-    });
+    return sum_over_planes(
+        x, [&](HYPRE_Int box, const Region &part) { return dot(part, x[box], y[box]); });
 }
 
-Real step_and_square(Real alpha, const Vector &p, const Vector &s,
-                     const Vector &x, const Vector &r) {
+Real step_and_square(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                     const Vector &r) {
     return sum_over_planes(r, [&](HYPRE_Int box, const Region &part) {
         LaneSum<Real> sum;
         for_each_row(

@@ -18,7 +18,8 @@ struct VectorPasses {
     Real (*inner_product)(const Vector &x, const Vector &y);
 
     // x += alpha p and r -= alpha s. Returns the sum of r's squares.
-    Real (*step_and_square)(Real alpha, const Vector &p, const Vector &s, const Vector &x, const Vector &r);
+    Real (*step_and_square)(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                            const Vector &r);
 
     // p = z + beta p
     void (*update_direction)(const Vector &z, Real beta, const Vector &p);

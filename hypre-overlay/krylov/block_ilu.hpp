@@ -12,12 +12,14 @@ class BlockIlu {
 public:
     HYPRE_Int tile_size[3] = {128, 16, 8};
 
-    // The other entries are read from the matrix, so it must last, and be factored again if it changes.
+    // The other entries are read from the matrix, so it must last, and be factored again if it
+    // changes.
     void factor(const Matrix &a) {
         a_ = a;
         tiles_.resize(0);
         cells_ = 0;
-        for_each_box(a.grid.boxes, [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
+        for_each_box(a.grid.boxes,
+                     [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
         inverse_pivots_.resize(cells_);
         for_each_tile([](const IluTile &tile, HYPRE_Int /*box*/) { tile.factor(); });
     }
@@ -53,13 +55,15 @@ private:
 
     template <class Work>
     void for_each_tile(const Work &work) const {
-        Tiles(static_cast<HYPRE_Int>(tiles_.size()), cells_).run([&](HYPRE_Int first, HYPRE_Int last) {
-            std::for_each(tiles_.begin() + first, tiles_.begin() + last, [&](const Tile &tile) {
-                work(IluTile(a_.stencil, a_[tile.box],
-                             packed_view(inverse_pivots_.data() + tile.start, tile.cells), tile.cells),
-                     tile.box);
+        Tiles(static_cast<HYPRE_Int>(tiles_.size()), cells_)
+            .run([&](HYPRE_Int first, HYPRE_Int last) {
+                std::for_each(tiles_.begin() + first, tiles_.begin() + last, [&](const Tile &tile) {
+                    work(IluTile(a_.stencil, a_[tile.box],
+                                 packed_view(inverse_pivots_.data() + tile.start, tile.cells),
+                                 tile.cells),
+                         tile.box);
+                });
             });
-        });
     }
 
     Matrix a_;

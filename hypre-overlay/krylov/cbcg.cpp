@@ -14,7 +14,8 @@ constexpr int power_steps = 8;
 constexpr Real eigenvalue_margin = 1.1F;
 
 // out = a x + b y + c z. `out` may be one of them.
-void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z, const Vector &out) {
+void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z,
+             const Vector &out) {
     sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
         for_each_row(
             part,
@@ -128,8 +129,8 @@ void Cbcg::set_up(const System &system, const Vector *vectors) {
         return;
     }
     capacity_ = steps;
-    report_first_figures(system_.comm, "CBCG: %d steps, with eigenvalues up to %g",
-                         steps, static_cast<double>(largest_eigenvalue));
+    report_first_figures(system_.comm, "CBCG: %d steps, with eigenvalues up to %g", steps,
+                         static_cast<double>(largest_eigenvalue));
 }
 
 // Chebyshev's recurrence on [0, largest_eigenvalue], before the preconditioner.
@@ -218,8 +219,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
         }
         if (gram.rank() < length) {
             length_ = gram.rank();
-            report_once(system_.comm, "CBCG: the basis lost rank; now %d steps",
-                        length_);
+            report_once(system_.comm, "CBCG: the basis lost rank; now %d steps", length_);
         }
         for (int j = 0; j < gram.rank(); ++j) {
             factors[j][0] = sums[length][j];
@@ -254,7 +254,8 @@ void Cbcg::solve(const System &system, const Vector &b, const Vector &x) {
     assign(x, x_);
     Real r_squared = true_residual(b, &b_squared_);
     if (b_squared_ == 0) {
-        for_each_box(x.boxes, [&](HYPRE_Int box, const Region &cells) { fill_zero(cells, x[box]); });
+        for_each_box(x.boxes,
+                     [&](HYPRE_Int box, const Region &cells) { fill_zero(cells, x[box]); });
         relative_residual = 0;
         return;
     }

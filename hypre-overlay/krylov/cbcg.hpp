@@ -24,7 +24,8 @@ public:
 
     size_t vectors_needed() const { return 4 * steps + 4; }
 
-    // Both are collective, and raise hypre's error flag. The vectors must last until the next set-up.
+    // Both are collective, and raise hypre's error flag. The vectors must last until the next
+    // set-up.
     void set_up(const System &system, const Vector *vectors);
     void solve(const System &system, const Vector &b, const Vector &x);
     void discard_set_up() { capacity_ = 0; }

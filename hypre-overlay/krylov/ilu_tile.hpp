@@ -11,7 +11,8 @@ class IluTile {
 public:
     IluTile(const Stencil &stencil, const Coefficients<Real> &a, const View<Real> &inverse_pivots,
             const Region &cells)
-        : stencil_(stencil), a_(a), inverse_(inverse_pivots), cells_(cells), length_(cells.size(0)) {}
+        : stencil_(stencil), a_(a), inverse_(inverse_pivots), cells_(cells),
+          length_(cells.size(0)) {}
 
     void factor() const {
         for_each_row_in(-1, [&](const Region &row) {

@@ -50,7 +50,8 @@ public:
                 return;
             }
         }
-        const std::optional<Real> share = preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
+        const std::optional<Real> share =
+            preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
         const HYPRE_Real shares[] = {
             static_cast<HYPRE_Real>(share ? *share : passes_.inner_product(r, z)), norms_.r_share};
         HYPRE_Real totals[2];

@@ -26,7 +26,8 @@ template <size_t Arrays>
 class LoopNest {
 public:
     template <class... Steps>
-    LoopNest(HYPRE_Int ndim, const HYPRE_Int *loop_size, const Steps &...arrays) : arrays_{arrays...} {
+    LoopNest(HYPRE_Int ndim, const HYPRE_Int *loop_size, const Steps &...arrays)
+        : arrays_{arrays...} {
         // Dimensions of one cell are dropped, so that thin boxes still have long rows.
         int kept = 0;
         for (int d = 0; d < 3 && d < ndim; ++d) {

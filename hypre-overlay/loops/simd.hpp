@@ -68,8 +68,8 @@ struct Simd {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HYPRE_EP_BLOCK_OPERATOR(op)                                                                \
-    [[gnu::always_inline]] Simd operator op(const Simd &other) const {                           \
-        Simd block;                                                                               \
+    [[gnu::always_inline]] Simd operator op(const Simd &other) const {                             \
+        Simd block;                                                                                \
         HYPRE_EP_EACH_REGISTER(Count) {                                                            \
             block.part[r] = part[r] op other.part[r];                                              \
         }                                                                                          \
@@ -99,7 +99,7 @@ template <class T, int Lanes, class Value>
     }
 }
 
-// Fills a row with `value(a Block of the kind to use, first cell)`. The last two blocks may
+// Fills a row with `value(a Simd of the kind to use, first cell)`. The last two blocks may
 // overlap. Both are computed before either is stored, so `value` may read the cells that it
 // replaces.
 template <class T, class Value>

@@ -22,8 +22,9 @@ const char *obstacle_to_single(bool is_preconditioner, MPI_Comm comm, bool &want
     if (device::in_use()) {
         return "the data is on a device";
     }
-    return is_preconditioner ? nullptr
-                     : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
+    return is_preconditioner
+               ? nullptr
+               : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
 }
 
 } // namespace

@@ -40,13 +40,13 @@ void for_each_odd_face(const Region &cells, int axis, const Visit &visit) {
     }
 }
 
-
 inline const char *obstacle_in(const StockHierarchy &hierarchy) {
     for (const StockLevel &level : hierarchy.levels) {
         if (const char *obstacle = obstacle_to_fusing(level.matrix)) {
             return obstacle;
         }
-        if (hierarchy.is_red_black() && level.matrix.stencil.count > 2 * level.matrix.stored.ndim()) {
+        if (hierarchy.is_red_black() &&
+            level.matrix.stencil.count > 2 * level.matrix.stored.ndim()) {
             return "red-black sweeps need a 5- or 7-point stencil";
         }
     }
@@ -63,9 +63,9 @@ inline const char *obstacle_at_solve(const Matrix &a, const StockHierarchy &hier
 }
 
 inline void describe_fused(const StockHierarchy &hierarchy, bool single, const char *place) {
-    report_once(hierarchy.levels[0].matrix.grid.comm, "PFMG: fused cycle on %zu levels, in %s precision%s",
-                hierarchy.levels.size(), single || sizeof(Real) == sizeof(float) ? "single" : "double",
-                place);
+    report_once(hierarchy.levels[0].matrix.grid.comm,
+                "PFMG: fused cycle on %zu levels, in %s precision%s", hierarchy.levels.size(),
+                single || sizeof(Real) == sizeof(float) ? "single" : "double", place);
 }
 
 template <class Steps>
@@ -83,8 +83,8 @@ HYPRE_Int iterate_as_stock(Steps &cycle, const Iteration &wanted, MPI_Comm comm)
     HYPRE_Real relative_change = 0;
     HYPRE_Int done = 0;
     for (; done < wanted.max_cycles; ++done) {
-        const Real share =
-            cycle.descend_finest(done == 0 && wanted.zero_guess ? Guess::zero : Guess::given, tests);
+        const Real share = cycle.descend_finest(
+            done == 0 && wanted.zero_guess ? Guess::zero : Guess::given, tests);
         if (tests) {
             const HYPRE_Real r_squared = sum_over_ranks(share, comm);
             if (wanted.norms != nullptr) {

@@ -28,9 +28,9 @@ struct StockHierarchy {
 
     // Across an odd period, a red-black sweep from zero reads what x held before.
     bool keeps_state() const {
-        return is_red_black() && std::any_of(levels.begin(), levels.end() - 1, [](const auto &level) {
-                   return level.matrix.grid.has_odd_period();
-               });
+        return is_red_black() &&
+               std::any_of(levels.begin(), levels.end() - 1,
+                           [](const auto &level) { return level.matrix.grid.has_odd_period(); });
     }
 
     // For each of a coarse level's boxes, the same box's number on the level above.

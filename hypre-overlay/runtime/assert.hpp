@@ -13,7 +13,8 @@
 #if defined(HYPRE_DEBUG) || defined(HYPRE_EP_SANITIZED) || defined(__SANITIZE_ADDRESS__) ||        \
     defined(__SANITIZE_THREAD__)
 #define HYPRE_EP_ASSERT(condition)                                                                 \
-    ((condition) ? void() : hypre_ep::abort_job("%s:%d: %s is false", __FILE__, __LINE__, #condition))
+    ((condition) ? void()                                                                          \
+                 : hypre_ep::abort_job("%s:%d: %s is false", __FILE__, __LINE__, #condition))
 #else
 #define HYPRE_EP_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
 #endif

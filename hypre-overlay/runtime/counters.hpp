@@ -9,7 +9,7 @@ struct Counters {
     long long threaded_loops; // those of them that were handed to threads
     long long halo_loops;     // those that packed, unpacked or copied for a halo
     long long fused_passes;
-    long long overlaps;   // boxes whose core was computed while messages travelled
+    long long overlaps;   // boxes whose interior was computed while messages travelled
     long long reductions; // of the fused solvers
     long long messages;   // halo messages sent
     long long copies;     // strided copies made by halo exchanges

@@ -71,8 +71,9 @@ public:
     }
 
     T pop_back() {
- HYPRE_EP_ASSERT(size_ > 0);
- return items_[--size_]; }
+        HYPRE_EP_ASSERT(size_ > 0);
+        return items_[--size_];
+    }
 
     size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
@@ -81,8 +82,9 @@ public:
     T *end() const { return items_ + size_; }
     T &back() const { return items_[size_ - 1]; }
     T &operator[](size_t index) const {
- HYPRE_EP_ASSERT(index < size_);
- return items_[index]; }
+        HYPRE_EP_ASSERT(index < size_);
+        return items_[index];
+    }
 
 private:
     static constexpr size_t item_size = sizeof(T); // NOLINT(bugprone-sizeof-expression)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "miniapp/report/report.hpp"
-#include "miniapp/run/ping_pong.hpp"
+#include "miniapp/run/timing/ping_pong.hpp"
 
 namespace miniapp {
 

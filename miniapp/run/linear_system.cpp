@@ -2,7 +2,7 @@
 #include "miniapp/run/linear_system.hpp"
 
 #include "miniapp/run/gpu.hpp"
-#include "miniapp/run/profiler_range.hpp"
+#include "miniapp/run/timing/profiler_range.hpp"
 
 #include <chrono>
 #include <numeric>

@@ -6,7 +6,7 @@
 #include "miniapp/problem/printed/system.hpp"
 #include "miniapp/run/library.hpp"
 #include "miniapp/run/linear_system.hpp"
-#include "miniapp/run/solve_timer.hpp"
+#include "miniapp/run/timing/solve_timer.hpp"
 
 #include <numeric>
 #include <sys/resource.h>

@@ -75,9 +75,11 @@ class Build:
         if name == "unit-tests":
             folders = [ROOT / "tests" / folder for folder in ("device", "endpoints", "support")]
             sources = [source for folder in folders for source in folder.glob("*.cpp")]
-            wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
+            wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=madvise"
             options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]
             return self.link(name, sources, options=options)
+        if name == "slabs":
+            return self.link(name, [], [PROGRAMS / "slabs.cpp"], options=[f"-I{ROOT}"])
         if name.endswith("games"):
             watch = [PROGRAMS / "watched_mpi.c"] if name == "watched-games" else []
             return self.link(name, watch, GAMES)

@@ -80,8 +80,8 @@ def test_the_program_holds_code_for_sm_90(program):
 
 def test_the_overlay_compiles_without_a_warning(program):
     log = (program.parent / "hypre/patched/make.log").read_text()
-    assert "-c halo/copy_kernel.cu" in log
-    overlay_warning = r"^(?:\S*/ep/)?\w+/\w+\.(?:cu|cpp|hpp)[:(]\d+.* warning.*"
+    assert "-c halo/transports/copy_kernel.cu" in log
+    overlay_warning = r"^(?:\S*/ep/)?(?:\w+/)+\w+\.(?:cu|cpp|hpp)[:(]\d+.* warning.*"
     assert re.findall(overlay_warning, log, re.MULTILINE) == []
 
 

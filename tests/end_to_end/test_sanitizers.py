@@ -84,6 +84,27 @@ def test_solve(build, reference, line, env):
     assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.parametrize("precision", ["double", "single"])
+@pytest.mark.parametrize("solver", ["pcg pfmg", "cbcg pfmg", "pcg ilu", "cbcg ilu"])
+def test_the_opt_in_paths_with_forced_overlap(build, solver, precision):
+    env = {
+        "HYPRE_EP_PRECISION": precision,
+        "HYPRE_EP_OVERLAP": "always",
+        "HYPRE_EP_TEAM_SIZE": "2",
+        "HYPRE_EP_REPORT": "1",
+    }
+    done = build.on_endpoints(layout_for(build), f"slabs {solver}", env)
+    ranks = re.findall(r"(\d+) wrong cells, (\d+) overlaps", done.stdout)
+    assert [wrong for wrong, _ in ranks] == ["0"] * 4
+    # Only messages between processes are overlapped.
+    assert any(overlaps != "0" for _, overlaps in ranks) == bool(build.launcher)
+    assert "pfmg" not in solver or f", {precision} precision" in done.stderr
+
+
+def test_assertions_are_on(build):
+    assert b"%s is false" in (build.hypre / "lib/libHYPRE.a").read_bytes()
+
+
 @pytest.mark.parametrize(
     "scenario",
     [

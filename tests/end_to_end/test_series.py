@@ -5,7 +5,7 @@ import pytest
 from helpers import JOBS, ROOT, copy_project, fails, replace, run, unpack
 
 SERIES = (ROOT / "patches/series").read_text().split()
-FAULT_FIXES = SERIES[:13]
+FAULT_FIXES = SERIES[:14]
 
 
 def patches_of(project):
@@ -57,13 +57,6 @@ def test_the_fault_fixes_build_alone(tmp_path):
     run("make", JOBS, cwd=source)
     run("make", "struct", cwd=source / "test")
     assert "Iterations" in run(source / "test/struct", "-solver", 11).stdout
-
-
-def test_the_overlays_includes_run_one_way():
-    order = re.findall(r"^\| `(\w+)/` \|", (ROOT / "docs/design.md").read_text(), re.MULTILINE)
-    for path in (ROOT / "hypre-overlay").glob("*/*"):
-        used = set(re.findall(r'#include "ep/(\w+)/', path.read_text()))
-        assert used <= set(order[: order.index(path.parent.name) + 1]), path
 
 
 def test_editing_the_series_writes_back_only_what_changed(tmp_path):

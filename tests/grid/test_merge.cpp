@@ -2,26 +2,24 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/problem.hpp"
 
-#include "ep/boxes/merge.hpp"
+#include "ep/grid/merge.hpp"
 
 #include <optional>
 
 namespace {
 
 std::optional<std::vector<Box>> merged(const std::vector<Box> &given, int ndim) {
-    hypre_ep::Array<hypre_Box> boxes;
+    hypre_ep::Array<hypre_ep::Region> boxes;
     for (const Box &box : given) {
         boxes.push_back({{box.lower[0], box.lower[1], box.lower[2]},
-                         {box.upper[0], box.upper[1], box.upper[2]},
-                         ndim});
+                         {box.upper[0], box.upper[1], box.upper[2]}});
     }
-    if (!hypre_ep::merge_boxes(boxes)) {
+    if (!hypre_ep::merge_boxes(boxes, ndim)) {
         return std::nullopt;
     }
     std::vector<Box> result;
-    for (const hypre_Box &box : boxes) {
-        result.push_back(
-            {{box.imin[0], box.imin[1], box.imin[2]}, {box.imax[0], box.imax[1], box.imax[2]}});
+    for (const hypre_ep::Region &box : boxes) {
+        result.push_back({{box.lo[0], box.lo[1], box.lo[2]}, {box.hi[0], box.hi[1], box.hi[2]}});
     }
     return result;
 }

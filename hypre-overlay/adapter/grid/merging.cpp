@@ -30,7 +30,8 @@ const char *try_to_merge(hypre_StructGrid *grid) {
         return "they have more than three dimensions";
     }
     Array<Region> boxes;
-    for_each_box(view_of(given), [&](HYPRE_Int /*box*/, const Region &cells) { boxes.push_back(cells); });
+    for_each_box(view_of(given),
+                 [&](HYPRE_Int /*box*/, const Region &cells) { boxes.push_back(cells); });
     if (!merge_boxes(boxes, static_cast<int>(ndim))) {
         return "some overlap";
     }

@@ -105,7 +105,8 @@ void move_values(hypre_StructMatrix *split, hypre_StructMatrix *merged, Towards 
 using namespace hypre_ep;
 
 hypre_StructVector *hypre_EPVectorSplit(hypre_StructVector *vector) {
-    hypre_StructVector *split = vector_on(grid_of_caller(hypre_StructVectorGrid(vector)).get(), vector);
+    hypre_StructVector *split =
+        vector_on(grid_of_caller(hypre_StructVectorGrid(vector)).get(), vector);
     move_values(split, vector, Towards::split);
     return split;
 }
@@ -116,7 +117,8 @@ HYPRE_Int hypre_EPVectorJoin(hypre_StructVector *split, hypre_StructVector *vect
 }
 
 hypre_StructMatrix *hypre_EPMatrixSplit(hypre_StructMatrix *matrix) {
-    hypre_StructMatrix *split = matrix_on(grid_of_caller(hypre_StructMatrixGrid(matrix)).get(), matrix);
+    hypre_StructMatrix *split =
+        matrix_on(grid_of_caller(hypre_StructMatrixGrid(matrix)).get(), matrix);
     move_values(split, matrix, Towards::split);
     return split;
 }

@@ -39,7 +39,8 @@ public:
     void pack() override {
         for (HYPRE_Int i = 0; i < package_.num_sends; ++i) {
             const ptrdiff_t start = plan_.sends[i].start;
-            device::copy(&prefixes_[start], prefix_bytes(package_.send_types[i]), for_kernels() + start);
+            device::copy(&prefixes_[start], prefix_bytes(package_.send_types[i]),
+                         for_kernels() + start);
         }
         DeviceTransport::pack();
     }
@@ -97,7 +98,8 @@ hypre_CommHandle *start_on_device(hypre_CommPkg &package, HYPRE_Complex *send_da
     if (plan == nullptr) {
         plan = make<DevicePlan>();
         plan->in_place = in_place;
-        first ? plan_first_exchange(package, *plan, prefixes) : plan_copies(package, in_place, *plan);
+        first ? plan_first_exchange(package, *plan, prefixes)
+              : plan_copies(package, in_place, *plan);
         plan->upload();
     }
     RunningExchange &running = *make<RunningExchange>().release();

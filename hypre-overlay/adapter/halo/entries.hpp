@@ -70,9 +70,11 @@ void list_local_copies(const hypre_CommPkg &package, const Add &add) {
 // `add_message(type)` adds a message to the plan, and returns where its values start.
 template <class AddMessage>
 void plan_sends(const hypre_CommPkg &package, CopyPlan &plan, const AddMessage &add_message) {
-    std::for_each(package.send_types, package.send_types + package.num_sends, [&](const auto &type) {
-        list_packing(package, type, add_message(type), [&](const Copy &copy) { plan.packing.push_back(copy); });
-    });
+    std::for_each(package.send_types, package.send_types + package.num_sends,
+                  [&](const auto &type) {
+                      list_packing(package, type, add_message(type),
+                                   [&](const Copy &copy) { plan.packing.push_back(copy); });
+                  });
 }
 
 inline void plan_local_copies(const hypre_CommPkg &package, CopyPlan &plan) {
@@ -87,11 +89,13 @@ inline void plan_local_copies(const hypre_CommPkg &package, CopyPlan &plan) {
 inline void plan_copies(const hypre_CommPkg &package, bool in_place, CopyPlan &plan) {
     plan.comm = package.comm;
     plan.in_place = in_place;
-    plan_sends(package, plan, [&](const auto &type) { return plan.add_send(type.proc, type.bufsize); });
-    std::for_each(package.recv_types, package.recv_types + package.num_recvs, [&](const auto &type) {
-        list_unpacking(package, type, plan.add_receive(type.proc, type.bufsize),
-                       [&](const Copy &copy) { plan.unpacking.push_back(copy); });
-    });
+    plan_sends(package, plan,
+               [&](const auto &type) { return plan.add_send(type.proc, type.bufsize); });
+    std::for_each(package.recv_types, package.recv_types + package.num_recvs,
+                  [&](const auto &type) {
+                      list_unpacking(package, type, plan.add_receive(type.proc, type.bufsize),
+                                     [&](const Copy &copy) { plan.unpacking.push_back(copy); });
+                  });
     plan_local_copies(package, plan);
 }
 

@@ -46,22 +46,22 @@ public:
     }
 
 private:
-// A package knows its ghosts only as places in the vector's array.
-static Region cells_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, ptrdiff_t start,
-                const Region &stored) {
-    const Copy copy = shape_of(entry, ndim);
-    const Strided side = side_of(entry, ndim, 0);
-    ptrdiff_t first = side.start - start;
-    ptrdiff_t last = side.at(copy.size[0] - 1, copy.size[1] - 1, copy.size[2] - 1) - start;
-    Region cells{};
-    for (int axis = 0; axis < 3; ++axis) {
-        cells.lo[axis] = stored.lo[axis] + static_cast<HYPRE_Int>(first % stored.size(axis));
-        cells.hi[axis] = stored.lo[axis] + static_cast<HYPRE_Int>(last % stored.size(axis));
-        first /= stored.size(axis);
-        last /= stored.size(axis);
+    // A package knows its ghosts only as places in the vector's array.
+    static Region cells_of(const hypre_CommEntryType &entry, HYPRE_Int ndim, ptrdiff_t start,
+                           const Region &stored) {
+        const Copy copy = shape_of(entry, ndim);
+        const Strided side = side_of(entry, ndim, 0);
+        ptrdiff_t first = side.start - start;
+        ptrdiff_t last = side.at(copy.size[0] - 1, copy.size[1] - 1, copy.size[2] - 1) - start;
+        Region cells{};
+        for (int axis = 0; axis < 3; ++axis) {
+            cells.lo[axis] = stored.lo[axis] + static_cast<HYPRE_Int>(first % stored.size(axis));
+            cells.hi[axis] = stored.lo[axis] + static_cast<HYPRE_Int>(last % stored.size(axis));
+            first /= stored.size(axis);
+            last /= stored.size(axis);
+        }
+        return cells;
     }
-    return cells;
-}
 
     hypre_CommPkg *package_;
     hypre_CommHandle *handle_ = nullptr;

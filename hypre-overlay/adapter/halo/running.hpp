@@ -33,7 +33,9 @@ struct PackagePlans {
         field = field != nullptr ? field : make<PackagePlans>().release();
         return static_cast<PackagePlans *>(field)->plans[in_place ? 1 : 0];
     }
-    static void destroy(void *field) { const Owned<PackagePlans> owner(static_cast<PackagePlans *>(field)); }
+    static void destroy(void *field) {
+        const Owned<PackagePlans> owner(static_cast<PackagePlans *>(field));
+    }
 
     Owned<Plan> plans[2];
 };

@@ -17,7 +17,8 @@ struct IluSolver {
             return true;
         }
         const Matrix matrix = view_of(a);
-        if (!values_can_fuse || matrix.is_constant || !matrix.on_host || !matrix.stencil.is_near()) {
+        if (!values_can_fuse || matrix.is_constant || !matrix.on_host ||
+            !matrix.stencil.is_near()) {
             factored = {};
             raise_error("BlockILU needs variable float or double coefficients on the host, and a "
                         "stencil of a centre with some of its 26 neighbours");

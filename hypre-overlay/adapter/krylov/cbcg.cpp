@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The HYPRE_StructCBCG calls.
+#include "ep/krylov/cbcg.hpp"
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/halo/refresh.h"
 #include "ep/adapter/krylov/preconditioner.hpp"
 #include "ep/adapter/krylov/workspace.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/product.hpp"
-#include "ep/krylov/cbcg.hpp"
 
 using namespace hypre_ep;
 
@@ -14,7 +14,8 @@ namespace {
 
 class StructOperator final : public LinearOperator {
 public:
-    StructOperator(hypre_StructMatrix *a, void *matvec) : a_(a), view_(view_of(a)), matvec_(matvec) {}
+    StructOperator(hypre_StructMatrix *a, void *matvec)
+        : a_(a), view_(view_of(a)), matvec_(matvec) {}
 
     void multiply(const Vector &in, const Vector &out) override {
         if (obstacle_to_fusing(view_) == nullptr && !device::in_use()) {
@@ -35,7 +36,8 @@ struct CbcgSolver : Cbcg {
     void set_up_for(hypre_StructMatrix *a, hypre_StructVector *x) {
         discard_set_up();
         if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 || !view_of(a).on_host) {
-            raise_error("CBCG needs float or double values on the host, in at most three dimensions");
+            raise_error(
+                "CBCG needs float or double values on the host, in at most three dimensions");
             return;
         }
         workspace.allocate(x, vectors_needed());
@@ -51,8 +53,9 @@ struct CbcgSolver : Cbcg {
     template <class Work>
     void with_system(hypre_StructMatrix *a, const Work &work) {
         StructOperator matrix(a, matvec.get());
-        StructPreconditioner preconditioner(precond, precond_solver, a,
-                                            StructPreconditioner::find_cycle(precond, precond_solver, a));
+        StructPreconditioner preconditioner(
+            precond, precond_solver, a,
+            StructPreconditioner::find_cycle(precond, precond_solver, a));
         work({hypre_StructMatrixComm(a), &matrix, precond != nullptr ? &preconditioner : nullptr});
     }
 

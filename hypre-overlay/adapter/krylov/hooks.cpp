@@ -61,7 +61,8 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
     }
     fused->pcg_data = pcg_data;
     fused->matrix = A;
-    fused->cycle = StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, matrix);
+    fused->cycle =
+        StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, matrix);
     report_once(comm, "PCG: fused loop%s", fused->cycle != nullptr ? ", with the PFMG cycle" : "");
 }
 
@@ -79,7 +80,8 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
 
 HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
-        steps.update(static_cast<Real>(alpha), vector(pcg.p), vector(pcg.s), vector(x), vector(pcg.r));
+        steps.update(static_cast<Real>(alpha), vector(pcg.p), vector(pcg.s), vector(x),
+                     vector(pcg.r));
     });
 }
 
@@ -87,7 +89,8 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
                                   HYPRE_Real *r_dot_z) {
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         // Stock preconditions the last residual too, and with these settings never uses the result.
-        const bool may_end = pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
+        const bool may_end =
+            pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
         steps.precondition(vector(pcg.r), vector(z), b_dot_b,
                            may_end ? std::optional(eps) : std::nullopt, *r_dot_z);
     });

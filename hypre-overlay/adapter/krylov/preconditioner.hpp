@@ -11,9 +11,11 @@ class StructPreconditioner final : public Preconditioner {
 public:
     // Collective. Returns the solver behind the function if that is one of the overlay's cycles and
     // nothing else. Only the function can tell: a caller's own may do more with the same data.
-    static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data, hypre_StructMatrix *a) {
+    static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data,
+                                  hypre_StructMatrix *a) {
         PfmgSolver *solver = solve == HYPRE_StructPFMGSolve ? PfmgSolver::of(data) : nullptr;
-        return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver : nullptr;
+        return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver
+                                                                                      : nullptr;
     }
 
     StructPreconditioner(HYPRE_PtrToStructSolverFcn solve, void *data, hypre_StructMatrix *a,
@@ -30,8 +32,12 @@ public:
         return std::nullopt;
     }
 
-    bool needs_norm() const override { return found_ != nullptr && found_->cycle->needs_rhs_norm(); }
-    bool may_be_skipped() const override { return found_ != nullptr && !found_->cycle->keeps_state(); }
+    bool needs_norm() const override {
+        return found_ != nullptr && found_->cycle->needs_rhs_norm();
+    }
+    bool may_be_skipped() const override {
+        return found_ != nullptr && !found_->cycle->keeps_state();
+    }
 
 private:
     HYPRE_PtrToStructSolverFcn solve_;

@@ -18,8 +18,8 @@ public:
     void allocate(hypre_StructVector *like, size_t count) {
         clear();
         const auto make_shell = [=] {
-            hypre_StructVector *vector =
-                hypre_StructVectorCreate(hypre_StructVectorComm(like), hypre_StructVectorGrid(like));
+            hypre_StructVector *vector = hypre_StructVectorCreate(hypre_StructVectorComm(like),
+                                                                  hypre_StructVectorGrid(like));
             hypre_StructVectorSetNumGhost(vector, hypre_StructVectorNumGhost(like));
             hypre_StructVectorInitializeShell(vector);
             return vector;

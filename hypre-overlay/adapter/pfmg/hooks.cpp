@@ -51,8 +51,9 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
 
     hypre_PFMGData &data = solver->data;
     hypre_BeginTiming(data.time_index);
-    Iteration iteration{data.max_iter, data.tol, data.zero_guess != 0, data.rel_change != 0, 0,
-                        data.logging > 0 ? data.norms : nullptr, data.rel_norms};
+    Iteration iteration{data.max_iter,        data.tol, data.zero_guess != 0,
+                        data.rel_change != 0, 0,        data.logging > 0 ? data.norms : nullptr,
+                        data.rel_norms};
     data.num_iterations = 0;
     if (data.max_iter > 0 && (data.tol > 0 || solver->cycle->needs_rhs_norm())) {
         iteration.b_squared = hypre_StructInnerProd(b, b);

@@ -15,7 +15,8 @@ struct PfmgSolver {
         return static_cast<PfmgSolver *>(static_cast<hypre_PFMGData *>(pfmg_data)->fused);
     }
 
-    // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's norm.
+    // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's
+    // norm.
     bool is_preconditioner() const {
         return data.max_iter == 1 && data.zero_guess != 0 && !(data.tol > 0);
     }

@@ -11,8 +11,10 @@ namespace {
 void collect(const hypre_CommInfo &info, bool sends, Array<HaloPiece> &pieces) {
     hypre_BoxArrayArray *lists = sends ? info.send_boxes : info.recv_boxes;
     for (HYPRE_Int box = 0; box < hypre_BoxArrayArraySize(lists); ++box) {
-        for_each_box(view_of(hypre_BoxArrayArrayBoxArray(lists, box)), [&](HYPRE_Int i, const Region &own) {
-            HaloPiece piece{(sends ? info.send_processes : info.recv_processes)[box][i], box, own, box, own};
+        for_each_box(view_of(hypre_BoxArrayArrayBoxArray(lists, box)), [&](HYPRE_Int i,
+                                                                           const Region &own) {
+            HaloPiece piece{(sends ? info.send_processes : info.recv_processes)[box][i], box, own,
+                            box, own};
             if (sends) {
                 piece.receiver_box = info.send_rboxnums[box][i];
                 piece.as_received = view_of(hypre_BoxArrayArrayBoxArray(info.send_rboxes, box))[i];
@@ -49,15 +51,16 @@ void StockPfmg::read_hierarchy(const HYPRE_Real *jacobi_weights, HYPRE_Int botto
     hierarchy_.relax_type = data_.relax_type;
     hierarchy_.bottom_sweeps = std::min(4 * data_.num_levels, bottom_side);
     for (HYPRE_Int number = 0; number < data_.num_levels; ++number) {
-        StockLevel level{view_of(data_.A_l[number]), {}, hypre_StructGridIDs(data_.grid_l[number]), -1,
-                         data_.active_l[number] != 0, 1};
+        StockLevel level{
+            view_of(data_.A_l[number]),  {}, hypre_StructGridIDs(data_.grid_l[number]), -1,
+            data_.active_l[number] != 0, 1};
         level.matrix.grid.comm = hypre_StructMatrixComm(data_.A_l[0]);
         if (number + 1 < data_.num_levels) {
             level.interpolation = view_of(data_.P_l[number]);
             level.axis = static_cast<int>(data_.cdir_l[number]);
             if (data_.relax_type == 1) {
-                level.weight = static_cast<Real>(data_.usr_jacobi_weight != 0 ? data_.jacobi_weight
-                                                                              : jacobi_weights[number]);
+                level.weight = static_cast<Real>(
+                    data_.usr_jacobi_weight != 0 ? data_.jacobi_weight : jacobi_weights[number]);
             }
         }
         hierarchy_.levels.push_back(level);
@@ -111,7 +114,8 @@ void StockPfmg::relax(size_t level, const Matrix &a, const Vector &b, const Vect
     (on_way_down ? hypre_PFMGRelaxSetPreRelax : hypre_PFMGRelaxSetPostRelax)(relaxation);
     hypre_PFMGRelaxSetMaxIter(relaxation, on_way_down ? sweeps().down : sweeps().up);
     hypre_PFMGRelaxSetZeroGuess(relaxation, from_zero ? 1 : 0);
-    hypre_PFMGRelax(relaxation, static_cast<hypre_StructMatrix *>(a.handle), object_of(b), object_of(x));
+    hypre_PFMGRelax(relaxation, static_cast<hypre_StructMatrix *>(a.handle), object_of(b),
+                    object_of(x));
 }
 
 void StockPfmg::restrict_residual(size_t level) {

@@ -37,7 +37,8 @@ struct Factors {
         digest = matrix.update(a) ? digest_of(a) : before;
         HYPRE_Int here = digest != before ? 1 : 0;
         HYPRE_Int anywhere = 0;
-        hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX, hypre_StructMatrixComm(a));
+        hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX,
+                            hypre_StructMatrixComm(a));
         return anywhere != 0;
     }
 

@@ -21,7 +21,6 @@ inline bool merging_matters(hypre_StructGrid *grid) {
     return anywhere != 0;
 }
 
-
 // A copy of a system on the boxes that the caller gave.
 class UnmergedSystem {
 public:
@@ -46,7 +45,9 @@ public:
         x = x_.get();
     }
 
-    void copy_solution_to(hypre_StructVector *x) const { move_values(x_.get(), x, Towards::merged); }
+    void copy_solution_to(hypre_StructVector *x) const {
+        move_values(x_.get(), x, Towards::merged);
+    }
 
 private:
     Reference<hypre_StructMatrix> a_;

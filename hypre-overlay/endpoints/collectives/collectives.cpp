@@ -48,7 +48,7 @@ void gather(Communicator &comm, const Data &mine, const Parts &all, int root_or_
     append_packed(mine, bytes);
     CollectiveMessages messages(comm);
     messages.combine_up_tree(bytes, std::max(root_or_every_rank, 0),
-              [&](int from) { messages.receive_more(bytes, from); });
+                             [&](int from) { messages.receive_more(bytes, from); });
     if (root_or_every_rank == every_rank) {
         messages.broadcast_down_tree(bytes, 0);
     } else if (root_or_every_rank != comm.rank) {

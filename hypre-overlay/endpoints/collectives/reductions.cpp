@@ -12,8 +12,8 @@ constexpr int max_endpoints_without_leader = 4;
 class Reduction {
 public:
     Reduction(Communicator &comm, const Data &mine, hypre_MPI_Op op)
-        : comm_(comm), messages_(comm), count_(static_cast<int>(mine.count)), type_(mine.type), op_(op),
-          own_(comm.endpoint->own_values), other_(comm.endpoint->other_values),
+        : comm_(comm), messages_(comm), count_(static_cast<int>(mine.count)), type_(mine.type),
+          op_(op), own_(comm.endpoint->own_values), other_(comm.endpoint->other_values),
           total_(comm.endpoint->combined_values) {
         own_.resize(0);
         append_packed(mine, own_);
@@ -21,7 +21,7 @@ public:
 
     void on_a_tree(int root_or_every_rank, void *result) {
         messages_.combine_up_tree(own_, std::max(root_or_every_rank, 0),
-                   [&](int from) { add(own_, values_of(from)); });
+                                  [&](int from) { add(own_, values_of(from)); });
         if (root_or_every_rank == every_rank) {
             messages_.broadcast_down_tree(own_, 0);
         }

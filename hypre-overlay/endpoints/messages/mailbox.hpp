@@ -4,8 +4,8 @@
 #pragma once
 
 #include "ep/endpoints/messages/inbox.hpp"
-#include "ep/endpoints/messages/wait_monitor.hpp"
 #include "ep/endpoints/messages/port.hpp"
+#include "ep/endpoints/messages/wait_monitor.hpp"
 #include "ep/runtime/phase.hpp"
 
 namespace hypre_ep {

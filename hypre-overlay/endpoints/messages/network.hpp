@@ -4,8 +4,8 @@
 #pragma once
 
 #include "ep/endpoints/datatypes/derived_types.hpp"
-#include "ep/endpoints/mpi_access.hpp"
 #include "ep/endpoints/messages/request.hpp"
+#include "ep/endpoints/mpi_access.hpp"
 
 namespace hypre_ep {
 

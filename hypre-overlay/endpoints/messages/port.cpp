@@ -58,8 +58,8 @@ bool Port::poll_mpi(Envelope &envelope, const char *&payload) {
     int arrived = 0;
     call_mpi([&] {
         if (!listening_) {
-            MPI_Irecv(received_.data(), static_cast<int>(received_.size()), MPI_BYTE, MPI_ANY_SOURCE,
-                      index_, network_->channel_of(index_).envelopes, &listener_);
+            MPI_Irecv(received_.data(), static_cast<int>(received_.size()), MPI_BYTE,
+                      MPI_ANY_SOURCE, index_, network_->channel_of(index_).envelopes, &listener_);
         }
         MPI_Test(&listener_, &arrived, MPI_STATUS_IGNORE);
     });

@@ -136,7 +136,8 @@ HYPRE_Int hypre_MPI_Comm_create(hypre_MPI_Comm comm, hypre_MPI_Group group,
 HYPRE_Int hypre_MPI_Comm_free(hypre_MPI_Comm *comm) {
     if (is_endpoint_handle(*comm)) {
         if (attached_endpoint != nullptr) {
-            attached_endpoint->communicators.remove(find_by_handle(attached_endpoint->communicators, *comm));
+            attached_endpoint->communicators.remove(
+                find_by_handle(attached_endpoint->communicators, *comm));
         }
         return hand_out(nullptr, comm);
     }

@@ -98,11 +98,10 @@ bool hypre_ep::shares_process(MPI_Comm comm, HYPRE_Int rank) {
            ours->endpoint->set->network.is_local(ours->rank_in_set(static_cast<int>(rank)));
 }
 
-void hypre_ep::send_scattered(const Scatter &scatter, void *array, HYPRE_Int bytes,
-                              HYPRE_Int rank, HYPRE_Int tag, MPI_Comm comm,
-                              hypre_MPI_Request *request) {
-    post(route(comm), Direction::send, Start::now,
-         {array, bytes, hypre_MPI_BYTE}, rank, tag, request, &scatter);
+void hypre_ep::send_scattered(const Scatter &scatter, void *array, HYPRE_Int bytes, HYPRE_Int rank,
+                              HYPRE_Int tag, MPI_Comm comm, hypre_MPI_Request *request) {
+    post(route(comm), Direction::send, Start::now, {array, bytes, hypre_MPI_BYTE}, rank, tag,
+         request, &scatter);
 }
 
 void hypre_ep::receive_scattered(const Scatter &scatter, void *array, HYPRE_Int bytes,

@@ -66,7 +66,8 @@ public:
         if (!is_direct(message)) {
             return Transport::payload(message, is_sent);
         }
-        return is_sent ? Payload{const_cast<T *>(this->from_), &sends_[&message - this->plan_.sends.data()]}
+        return is_sent ? Payload{const_cast<T *>(this->from_),
+                                 &sends_[&message - this->plan_.sends.data()]}
                        : Payload{this->to_, &receives_[&message - this->plan_.receives.data()]};
     }
 

@@ -42,7 +42,8 @@ public:
         diagonal_ = coefficients.of(stencil.centre);
         for (int e = 0; e < count_; ++e) {
             const int *step = stencil.offset[e];
-            a_offset_[e] = coefficients.starts[stencil.entry[e]] - coefficients.starts[stencil.centre];
+            a_offset_[e] =
+                coefficients.starts[stencil.entry[e]] - coefficients.starts[stencil.centre];
             x_offset_[e] = static_cast<HYPRE_Int>(step[0] + step[1] * x_.row + step[2] * x_.plane);
         }
     }

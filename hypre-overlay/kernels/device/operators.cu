@@ -16,8 +16,7 @@ public:
     Interpolant(const Interpolation &from, HYPRE_Int box, const Region &cells)
         : axis_(from.axis), first_(cells.lo[axis_]), last_(cells.hi[axis_]),
           ghosts_(from.ghosts[box]) {
-        const auto weights =
-            from.weights[box];
+        const auto weights = from.weights[box];
         below_ = weights.of(0);
         above_ = weights.of(1);
         if (from.coarse_box[box] != no_box) {
@@ -72,8 +71,7 @@ void assign(const Vector *in, const Vector &out) {
 
 void sweep_from_zero(const Matrix &a, const Vector &b, Real weight, const Vector &out) {
     for_each_box(out.boxes, [&](HYPRE_Int box, const Region &cells) {
-        const View<Real> diagonal =
-            a[box].of(a.stencil.centre);
+        const View<Real> diagonal = a[box].of(a.stencil.centre);
         const View<Real> b_values = b[box];
         const View<Real> result = out[box];
         for_each_cell(cells, nullptr, [=] HYPRE_EP_SHARED(const Cell &cell) {
@@ -82,7 +80,8 @@ void sweep_from_zero(const Matrix &a, const Vector &b, Real weight, const Vector
     });
 }
 
-void sweep(const Matrix &a, const Vector &b, Real weight, const Vector &x, const Vector &out, Sum *sum) {
+void sweep(const Matrix &a, const Vector &b, Real weight, const Vector &x, const Vector &out,
+           Sum *sum) {
     for_each_box(out.boxes, [&](HYPRE_Int box, const Region &cells) {
         const BoxStencil stencil(a, x, box);
         const View<Real> b_values = b[box];

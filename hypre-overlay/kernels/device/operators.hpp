@@ -14,7 +14,8 @@ void assign(const Vector *in, const Vector &out);
 // out = weight b / diag(A)
 void sweep_from_zero(const Matrix &a, const Vector &b, Real weight, const Vector &out);
 // out = x + weight (b - A x) / diag(A), where x is another vector. Sums <b, out>.
-void sweep(const Matrix &a, const Vector &b, Real weight, const Vector &x, const Vector &out, Sum *sum);
+void sweep(const Matrix &a, const Vector &b, Real weight, const Vector &x, const Vector &out,
+           Sum *sum);
 // r = b - A x. Sums <r, r>.
 void residual(const Matrix &a, const Vector &b, const Vector &x, const Vector &r, Sum *sum);
 // Sums <x, y>.
@@ -33,6 +34,7 @@ struct Interpolation {
 // out = x + P coarse. A null x is zero, and a null `out` keeps nothing. Sums <out, out>.
 void correct(const Interpolation &interpolation, const Vector *x, const Vector *out, Sum *sum);
 
+// Sums 1 for each value that is not 0.
 void count_nonzeros(const Region &region, const View<Real> &values, Sum &sum);
 
 } // namespace hypre_ep::device

@@ -16,7 +16,8 @@ Real residual_and_square(const Matrix &a, const Vector &x, const Vector &b, cons
     return static_cast<Real>(sum.total());
 }
 
-Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product, VectorExchange &ghosts) {
+Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
+                     VectorExchange &ghosts) {
     ghosts.run(x);
     Sum sum;
     for_each_box(x.boxes, [&](HYPRE_Int box, const Region &cells) {
@@ -37,7 +38,8 @@ Real inner_product(const Vector &x, const Vector &y) {
     return static_cast<Real>(sum.total());
 }
 
-Real step_and_square(Real alpha, const Vector &p, const Vector &s, const Vector &x, const Vector &r) {
+Real step_and_square(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                     const Vector &r) {
     Sum sum;
     for_each_box(r.boxes, [&](HYPRE_Int box, const Region &cells) {
         const View<Real> direction = p[box];

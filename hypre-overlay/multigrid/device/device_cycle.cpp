@@ -21,7 +21,6 @@ Real summed(bool wanted, const Work &work) {
     return static_cast<Real>(sum.total());
 }
 
-
 class DeviceCycle final : public Cycle {
 public:
     explicit DeviceCycle(StockSolver &stock) : stock_(stock), hierarchy_(stock.hierarchy()) {}
@@ -60,7 +59,8 @@ public:
         return outward_weights.total() > 0 ? points_out_of_grid : nullptr;
     }
 
-    const char *refresh(const Matrix &a, bool /*is_rewritten*/, bool /*is_preconditioner*/) override {
+    const char *refresh(const Matrix &a, bool /*is_rewritten*/,
+                        bool /*is_preconditioner*/) override {
         levels_[0]->matrix = a;
         return obstacle_at_solve(a, hierarchy_);
     }
@@ -120,7 +120,8 @@ public:
     Real sum_correction_squared(bool with_x) {
         const DeviceLevel &finest = *levels_[0];
         return summed(true, [&](device::Sum *sum) {
-            device::correct(fetch_coarse_values(finest), with_x ? finest.iterate : nullptr, nullptr, sum);
+            device::correct(fetch_coarse_values(finest), with_x ? finest.iterate : nullptr, nullptr,
+                            sum);
         });
     }
 
@@ -139,7 +140,8 @@ private:
 
     device::Interpolation fetch_coarse_values(const DeviceLevel &level) {
         const Vector &coarse = levels_[level.number + 1]->x;
-        DeviceTransport transport(level.coarse_to_ghosts, reinterpret_cast<HYPRE_Complex *>(coarse.data),
+        DeviceTransport transport(level.coarse_to_ghosts,
+                                  reinterpret_cast<HYPRE_Complex *>(coarse.data),
                                   reinterpret_cast<HYPRE_Complex *>(level.spare.data), false);
         exchange_.start(level.coarse_to_ghosts, transport, 0);
         exchange_.finish();

@@ -15,8 +15,10 @@ void for_each_uncovered(Region region, Span<HaloPiece> pieces, const Visit &visi
         }
         const Span<HaloPiece> rest{&piece + 1, pieces.last};
         for (int axis = 0; axis < 3; ++axis) {
-            for_each_uncovered(region.with(axis, region.lo[axis], common.lo[axis] - 1), rest, visit);
-            for_each_uncovered(region.with(axis, common.hi[axis] + 1, region.hi[axis]), rest, visit);
+            for_each_uncovered(region.with(axis, region.lo[axis], common.lo[axis] - 1), rest,
+                               visit);
+            for_each_uncovered(region.with(axis, common.hi[axis] + 1, region.hi[axis]), rest,
+                               visit);
             region = region.with(axis, common.lo[axis], common.hi[axis]);
         }
         return;
@@ -46,9 +48,11 @@ void plan_messages(DeviceLevel &level, const Vector &coarse, const HaloPattern &
     for (const HaloPiece &piece : halo.sends) {
         if (!is_odd(piece.as_received.lo[level.axis])) {
             Copy copy = copy_of(piece.own);
-            copy.from = place_in(coarse, level.coarse_box[piece.own_box], piece.own.coarsened(level.axis));
-            copy.to = piece.rank == self ? place_in(level.spare, piece.receiver_box, piece.as_received)
-                                         : packed(plan.add_send(piece.rank, copy.cells()), copy.size);
+            copy.from =
+                place_in(coarse, level.coarse_box[piece.own_box], piece.own.coarsened(level.axis));
+            copy.to = piece.rank == self
+                          ? place_in(level.spare, piece.receiver_box, piece.as_received)
+                          : packed(plan.add_send(piece.rank, copy.cells()), copy.size);
             (piece.rank == self ? plan.local : plan.packing).push_back(copy);
         }
     }
@@ -75,7 +79,9 @@ bool DeviceLevel::plan_interpolation(const Vector &coarse, HaloPattern &halo,
     }
     plan_messages(*this, coarse, halo);
 
-    const auto by_box = [](const HaloPiece &a, const HaloPiece &b) { return a.own_box < b.own_box; };
+    const auto by_box = [](const HaloPiece &a, const HaloPiece &b) {
+        return a.own_box < b.own_box;
+    };
     std::sort(halo.receives.begin(), halo.receives.end(), by_box);
     for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
         const auto filled = std::equal_range(halo.receives.begin(), halo.receives.end(),

@@ -32,8 +32,9 @@ public:
         const char *obstacle = obstacle_at_solve(a, hierarchy_.original);
         if (single_ != nullptr) {
             leave_single_precision(obstacle != nullptr ? obstacle
-                                   : is_preconditioner ? single_->refresh(a, is_rewritten)
-                                                       : "it is no longer one cycle from a zero guess");
+                                   : is_preconditioner
+                                       ? single_->refresh(a, is_rewritten)
+                                       : "it is no longer one cycle from a zero guess");
         }
         return obstacle;
     }

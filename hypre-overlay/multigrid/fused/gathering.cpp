@@ -90,7 +90,7 @@ private:
             packed_.unpack(*levels_[level], level);
             Array<RankBox> near;
             swap_boxes(level, stage, near);
-            levels_[level]->plan_ghosts( [&](HaloPattern &pattern, const Stencil &stencil) {
+            levels_[level]->plan_ghosts([&](HaloPattern &pattern, const Stencil &stencil) {
                 pattern.find(levels_[level]->grid, stencil, near, self_);
             });
         }

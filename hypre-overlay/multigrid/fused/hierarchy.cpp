@@ -71,9 +71,9 @@ const char *Hierarchy::build() {
     for (size_t number = 0; number < original.levels.size(); ++number) {
         const StockLevel &given = original.levels[number];
         LevelGeometry &level = levels.add();
-        static_cast<LevelSettings &>(level) = {given.matrix.grid, given.matrix.stencil,
-                                               given.interpolation.stencil, given.axis,
-                                               given.smooths, given.weight};
+        static_cast<LevelSettings &>(level) = {
+            given.matrix.grid, given.matrix.stencil, given.interpolation.stencil,
+            given.axis,        given.smooths,        given.weight};
         for (HYPRE_Int box = 0; box < level.grid.boxes.size(); ++box) {
             level.boxes.push_back(level.grid.boxes[box]);
         }

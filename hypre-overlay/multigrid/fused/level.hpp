@@ -22,7 +22,7 @@ struct LevelSettings {
 struct LevelGeometry : LevelSettings {
     Array<Region> boxes;
     Array<HYPRE_Int> finer_box; // the same box's number on the level above
-    Stencil stencil; // without entries that are zero on this rank
+    Stencil stencil;            // without entries that are zero on this rank
     Operator matrix;
     Operator interpolation;
 

@@ -31,7 +31,8 @@ public:
         storage_.assign_zeros(size_);
         data_ = storage_.data();
         for (size_t box = 0; box < boxes.size(); ++box) {
-            boxes_.push_back({packed_view(data_, region_for(boxes[box])), starts_.data() + box * entries});
+            boxes_.push_back(
+                {packed_view(data_, region_for(boxes[box])), starts_.data() + box * entries});
         }
     }
 

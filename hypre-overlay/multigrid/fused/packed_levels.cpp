@@ -11,7 +11,8 @@ Region weights_of(const Region &cells, int axis, int side) {
                       coarse_index(cells.hi[axis] - side));
 }
 
-// Calls `visit(which operator, entry, how its region follows from a box's)`, in the order of packing.
+// Calls `visit(which operator, entry, how its region follows from a box's)`, in the order of
+// packing.
 template <class Visit>
 void for_each_array(const LevelGeometry &level, const Visit &visit) {
     for (int entry = 0; entry < level.matrix.entries(); ++entry) {

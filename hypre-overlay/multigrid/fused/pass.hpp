@@ -38,8 +38,9 @@ struct Pass {
     const CallerVectors *caller = nullptr;
 
     void add(Stage stage) {
- HYPRE_EP_ASSERT(stage_count < max_stages);
- stages[stage_count++] = stage; }
+        HYPRE_EP_ASSERT(stage_count < max_stages);
+        stages[stage_count++] = stage;
+    }
     int last_stage() const { return stage_count - 1; }
     int solution_stage() const {
         return stages[last_stage()] == Stage::residual ? last_stage() - 1 : last_stage();

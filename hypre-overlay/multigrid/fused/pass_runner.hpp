@@ -4,8 +4,8 @@
 // boxes are computed whole at each stage instead.
 #pragma once
 
-#include "ep/loops/parallel_for.hpp"
 #include "ep/halo/transports/pieces.hpp"
+#include "ep/loops/parallel_for.hpp"
 #include "ep/multigrid/fused/schedule.hpp"
 #include "ep/multigrid/fused/small_boxes.hpp"
 #include "ep/multigrid/fused/wavefront.hpp"
@@ -22,7 +22,9 @@ public:
         prepare(geometry, pass);
         if (pass.corrects) {
             // The plan is in fine indices, and all of its pieces are layers of even cells.
-            copy_pieces(exchange_, geometry.for_interpolation, level.coarse_x, level.coarse_x, level.moved_values,
+            copy_pieces(
+                exchange_, geometry.for_interpolation, level.coarse_x, level.coarse_x,
+                level.moved_values,
                 [&](const Region &fine) { return fine.coarsened(geometry.axis); },
                 [&] { overlap(level, pass, geometry.for_interpolation); });
         }
@@ -171,8 +173,7 @@ private:
     }
 
     void overlap(const Level<T> &level, const Pass<T> &pass, PiecePlan &plan) {
-        for (int turn = 0; plan.crosses_processes && turn < Schedule::turns_per_exchange;
-             ++turn) {
+        for (int turn = 0; plan.crosses_processes && turn < Schedule::turns_per_exchange; ++turn) {
             if (take_turn(level, pass) && turn == 0) {
                 exchange_.poll();
             }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The order in which a pass takes a level's cells: slabs of the interiors while messages travel between
-// processes, and the rest when all ghosts are at hand.
+// The order in which a pass takes a level's cells: slabs of the interiors while messages travel
+// between processes, and the rest when all ghosts are at hand.
 #pragma once
 
 #include "ep/halo/interior.hpp"
@@ -13,7 +13,7 @@ public:
     // An exchange gets two turns, with a poll between them.
     static constexpr int turns_per_exchange = 2;
 
-    // No cell within `depth` of a ghost of `plans` is in a interior.
+    // No cell within `depth` of a ghost of `plans` is in an interior.
     void make(const LevelGeometry &geometry, const Array<HYPRE_Int> &boxes, Span<PiecePlan *> plans,
               HYPRE_Int depth) {
         int turns = 0;
@@ -54,8 +54,8 @@ private:
         int turns_per_slab; // a thin interior has a slab only for the first turn of each exchange
     };
 
-    bool split(const LevelGeometry &geometry, HYPRE_Int box, Span<PiecePlan *> plans, HYPRE_Int depth,
-               int turns) {
+    bool split(const LevelGeometry &geometry, HYPRE_Int box, Span<PiecePlan *> plans,
+               HYPRE_Int depth, int turns) {
         const Region &cells = geometry.boxes[box];
         if (!Interior::may_pay(cells)) {
             return false;
@@ -71,7 +71,8 @@ private:
             return false;
         }
         ++counters.overlaps;
-        interiors_.push_back({box, interior, interior.pays(2 * turns, depth - 1) ? 1 : turns_per_exchange});
+        interiors_.push_back(
+            {box, interior, interior.pays(2 * turns, depth - 1) ? 1 : turns_per_exchange});
         interior.for_each_in_border([&](const Region &part) { last_.push_back({box, part, 0}); });
         return true;
     }

@@ -2,8 +2,8 @@
 #include "ep/multigrid/fused/single_precision.hpp"
 
 #include "ep/grid/huge_pages.hpp"
-#include "ep/loops/tiles.hpp"
 #include "ep/kernels/narrowing.hpp"
+#include "ep/loops/tiles.hpp"
 
 #include <cmath>
 
@@ -156,7 +156,7 @@ Real SinglePrecision::largest_value(const Vector &vector) const {
 }
 
 VCycle<float> *SinglePrecision::cycle_for(const Matrix &finest, const Vector &b, const Vector &x,
-                                         Real b_squared) {
+                                          Real b_squared) {
     const Real size = std::isnormal(b_squared) ? std::sqrt(b_squared) : largest_value(b);
     if (size != 0 && !std::isnormal(size)) {
         return nullptr;

@@ -19,7 +19,8 @@ public:
     void widen();
 
     // Collective. Sets the cycle up for vectors b and x, or returns null if b cannot be scaled.
-    VCycle<float> *cycle_for(const Matrix &finest, const Vector &b, const Vector &x, Real b_squared);
+    VCycle<float> *cycle_for(const Matrix &finest, const Vector &b, const Vector &x,
+                             Real b_squared);
 
 private:
     template <class Visit>

@@ -2,8 +2,8 @@
 // What each stage of a pass computes on one box, wherever its caller keeps the values.
 #pragma once
 
-#include "ep/multigrid/fused/pass.hpp"
 #include "ep/kernels/grid_transfer.hpp"
+#include "ep/multigrid/fused/pass.hpp"
 
 namespace hypre_ep {
 
@@ -74,9 +74,8 @@ public:
             convert(region, values, pass_.caller->x_factor, (*pass_.caller->x)[box_]);
         }
         if (pass_.sum == Sum::rhs_times_x) {
-            sum += pass_.exports
-                       ? dot(region, (*pass_.caller->b)[box_], (*pass_.caller->x)[box_])
-                       : dot(region, level_.b[box_], values);
+            sum += pass_.exports ? dot(region, (*pass_.caller->b)[box_], (*pass_.caller->x)[box_])
+                                 : dot(region, level_.b[box_], values);
         }
     }
 

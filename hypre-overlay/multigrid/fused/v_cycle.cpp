@@ -112,8 +112,9 @@ Pass<T> VCycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field
         return smooth(number, pass_from(number, {Source::jacobi_from_zero, nullptr}), sweeps - 1,
                       red);
     }
-    Pass<T> pass = pass_from(number, {Source::red_from_zero,
-                                      levels_[number]->geometry->grid.has_odd_period() ? old_x : nullptr});
+    Pass<T> pass =
+        pass_from(number, {Source::red_from_zero,
+                           levels_[number]->geometry->grid.has_odd_period() ? old_x : nullptr});
     pass.add(Stage::black_cells);
     return smooth(number, pass, sweeps - 1, red);
 }
@@ -168,8 +169,8 @@ void VCycle<T>::solve_bottom() {
     const Phase on_level(number);
     const Phase phase("Bottom");
     Level<T> &level = *levels_[number];
-    Pass<T> pass =
-        smooth_from_zero(number, level.geometry->smooths ? hierarchy_->original.bottom_sweeps : 0, nullptr);
+    Pass<T> pass = smooth_from_zero(
+        number, level.geometry->smooths ? hierarchy_->original.bottom_sweeps : 0, nullptr);
     pass.keep = &level.x;
     runner_.run(level, pass);
 }
@@ -184,8 +185,9 @@ void VCycle<T>::gather_or_scatter(size_t number, bool down) {
     const Phase phase("Gathering");
     const Level<T> &finer = *levels_[number - 1];
     PiecePlan &plan = down ? level.geometry->for_gathering : level.geometry->for_scattering;
-    copy_pieces(exchange_, plan, down ? finer.coarse_b : level.x, down ? level.b : finer.coarse_x, level.moved_values,
-        [](const Region &cells) { return cells; }, [] {});
+    copy_pieces(
+        exchange_, plan, down ? finer.coarse_b : level.x, down ? level.b : finer.coarse_x,
+        level.moved_values, [](const Region &cells) { return cells; }, [] {});
 }
 
 template <class T>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The public API has no bare message, so this calls the wrappers that hypre's own exchanges use.
-#include "miniapp/run/ping_pong.hpp"
+#include "miniapp/run/timing/ping_pong.hpp"
 
 #include "miniapp/input/text.hpp"
 #include "miniapp/run/library.hpp"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "miniapp/run/solve_timer.hpp"
+#include "miniapp/run/timing/solve_timer.hpp"
 
 #include "miniapp/run/patched.hpp"
 

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The choice of a cycle, with a stock solver that only counts what is asked of it.
+#include "tests/support/comparison.hpp"
+#include "tests/support/kernel_data.hpp"
+
+#include "ep/multigrid/choice.hpp"
+
+using namespace hypre_ep;
+
+namespace {
+
+// One level, which is the bottom.
+struct CountingSolver final : StockSolver {
+    explicit CountingSolver(const Matrix &a) {
+        levels.levels.push_back({a, {}, &box_id, -1, true, 1});
+        levels.relax_type = 1;
+        levels.bottom_sweeps = 1;
+    }
+
+    const StockHierarchy &hierarchy() override {
+        ++calls;
+        return levels;
+    }
+    Sweeps sweeps() const override { return {1, 1}; }
+    void find_halo(size_t /*level*/, const Stencil & /*stencil*/,
+                   HaloPattern & /*pattern*/) override {
+        ++calls;
+    }
+    Vectors vectors(size_t /*level*/) override {
+        FAIL("the fused cycle has vectors of its own");
+        return {};
+    }
+    void fill_ghosts(size_t /*level*/, const Vector & /*like_x*/) override {
+        FAIL("stock's exchange ran");
+    }
+    void relax(size_t /*level*/, const Matrix & /*a*/, const Vector & /*b*/, const Vector & /*x*/,
+               bool /*on_way_down*/, bool /*from_zero*/) override {
+        FAIL("stock's smoother ran");
+    }
+    void restrict_residual(size_t /*level*/) override { FAIL("stock's restriction ran"); }
+
+    HYPRE_Int box_id = 0;
+    StockHierarchy levels;
+    int calls = 0;
+};
+
+} // namespace
+
+TEST_CASE("all ranks decline when one must, and none asks for stock's hierarchy") {
+    Random random(1);
+    StencilMatrix<double> values(random, random_region(random, 3));
+    Matrix a = values.matrix();
+    a.grid.comm = MPI_COMM_WORLD;
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    a.is_constant = rank == 1;
+    CountingSolver stock(a);
+    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, true) == nullptr); });
+    CHECK(mentions(report, "another rank cannot fuse"));
+    CHECK(stock.calls == 0);
+}
+
+TEST_CASE("a chosen cycle runs on views alone") {
+    Random random(2);
+    const Region cells = random_region(random, 3);
+    StencilMatrix<double> values(random, cells);
+    Matrix a = values.matrix();
+    a.grid.comm = MPI_COMM_SELF;
+    CountingSolver stock(a);
+    const Owned<Cycle> cycle = choose_cycle(a, stock, true);
+    REQUIRE(cycle != nullptr);
+    CHECK(stock.calls > 0);
+
+    Values<double> b(random, cells);
+    Values<double> x(random, cells);
+    REQUIRE(cycle->refresh(a, false, true) == nullptr);
+    check_dot(cycle->apply(b.vector(), x.vector(), 1), b, x);
+    check_equal(x.with([&](const Index &cell) { return b[cell] / values.diagonal(cell); }), x);
+}
