@@ -20,16 +20,16 @@ HARMLESS = {
     "only pilut's debugging code writes it": (r"debug\.o numChk",),
     "Euclid's, which endpoints refuse": (r"(\w+_dh|MatGenFD|globalObjects)\.o \w+",),
     "made for sharing: atomic, a lock, or behind one": (
-        r"ep_endpoints_\w+\.o (a_set_was_made|handles_made)",
+        r"ep_(adapter_)?endpoints_\w+\.o (a_set_was_made|handles_made)",
         r"ep_endpoints_mpi_access\.o funnel",
         r"ep_endpoints_mpi_facts\.o record",
-        r"ep_endpoints_own_types\.o definitions",
+        r"ep_endpoints_datatypes_own_types\.o definitions",
         r"ep_endpoints_plain_communicators\.o claims",
         r"ep_endpoints_registry\.o sets",
         r"ep_loops_parallel_for\.o starting_team",
-        r"ep_runtime_context\.o creating_handle",
+        r"ep_adapter_runtime_hooks\.o creating_handle",
         r"ep_runtime_report\.o printed",
-        r"ep_runtime_switches\.o (environment_(read|is_bad)|variables|variable_count|names_checked)",
+        r"ep_runtime_switches\.o (environment_(read|is_bad)|variable(s|_count)|names_checked)",
     ),
 }
 

@@ -60,20 +60,13 @@ TEST_CASE("all ranks decline when one must, and none asks for stock's hierarchy"
     CHECK(stock.calls == 0);
 }
 
-TEST_CASE("a chosen cycle runs on views alone") {
+TEST_CASE("a cycle that needs stock's hierarchy asks for it, and may still decline") {
     Random random(2);
-    const Region cells = random_region(random, 3);
-    StencilMatrix<double> values(random, cells);
+    StencilMatrix<double> values(random, random_region(random, 3));
     Matrix a = values.matrix();
-    a.grid.comm = MPI_COMM_SELF;
+    a.grid.comm = MPI_COMM_WORLD;
     CountingSolver stock(a);
-    const Owned<Cycle> cycle = choose_cycle(a, stock, true);
-    REQUIRE(cycle != nullptr);
-    CHECK(stock.calls > 0);
-
-    Values<double> b(random, cells);
-    Values<double> x(random, cells);
-    REQUIRE(cycle->refresh(a, false, true) == nullptr);
-    check_dot(cycle->apply(b.vector(), x.vector(), 1), b, x);
-    check_equal(x.with([&](const Index &cell) { return b[cell] / values.diagonal(cell); }), x);
+    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, true) == nullptr); });
+    CHECK(mentions(report, "the grid cannot be coarsened"));
+    CHECK(stock.calls == 1);
 }

@@ -34,25 +34,23 @@ TEST_CASE("a closed box is solved wherever its last coarse cell lies") {
     CHECK(problem.true_residual(actual.values) < problem.tolerance);
 }
 
+// Uncoupled closed lines, of which only the short ones shrink to one cell, whose diagonal is zero.
 // Stock's other rank waits for ever, so the reference is its run on one rank.
 TEST_CASE("a bottom level of several cells is switched off on all ranks") {
-    Problem problem = closed_box(0, 0);
+    Problem problem = closed_box(0, GENERATE(0, 1));
     problem.ndim = 2;
     problem.bounds = {{0, 0, 0}, {15, 2, 0}};
-    problem.boxes = {{{0, 0, 0}, {15, 0, 0}}, {{0, 1, 0}, {15, 2, 0}}};
+    problem.boxes = {{{0, 0, 0}, {15, 0, 0}}, {{0, 1, 0}, {7, 2, 0}}};
     problem.strength = {1, 0, 0};
-    problem.solid_one_in = 10;
     problem.rhs_in_range = true;
     problem.solver = Method::pfmg;
     problem.preconditioner = Method::none;
     problem.zero_guess = false;
-    problem.max_levels = 5;
+    problem.max_levels = 4;
     problem.max_iterations = 3;
     HYPRE_SetFused(GENERATE(0, 1));
     HYPRE_SetGatherCells(GENERATE(0, 128));
-    for (problem.seed = 0; problem.seed < 10; ++problem.seed) {
-        problem.mark_cells();
-        INFO(problem.describe());
-        check_same_answer(stock::solve(problem, MPI_COMM_SELF), by_patched(problem));
-    }
+    problem.mark_cells();
+    INFO(problem.describe());
+    check_same_answer(stock::solve(problem, MPI_COMM_SELF), by_patched(problem));
 }

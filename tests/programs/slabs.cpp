@@ -55,7 +55,8 @@ int main(int argc, char **argv) {
     hypre_MPI_Comm_rank(comm, &rank);
     hypre_MPI_Comm_size(comm, &ranks);
     const auto exact = [=](HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) {
-        const bool inside = i >= 0 && j >= 0 && k >= 0 && i < side && j < side && k < ranks * planes;
+        const bool inside =
+            i >= 0 && j >= 0 && k >= 0 && i < side && j < side && k < ranks * planes;
         return inside ? (7 * i + 3 * j + 5 * k) % 11 : 0.0;
     };
     HYPRE_Int lower[] = {0, 0, rank * planes};
@@ -96,7 +97,8 @@ int main(int argc, char **argv) {
     });
     HYPRE_StructMatrixAssemble(system.a);
 
-    const HYPRE_Int iterations = solve(comm, system, argv[1] == std::string("cbcg"), argv[2] == std::string("ilu"));
+    const HYPRE_Int iterations =
+        solve(comm, system, argv[1] == std::string("cbcg"), argv[2] == std::string("ilu"));
 
     int wrong = 0;
     for_each_cell([&](HYPRE_Int *cell, HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) {
@@ -104,7 +106,8 @@ int main(int argc, char **argv) {
         HYPRE_StructVectorGetValues(system.x, cell, &value);
         wrong += std::abs(value - exact(i, j, k)) < 1e-6 ? 0 : 1;
     });
-    printf("rank %d: %d iterations, %d wrong cells, %lld overlaps\n", rank, iterations, wrong, hypre_ep::counters.overlaps);
+    printf("rank %d: %d iterations, %d wrong cells, %lld overlaps\n", rank, iterations, wrong,
+           hypre_ep::counters.overlaps);
     HYPRE_StructVectorDestroy(system.x);
     HYPRE_StructVectorDestroy(system.b);
     HYPRE_StructMatrixDestroy(system.a);
