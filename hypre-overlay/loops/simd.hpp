@@ -27,7 +27,11 @@ struct Register<T, 1> {
     using Type = T;
 };
 
+#ifdef __CUDACC__ // nvcc warns of GCC's pragmas
+#define HYPRE_EP_EACH_REGISTER(Count) for (int r = 0; r < (Count); ++r)
+#else
 #define HYPRE_EP_EACH_REGISTER(Count) _Pragma("GCC unroll 4") for (int r = 0; r < (Count); ++r)
+#endif
 
 template <class T, int Lanes, int Count>
 struct Simd {

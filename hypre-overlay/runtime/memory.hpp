@@ -54,7 +54,7 @@ public:
         }
     }
 
-    void swap(Array &other) {
+    void swap(Array &other) noexcept {
         std::swap(items_, other.items_);
         std::swap(size_, other.size_);
         std::swap(capacity_, other.capacity_);

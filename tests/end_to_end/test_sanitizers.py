@@ -98,7 +98,7 @@ def test_the_opt_in_paths_with_forced_overlap(build, solver, precision):
     assert [wrong for wrong, _ in ranks] == ["0"] * 4
     # Only messages between processes are overlapped.
     assert any(overlaps != "0" for _, overlaps in ranks) == bool(build.launcher)
-    assert "pfmg" not in solver or f", {precision} precision" in done.stderr
+    assert "pfmg" not in solver or f", in {precision} precision" in done.stderr
 
 
 def test_assertions_are_on(build):

@@ -71,6 +71,11 @@ public:
                        : Payload{this->to_, &receives_[&message - this->plan_.receives.data()]};
     }
 
+protected:
+    ptrdiff_t buffered_values() const override {
+        return direct_ == true && !this->plan_.crosses_processes ? 0 : this->plan_.buffer_size;
+    }
+
 private:
     // A copy belongs to the message in which its `buffered` side starts.
     static void find_ends(const Array<Message> &messages, Array<Copy> &copies,
@@ -90,10 +95,6 @@ private:
     }
 
     bool is_direct(const Message &message) const { return direct_ == true && message.in_process; }
-
-    ptrdiff_t buffered_values() const override {
-        return direct_ == true && !this->plan_.crosses_processes ? 0 : this->plan_.buffer_size;
-    }
 
     bool check_independence() const {
         const Array<Copy> &local = this->local_.copies();

@@ -79,8 +79,8 @@ bool DeviceLevel::plan_interpolation(const Vector &coarse, HaloPattern &halo,
     }
     plan_messages(*this, coarse, halo);
 
-    const auto by_box = [](const HaloPiece &a, const HaloPiece &b) {
-        return a.own_box < b.own_box;
+    const auto by_box = [](const HaloPiece &first, const HaloPiece &second) {
+        return first.own_box < second.own_box;
     };
     std::sort(halo.receives.begin(), halo.receives.end(), by_box);
     for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
