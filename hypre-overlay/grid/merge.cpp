@@ -27,8 +27,9 @@ int compare_cross_sections(const Region &a, const Region &b, int axis) {
 
 void join_along(Array<Region> &boxes, int axis) {
     std::sort(boxes.begin(), boxes.end(), [axis](const Region &a, const Region &b) {
+        const bool is_lower = a.lo[axis] < b.lo[axis];
         const int order = compare_cross_sections(a, b, axis);
-        return order != 0 ? order < 0 : a.lo[axis] < b.lo[axis];
+        return order != 0 ? order < 0 : is_lower;
     });
     size_t last = 0;
     for (size_t next = 1; next < boxes.size(); ++next) {

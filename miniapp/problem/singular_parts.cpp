@@ -155,6 +155,7 @@ SingularParts::SingularParts(const ModelEquation &equation, const std::vector<Pa
                              const HaloExchange &halo) {
     std::vector<std::vector<Pattern>> patterns;
     std::vector<std::vector<int>> pieces;
+    pieces.reserve(patches.size());
     int own = 0;
     for (const Patch &patch : patches) {
         pieces.push_back(

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("HYPRE_EP_BUILD", ROOT / "build"))
+BUILD = Path(os.environ.pop("HYPRE_EP_BUILD", ROOT / "build"))
 SCRIPTS = ROOT / "scripts"
 PROGRAMS = ROOT / "tests/programs"
 EXAMPLES = ROOT / "examples"

@@ -10,7 +10,7 @@ namespace hypre_ep {
 // Collective.
 inline bool merging_matters(hypre_StructGrid *grid) {
     const HYPRE_Int *periods = hypre_StructGridPeriodic(grid);
-    if (std::all_of(periods, periods + hypre_StructGridNDim(grid),
+    if (std::all_of(periods, periods + HYPRE_MAXDIM,
                     [](HYPRE_Int period) { return (period & (period - 1)) == 0; })) {
         return false;
     }

@@ -33,7 +33,10 @@ public:
         for (size_t number = 0; number < hierarchy_.levels.size(); ++number) {
             DeviceLevel &level = levels_.add();
             static_cast<StockLevel &>(level) = hierarchy_.levels[number];
-            static_cast<StockSolver::Vectors &>(level) = stock_.vectors(number);
+            const StockSolver::Vectors vectors = stock_.vectors(number);
+            level.b = vectors.b;
+            level.x = vectors.x;
+            level.residual = vectors.residual;
             level.number = number;
             level.spare_values.assign_zeros(level.x.size);
             level.spare = level.x;

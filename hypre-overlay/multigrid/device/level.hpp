@@ -9,7 +9,10 @@ namespace hypre_ep {
 
 // A Jacobi sweep cannot work in place, so the iterate moves between x and a spare vector. The first
 // step of each way picks the one from which its sweeps end in x.
-struct DeviceLevel : StockLevel, StockSolver::Vectors {
+struct DeviceLevel : StockLevel {
+    Vector b;
+    Vector x;
+    Vector residual;
     size_t number = 0;
     device::Table<Real> spare_values;
     Vector spare;

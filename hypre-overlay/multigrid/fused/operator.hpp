@@ -54,6 +54,7 @@ public:
     // With a narrower T, each plane's values are at the start of its room.
     template <class T>
     void view_as(Array<Coefficients<T>> &views) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be Real
         constexpr ptrdiff_t spread = sizeof(Real) / sizeof(T);
         narrow_starts_.resize(spread > 1 ? boxes_.size() * entries_ : 0);
         views.resize(0);
