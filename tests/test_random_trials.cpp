@@ -89,16 +89,16 @@ bool solves(const Problem &problem, const Outcome &outcome) {
 bool check_trial(Trial trial) {
     const Problem problem = trial.problem;
     const auto [expected, raises_exceptions] = reference_for(problem);
-    const bool stock_solves = expected.error == 0 && solves(problem, expected);
+    const bool is_solvable = expected.error == 0 && solves(problem, expected);
     const bool same_iterates =
         is_in_stock(problem) && !(trial.switches.single && uses(problem, Method::pfmg));
     // Other iterates get time to catch up.
-    trial.problem.max_iterations *= stock_solves && !same_iterates ? 4 : 1;
+    trial.problem.max_iterations *= is_solvable && !same_iterates ? 4 : 1;
     const Outcome actual = run(trial, trial.traps && !raises_exceptions);
 
     const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
     const bool right = (!same_iterates || agree(expected, actual, 1e-8)) &&
-                       (!stock_solves || (actual.error == 0 ? solves(problem, actual) : refuses));
+                       (!is_solvable || (actual.error == 0 ? solves(problem, actual) : refuses));
     if (!right) {
         note("stock", problem, expected);
         note("patched", problem, actual);
@@ -126,6 +126,57 @@ void keep_within_stocks_reach(Problem &problem) {
     }
 }
 
+bool stock_solves(const Problem &problem, const Outcome &outcome) {
+    return outcome.error == 0 && solves(problem, outcome) && outcome.iterations < problem.max_iterations;
+}
+
+bool stock_needs_luck(const Problem &problem) {
+    for (const double factor : {3, 5, 7, 11}) {
+        Problem scaled = problem;
+        scaled.matrix_scale *= factor;
+        scaled.rhs_scale *= factor;
+        if (!stock_solves(scaled, reference_for(scaled).outcome)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns whether stock solves it. The compact cycle must then solve it too.
+bool check_compact_trial(Trial trial) {
+    const Problem problem = trial.problem;
+    const auto [expected, raises_exceptions] = reference_for(problem);
+    if (!stock_solves(problem, expected) || (problem.solver == Method::cbcg && problem.matrix_scale < 0)) {
+        run(trial, false); // it must still end
+        return false;
+    }
+    // A change of cycle restarts the Krylov loop, which costs some of the iterations.
+    trial.problem.max_iterations = std::max(problem.max_iterations, is_in_stock(problem) ? expected.iterations + 10 : 240);
+    const Outcome actual = run(trial, trial.traps && !raises_exceptions);
+    if (actual.error != 0 || !solves(problem, actual)) {
+        note("stock", problem, expected);
+        note("compact", problem, actual);
+        CHECK(stock_needs_luck(problem));
+    }
+    return true;
+}
+
+void check_compact_trials(unsigned first, unsigned count) {
+    unsigned judged = 0;
+    for (unsigned seed = first; seed < first + count; ++seed) {
+        Trial trial = draw_compact_trial(seed);
+        keep_within_stocks_reach(trial.problem);
+        INFO(trial.describe());
+        judged += check_compact_trial(trial) ? 1 : 0;
+    }
+    CHECK(judged >= count / 3);
+}
+
+unsigned from_environment(const char *name, unsigned otherwise) {
+    const char *text = getenv(name);
+    return text != nullptr ? std::stoi(text) : otherwise;
+}
+
 void check_trials(unsigned first, unsigned count) {
     unsigned judged = 0;
     for (unsigned seed = first; seed < first + count; ++seed) {
@@ -143,10 +194,15 @@ TEST_CASE("random trials give stock's answers") {
     check_trials(0, 600);
 }
 
-// The leading dot hides it from a run of all cases.
+TEST_CASE("the compact cycle solves the random trials that stock solves") {
+    check_compact_trials(0, 300);
+}
+
+// The leading dot hides these from a run of all cases.
 TEST_CASE("a batch of further random trials gives stock's answers", "[.][trials]") {
-    const char *first = getenv("FIRST_TRIAL");
-    const char *count = getenv("TRIALS");
-    check_trials(first != nullptr ? std::stoi(first) : 600,
-                 count != nullptr ? std::stoi(count) : 1000);
+    check_trials(from_environment("FIRST_TRIAL", 600), from_environment("TRIALS", 1000));
+}
+
+TEST_CASE("the compact cycle solves a batch of further random trials", "[.][trials]") {
+    check_compact_trials(from_environment("FIRST_TRIAL", 300), from_environment("TRIALS", 1000));
 }

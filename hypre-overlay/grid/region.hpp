@@ -56,6 +56,15 @@ struct Region {
         return {{lo[0] - by, lo[1] - by, lo[2] - by}, {hi[0] + by, hi[1] + by, hi[2] + by}};
     }
 
+    Region moved(const HYPRE_Int (&by)[3], int sign = 1) const {
+        Region result = *this;
+        for (int axis = 0; axis < 3; ++axis) {
+            result.lo[axis] += sign * by[axis];
+            result.hi[axis] += sign * by[axis];
+        }
+        return result;
+    }
+
     Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
         Region changed = *this;
         changed.lo[axis] = first;

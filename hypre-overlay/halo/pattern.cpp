@@ -4,14 +4,6 @@
 namespace hypre_ep {
 namespace {
 
-Region moved(Region region, const HYPRE_Int (&by)[3], int sign) {
-    for (int axis = 0; axis < 3; ++axis) {
-        region.lo[axis] += sign * by[axis];
-        region.hi[axis] += sign * by[axis];
-    }
-    return region;
-}
-
 // The least region that holds what `stencil` reads of `other` from `box`. It may be empty.
 Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
     Region read{{0, 0, 0}, {-1, -1, -1}};
@@ -21,7 +13,7 @@ Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
     for (int e = 0; e < stencil.count; ++e) {
         const HYPRE_Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1],
                                      stencil.offset[e][2]};
-        const Region part = moved(box, offset, 1).intersection(other);
+        const Region part = box.moved(offset).intersection(other);
         read = part.empty() ? read : read.empty() ? part : read.hull(part);
     }
     return read;
@@ -51,14 +43,14 @@ void HaloPattern::find(const Grid &grid, const Stencil &stencil, const Array<Ran
         for (const RankBox &own : boxes) {
             for (size_t i = 0; own.rank == self && i < boxes.size(); ++i) {
                 const RankBox &other = boxes[i];
-                const Region wanted = read_by(stencil, own.cells, moved(other.cells, shift, 1));
+                const Region wanted = read_by(stencil, own.cells, other.cells.moved(shift));
                 if (!wanted.empty()) {
                     receives.push_back({other.rank, own.number, wanted, own.number, wanted});
                 }
-                const Region given = read_by(stencil, other.cells, moved(own.cells, shift, 1));
+                const Region given = read_by(stencil, other.cells, own.cells.moved(shift));
                 if (!given.empty()) {
                     sends.push_back(
-                        {other.rank, other.number, given, own.number, moved(given, shift, -1)});
+                        {other.rank, other.number, given, own.number, given.moved(shift, -1)});
                 }
             }
         }

@@ -41,6 +41,13 @@ HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation);
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
 
 /**
+ * HYPRE_EP_CYCLE: "stock" (the default) keeps stock's iterates. With "compact", a faster cycle with
+ * other iterates stands in for PFMG, SMG and SparseMSG on 5- and 7-point matrices. They read it at
+ * Setup, and all ranks must ask for it.
+ */
+HYPRE_Int HYPRE_SetCycle(const char *cycle);
+
+/**
  * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold a PFMG preconditioner in single
  * precision. PFMG reads it at Setup, and all ranks must ask for single.
  */

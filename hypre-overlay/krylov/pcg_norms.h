@@ -10,6 +10,7 @@ typedef struct {
     HYPRE_Real earlier_r_dot_r;
     HYPRE_Real r_share; /* this rank's share of the current <r, r> */
     HYPRE_Int r_share_is_pending;
+    HYPRE_Int z_is_buffered; /* in the cycle, and not in a vector */
 } hypre_EPPCGNorms;
 
 #endif

@@ -35,7 +35,10 @@ public:
     // x += alpha p, and r -= alpha s
     void update(Real alpha, const Vector &p, const Vector &s, const Vector &x, const Vector &r) {
         const Phase phase("PCG update");
-        note_residual(passes_.step_and_square(alpha, p, s, x, r));
+        BufferedCycle *cycle = preconditioner_.buffered();
+        norms_.z_is_buffered = cycle != nullptr ? 1 : 0;
+        note_residual(cycle != nullptr ? cycle->step_and_load(alpha, p, s, x, r, static_cast<Real>(norms_.r_dot_r))
+                                       : passes_.step_and_square(alpha, p, s, x, r));
     }
 
     // z = M r, then <r, z> and <r, r> in one reduction. If `eps` is given and <r, r> / b_dot_b is
@@ -51,7 +54,7 @@ public:
             }
         }
         const std::optional<Real> share =
-            preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
+            norms_.z_is_buffered != 0 ? preconditioner_.buffered()->run() : preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
         const HYPRE_Real shares[] = {
             static_cast<HYPRE_Real>(share ? *share : passes_.inner_product(r, z)), norms_.r_share};
         HYPRE_Real totals[2];
@@ -63,9 +66,13 @@ public:
     }
 
     // p = z + beta p
-    void update_direction(const Vector &z, Real beta, const Vector &p) {
+    void update_direction(const Vector &r, const Vector &z, Real beta, const Vector &p) {
         const Phase phase("PCG direction");
-        passes_.update_direction(z, beta, p);
+        if (norms_.z_is_buffered != 0) {
+            preconditioner_.buffered()->store(r, beta, p);
+        } else {
+            passes_.update_direction(z, beta, p);
+        }
     }
 
 private:

@@ -2,8 +2,7 @@
 // What a Krylov loop knows of its preconditioner. The adapter implements it.
 #pragma once
 
-#include "ep/grid/vector.hpp"
-#include "ep/runtime/owned.hpp"
+#include "ep/multigrid/cycle.hpp"
 
 #include <optional>
 
@@ -20,6 +19,9 @@ public:
 
     // Whether a loop may leave out an application whose result it would not use.
     virtual bool may_be_skipped() const = 0;
+
+    // The cycle, if a loop may call its steps in place of `apply`.
+    virtual BufferedCycle *buffered() const { return nullptr; }
 };
 
 } // namespace hypre_ep

@@ -62,6 +62,35 @@ struct Simd {
         return block;
     }
 
+    // This block where `mask` is above zero, and `other` elsewhere.
+    [[gnu::always_inline]] Simd where_positive(const Simd &mask, const Simd &other) const {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = mask.part[r] > 0 ? part[r] : other.part[r];
+        }
+        return block;
+    }
+
+    [[gnu::always_inline]] Simd max(const Simd &other) const {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = part[r] > other.part[r] ? part[r] : other.part[r];
+        }
+        return block;
+    }
+
+    [[gnu::always_inline]] Simd magnitude() const {
+        return max(Simd{} - *this);
+    }
+
+    [[gnu::always_inline]] static Simd all(T value) {
+        Simd block{};
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] += value;
+        }
+        return block;
+    }
+
     [[gnu::always_inline]] Simd operator*(T factor) const {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {

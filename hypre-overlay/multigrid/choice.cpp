@@ -2,6 +2,7 @@
 #include "ep/multigrid/choice.hpp"
 
 #include "ep/kernels/obstacles.hpp"
+#include "ep/multigrid/compact/compact_cycle.hpp"
 #include "ep/multigrid/device/device_cycle.hpp"
 #include "ep/multigrid/fused/fused_cycle.hpp"
 #include "ep/runtime/context.hpp"
@@ -29,9 +30,9 @@ const char *obstacle_to_single(bool is_preconditioner, MPI_Comm comm, bool &want
 
 } // namespace
 
-Owned<Cycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preconditioner) {
+Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preconditioner) {
     const MPI_Comm comm = a.grid.comm;
-    Candidate chosen{nullptr, agree_on_obstacle(obstacle_to_fusing(a), comm)};
+    Candidate<PfmgCycle> chosen{nullptr, agree_on_obstacle(obstacle_to_fusing(a), comm)};
     bool wants_single = false;
     const char *not_single = nullptr;
     if (chosen.obstacle == nullptr) {
@@ -43,11 +44,30 @@ Owned<Cycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_precondit
         report_once(comm, "PFMG: stock cycle: %s", chosen.obstacle);
         return nullptr;
     }
-    chosen.cycle->describe();
+    chosen.cycle->describe("PFMG");
     if (wants_single && not_single != nullptr) {
         report_once(comm, "PFMG: not in single precision: %s", not_single);
     }
     return std::move(chosen.cycle);
+}
+
+Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow, MakeLevelSolver make_solver) {
+    const HYPRE_Int wish = settings().compact_cycle ? 1 : 0;
+    HYPRE_Int here[] = {wish, 1 - wish, -settings().gather_cells};
+    HYPRE_Int anywhere[3];
+    hypre_MPI_Allreduce(here, anywhere, 3, HYPRE_MPI_INT, hypre_MPI_MAX, a.grid.comm);
+    if (anywhere[0] == 0) {
+        return {};
+    }
+    const char *obstacle = anywhere[1] != 0   ? "the ranks disagree on HYPRE_EP_CYCLE"
+                           : was_slow         ? "it has converged slowly on this matrix"
+                           : device::in_use() ? "the data is on a device"
+                                              : obstacle_to_fusing(a);
+    obstacle = agree_on_obstacle(obstacle, a.grid.comm);
+    if (obstacle != nullptr) {
+        return {nullptr, obstacle};
+    }
+    return make_compact_cycle(a, -anywhere[2], make_solver);
 }
 
 } // namespace hypre_ep

@@ -29,11 +29,8 @@ public:
     // x = M b, whatever x held. Returns this rank's share of <b, x>. `b_squared` need only be near.
     virtual Real apply(const Vector &b, const Vector &x, Real b_squared) = 0;
 
-    // Cycles until the tolerance or the limit is reached. Returns the number of cycles.
-    virtual HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) = 0;
-
-    // Says in the report what it is.
-    virtual void describe() const = 0;
+    // Says in the report what it is, and which solver it stands in for.
+    virtual void describe(const char *solver) const = 0;
 
     // Whether `apply` reads `b_squared`.
     virtual bool needs_rhs_norm() const { return false; }
@@ -42,9 +39,43 @@ public:
     virtual bool keeps_state() const = 0;
 };
 
+// A cycle with PFMG's hierarchy and iterates.
+class PfmgCycle : public Cycle {
+public:
+    // Cycles until the tolerance or the limit is reached. Returns the number of cycles.
+    virtual HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) = 0;
+};
+
+// A cycle that keeps z = M r in memory of its own. `apply` is then three steps, and the first and
+// the last can share their passes with a Krylov loop's. Sums are this rank's share. All ranks give
+// its `refresh` the same `is_rewritten`.
+class BufferedCycle : public Cycle {
+public:
+    virtual void load(const Vector &r, Real r_squared) = 0;
+    // x += alpha p and r -= alpha s, and then `load`. Returns <r, r>.
+    virtual Real step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                               const Vector &r, Real earlier_r_squared) = 0;
+    // Returns <D r, z>.
+    virtual Real run() = 0;
+    // p = z + beta p. With beta = 0, p is not read. `r` must be as it was loaded.
+    virtual void store(const Vector &r, Real beta, const Vector &p) = 0;
+
+    virtual bool is_negative() const = 0;
+    // The strongest coupling over the weakest.
+    virtual double contrast() const = 0;
+    // D is the diagonal matrix that makes D A symmetric. Without weights it is the identity.
+    virtual bool has_weights() const = 0;
+    // <D x, y>, if there are weights.
+    virtual Real weighted_dot(const Vector &x, const Vector &y) const = 0;
+
+    bool needs_rhs_norm() const final { return true; }
+    bool keeps_state() const final { return false; }
+};
+
 // The result of a set-up. All ranks get a cycle, or all get an obstacle.
+template <class Kind>
 struct Candidate {
-    Owned<Cycle> cycle;
+    Owned<Kind> cycle;
     const char *obstacle = nullptr;
 };
 

@@ -26,6 +26,7 @@ struct Settings {
     bool merge_boxes = true;
     bool merge_copies = true;
     bool fused = true;
+    bool compact_cycle = false;
     bool single_precision = false;
     bool huge_pages = true;
     bool report = false;

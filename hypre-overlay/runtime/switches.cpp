@@ -78,6 +78,7 @@ struct Choice {
     }
 };
 
+constexpr Choice<bool, 2> cycles{&Settings::compact_cycle, {"stock", "compact"}, "stock or compact"};
 constexpr Choice<bool, 2> precisions{
     &Settings::single_precision, {"double", "single"}, "double or single"};
 constexpr Choice<Progress, 3> progress_modes{
@@ -111,6 +112,7 @@ constexpr Count gather_cells{&Settings::gather_cells, 0, 4096};
 constexpr Count gather_ranks{&Settings::gather_ranks, 2, 1024};
 
 void read_environment() {
+    cycles.read("HYPRE_EP_CYCLE");
     precisions.read("HYPRE_EP_PRECISION");
     progress_modes.read("HYPRE_EP_PROGRESS");
     emulations.read("HYPRE_EP_EMULATE_DEVICE");
@@ -181,6 +183,10 @@ HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation) {
 
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
     return set_flag(__func__, fused, &Settings::fused);
+}
+
+HYPRE_Int HYPRE_SetCycle(const char *cycle) {
+    return cycles.set(__func__, cycle);
 }
 
 HYPRE_Int HYPRE_SetPrecision(const char *precision) {

@@ -61,7 +61,9 @@ struct Input {
     int team_size = 1;
     bool pin = true;
 
+    std::string cycle = "stock";
     std::string precision = "double";
+    bool tuned = false;
     bool device = false;
     bool gpu_aware_mpi = false;
 
@@ -79,7 +81,7 @@ struct Input {
 
     bool is_printed() const { return !matrix.prefix.empty(); }
 
-    bool matrix_changes() const { return problem == "plume" || physics.variable_density; }
+    bool matrix_changes() const { return problem == "plume" || problem == "scaled" || physics.variable_density; }
 
     // Uintah's has the centre, then along each axis the neighbour above (if stored) and below.
     std::vector<Index> stencil() const {

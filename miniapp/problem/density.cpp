@@ -9,22 +9,17 @@ namespace miniapp {
 namespace {
 
 constexpr double helium_density = 0.14; // beside air's 1
-constexpr double bubble_density = 1e-3;
-constexpr double bubble_radius = 0.25;
 
 // The axes differ, so that PFMG never has to break a tie between them.
 constexpr std::array<double, 3> plume_sharpness{0.6, 1.7, 2.3};
 constexpr std::array<double, 3> plume_start{0.35, 0.48, 0.54};
 constexpr std::array<double, 3> plume_sway{0.10, 0.05, 0.03};
-constexpr std::array<double, 3> bubble_centre{0.43, 0.51, 0.56};
 
 } // namespace
 
 DensityField::DensityField(const Input &input)
     : grid_(input.grid), physics_(input.physics), blocks_(grid_.boxes()), bounds_(grid_.bounds()),
-      kind_(input.matrix_changes()      ? Kind::plume
-            : input.problem == "bubble" ? Kind::bubble
-                                        : Kind::uniform) {}
+      is_plume_(input.matrix_changes()), medium_(medium_of(input.problem)) {}
 
 // As in Uintah, the cell's centre decides.
 bool DensityField::is_solid(const Index &cell) const {
@@ -44,11 +39,6 @@ std::vector<double> DensityField::values(const Box &region, int step) const {
         return std::exp(plume_sharpness[axis] *
                         (std::cos(two_pi * (position(bounds_, axis, cell) - centre)) - 1));
     });
-    const AxisTables distance(region, [&](int axis, int cell) {
-        return bounds_.size(axis) == 1
-                   ? 0
-                   : std::pow(position(bounds_, axis, cell) - bubble_centre[axis], 2);
-    });
 
     std::vector<double> densities;
     densities.reserve(region.cells());
@@ -66,10 +56,10 @@ std::vector<double> DensityField::values(const Box &region, int step) const {
             density = outside;
         } else if (!physics_.solids.empty() && is_solid(image)) {
             density = solid;
-        } else if (kind_ == Kind::plume) {
+        } else if (is_plume_) {
             density = 1 - (1 - helium_density) * plume.product(cell);
-        } else if (kind_ == Kind::bubble && distance.sum(cell) < bubble_radius * bubble_radius) {
-            density = bubble_density;
+        } else if (medium_ != nullptr) {
+            density = medium_(bounds_, image);
         }
         densities.push_back(density);
     });

@@ -4,6 +4,7 @@
 
 #include "miniapp/geometry/box_tree.hpp"
 #include "miniapp/input/input.hpp"
+#include "miniapp/problem/media.hpp"
 
 namespace miniapp {
 
@@ -19,15 +20,14 @@ public:
     std::vector<double> values(const Box &region, int step) const;
 
 private:
-    enum class Kind { uniform, plume, bubble };
-
     bool is_solid(const Index &cell) const;
 
     const Grid &grid_;
     const Physics &physics_;
     BoxTree blocks_;
     Box bounds_;
-    Kind kind_;
+    bool is_plume_;
+    Medium medium_;
 };
 
 } // namespace miniapp

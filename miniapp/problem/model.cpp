@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/problem/model.hpp"
 
+#include "miniapp/problem/axis_tables.hpp"
 #include "miniapp/problem/source.hpp"
 
 namespace miniapp {
@@ -13,15 +14,21 @@ void ModelEquation::for_each_row(const Box &patch, int step, const Visit &visit)
     const Box region = patch.grown();
     const std::vector<double> density = density_.values(region, step);
     const std::array<ptrdiff_t, 3> pitch{region.pitch(0), region.pitch(1), region.pitch(2)};
+    const bool is_stretched = input_.problem == "stretched";
+    const bool is_scaled = input_.problem == "scaled";
+    const AxisTables width(region, [&](int axis, int cell) { return is_stretched && axis == 1 ? channel_width(bounds_, cell) : 1; });
     patch.for_each([&](const Index &cell) {
         const double *here = &density[region.offset(cell)];
         Row row;
         const auto couple = [&](int axis, int side, double there, double &coefficient) {
+            // The face's area over the distance between the centres.
+            const double shape = !is_stretched ? 1 : axis != 1 ? width.product(cell)
+                : 2 / (width.product(cell) + width.product({cell[0], cell[1] - 1 + 2 * side, cell[2]}));
             if (there > 0) {
-                coefficient = -2 * weights_.face[axis] / (*here + there);
+                coefficient = -2 * shape * weights_.face[axis] / (*here + there);
                 row.centre -= coefficient;
             } else if (there == DensityField::outside && weights_.boundary[axis][side] > 0) {
-                row.centre += weights_.boundary[axis][side] / *here;
+                row.centre += shape * weights_.boundary[axis][side] / *here;
                 row.is_dominant = true;
             }
         };
@@ -38,6 +45,11 @@ void ModelEquation::for_each_row(const Box &patch, int step, const Visit &visit)
             row.centre = 1;
             row.is_dominant = row.is_identity = true;
         }
+        for (int axis = 0; is_scaled && axis < 3; ++axis) {
+            row.below[axis] /= row.centre;
+            row.above[axis] /= row.centre;
+        }
+        row.centre = is_scaled ? 1 : row.centre;
         visit(cell, row);
     });
 }
@@ -75,7 +87,7 @@ std::vector<double> ModelEquation::source(const Box &patch, int step) const {
         return std::vector<double>(patch.cells(), 1); // NOLINT(modernize-return-braced-init-list)
     }
     std::vector<double> values = waves_and_noise(bounds_, patch, step);
-    if (input_.physics.component != Component::none) {
+    if (input_.physics.component != Component::none || medium_has_solids(input_.problem)) {
         for_each_row(patch, step, [&](const Index &cell, const Row &row) {
             if (row.is_identity) {
                 values[patch.offset(cell)] = 0;
@@ -99,7 +111,7 @@ std::vector<ModelEquation::Pattern> ModelEquation::patterns(const Box &patch) co
 }
 
 long long ModelEquation::solid_cells(const Box &patch) const {
-    if (input_.physics.solids.empty()) {
+    if (input_.physics.solids.empty() && !medium_has_solids(input_.problem)) {
         return 0;
     }
     const std::vector<double> density = density_.values(patch, 1);

@@ -7,9 +7,7 @@
 #include <cstdint>
 
 namespace miniapp {
-namespace {
 
-// In [-0.5, 0.5).
 double noise(const Index &cell, int step) {
     uint64_t bits = step;
     for (const int coordinate : cell) {
@@ -18,8 +16,6 @@ double noise(const Index &cell, int step) {
     }
     return static_cast<double>((bits * 0xBF58476D1CE4E5B9ULL) >> 11) * 0x1p-53 - 0.5;
 }
-
-} // namespace
 
 std::vector<double> waves_and_noise(const Box &bounds, const Box &patch, int step) {
     const AxisTables wave(patch, [&](int axis, int cell) {

@@ -8,6 +8,9 @@
 
 namespace miniapp {
 
+// In [-0.5, 0.5).
+double noise(const Index &cell, int step);
+
 // Waves and noise, new at each step, so that no solve starts near its answer.
 std::vector<double> waves_and_noise(const Box &bounds, const Box &patch, int step);
 

@@ -15,14 +15,15 @@ Weights generic_weights(const Input &input) {
     const bool all_open = input.problem != "plume" && input.problem != "bubble";
     const double finest = *std::min_element(grid.spacing.begin(), grid.spacing.end());
     Weights weights;
+    weights.mass = input.problem == "heat" ? 0.05 : 0;
     for (int axis = 0; axis < 3; ++axis) {
-        const double weight = std::pow(finest / grid.spacing[axis], 2);
+        const double weight = std::pow(finest / grid.spacing[axis], 2) * (input.problem == "aniso" && axis != 1 ? 0.01 : 1);
         const bool is_flat = grid.bounds().size(axis) == 1;
         // A cell that is its own neighbour exchanges nothing with itself.
         weights.face[axis] = grid.periodic[axis] && is_flat ? 0 : weight;
-        if (!grid.periodic[axis] && all_open) {
+        if (!grid.periodic[axis] && all_open && (axis == 0 || input.problem != "furnace")) {
             weights.boundary[axis] = {weight, weight};
-        } else if (!grid.periodic[axis] && !is_flat && weights.is_closed()) {
+        } else if (!grid.periodic[axis] && !all_open && !is_flat && weights.is_closed()) {
             weights.boundary[axis][1] = weight;
         }
     }

@@ -65,6 +65,7 @@ Json input_as_json(const Report &report) {
             {"solveFrequency", parameters.solve_frequency},
             {"cbcg_steps", parameters.steps},
             {"tile", parameters.tile ? Json(*parameters.tile) : Json()},
+            {"cycle", input.cycle},
             {"precision", input.precision},
             {"assignment", input.assignment},
             {"nodes", input.planned_nodes},

@@ -39,6 +39,7 @@ void write_input(std::ostream &out, const Report &report) {
         << (parameters.is_krylov() ? " with " + parameters.preconditioner : "") << ", tolerance "
         << parameters.tolerance << ", relax_type " << parameters.relax_type << ", skip "
         << parameters.skip << ", setupFrequency " << parameters.setup_frequency
+        << (input.cycle == "compact" ? ", compact cycle" : "")
         << (input.precision == "single" ? ", precision single" : "") << '\n';
     out << "layout   " << input.planned_processes << " x " << input.endpoints << " x "
         << input.team_size << " (processes x endpoints x team) on " << input.planned_nodes

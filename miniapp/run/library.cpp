@@ -94,6 +94,7 @@ Ranks::Ranks(const Input &input, const Pinning &pinning)
     }
     // A team's new thread inherits the affinity of its starter, so the team grows one at a time.
     run([&](int endpoint, MPI_Comm /*comm*/) {
+        HYPRE_SetCycle(input.cycle.c_str());
         HYPRE_SetPrecision(input.precision.c_str());
         for (int member = 0; member < team_size_; ++member) {
             pinning_.move_to(endpoint * team_size_ + member);

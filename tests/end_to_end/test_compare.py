@@ -44,11 +44,17 @@ def test_the_default_study_has_every_kind_of_threads(tmp_path):
     table, (comparison,) = study(tmp_path, "compare")
     stock, *others = comparison["contenders"]
     assert [(entry["processes"], entry["endpoints"], entry["team_size"]) for entry in others] == [
+        (2, 1, 1),
         (1, 1, 2),
         (2, 1, 1),
         (1, 2, 1),
         (1, 1, 2),
+        (2, 1, 1),
     ]
+    tuned, compact = others[0], others[-1]
+    assert (tuned["name"], compact["name"]) == ("stock, tuned", "compact")
+    assert compact["iterations"] < stock["iterations"]
+    assert re.search(rf"^compact .* {compact['true_residual']:.1e} ", table, re.MULTILINE)
     for entry in others:
         speedup = entry["solve_speedup"]["median"]
         assert speedup == stock["solve_seconds"]["median"] / entry["solve_seconds"]["median"]
@@ -62,7 +68,7 @@ def test_different_answers_stop_the_comparison(tmp_path):
     programs_with(tmp_path, f'exec "{BUILD}/hypre-miniapp" "$@" --problem laplace')
     assert "but stock" in fails(*compare(tmp_path, "--json", tmp_path / "out.json"))
     entries = json.loads((tmp_path / "out.json").read_text())["comparisons"][0]["contenders"]
-    assert [entry["name"] for entry in entries if entry["runs"]] == ["stock"]
+    assert [entry["name"] for entry in entries if entry["runs"]] == ["stock", "stock, tuned"]
 
 
 def test_a_contender_that_does_not_converge_where_stock_does_stops_the_comparison(tmp_path):
@@ -108,7 +114,7 @@ def test_the_last_sentence_goes_by_the_whole_step(tmp_path, single_step, ending)
 
 def test_precision_goes_only_to_the_patched_contenders():
     commands = run(*compare(BUILD, "--precision", "single", "--dry-run")).stdout.splitlines()
-    assert ["PRECISION=single" in command for command in commands] == [False] * 2 + [True] * 3
+    assert ["PRECISION=single" in command for command in commands] == [False] * 3 + [True] * 4
 
 
 def test_results_of_format_1_without_the_time_of_a_step_load_whole(tmp_path):

@@ -36,6 +36,8 @@ def test_fortran_links_with_stocks_line(tmp_path):
     run("mpifort", PROGRAMS / "caller.f90", "-o", tmp_path / "poisson", *LINK)
     report = run(tmp_path / "poisson").stderr
     assert "HYPRE_SetPrecision takes double or single, not 'half'" in report
+    assert "HYPRE_SetCycle takes stock or compact, not 'w'" in report
+    assert "not the compact cycle: HYPRE_EP_FUSED is 0" in report
     assert "HYPRE_EP_MERGE_BOXES is 0" in report
     assert "HYPRE_EP_FUSED is 0" in report
 
@@ -59,6 +61,7 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
         ("REPORT", "%n"),
         ("FUSED", "2"),
         ("HUGE_PAGES", "never"),
+        ("CYCLE", "w"),
         ("PRECISION", "half"),
         ("PROGRESS", "serialized"),
         ("WAIT_SECONDS", "-1"),

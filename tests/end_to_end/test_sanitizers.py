@@ -101,6 +101,23 @@ def test_the_opt_in_paths_with_forced_overlap(build, solver, precision):
     assert "pfmg" not in solver or f", in {precision} precision" in done.stderr
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "struct -n 40 30 26 -P 2 1 2 -solver 11",
+        "struct -n 7 5 9 -P 2 2 1 -b 2 1 1 -solver 0 -sym 0",
+        "struct -n 9 8 6 -P 1 2 2 -p 9 0 12 -solver 31",
+        "struct -d 2 -n 150 130 1 -P 2 2 1 -solver 1",
+    ],
+)
+def test_the_compact_cycle(build, line):
+    env = {"HYPRE_EP_CYCLE": "compact", "HYPRE_EP_TEAM_SIZE": "2", "HYPRE_EP_REPORT": "1"}
+    done = build.on_endpoints(layout_for(build), line, env)
+    assert "compact cycle on" in done.stderr
+    assert "not the compact cycle" not in done.stderr
+    assert float(re.search(r"Residual Norm = (\S+)", done.stdout)[1]) < 1e-6
+
+
 def test_assertions_are_on(build):
     assert b"%s is false" in (build.hypre / "lib/libHYPRE.a").read_bytes()
 

@@ -75,7 +75,9 @@ contains
     character(len=16) :: word = 'funneled'
     call HYPRE_SetPrecision('half', error)
     if (error == 0) error stop 'a bad word was taken'
+    call HYPRE_SetCycle('w', error)
     call HYPRE_ClearAllErrors(error)
+    call HYPRE_SetCycle('compact', error)
     call HYPRE_SetProgress(word, error)
     call HYPRE_SetWaitSeconds(5, error)
     call HYPRE_SetOverlap('never', error)

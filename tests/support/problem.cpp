@@ -85,6 +85,24 @@ bool Problem::is_solid(const Index &cell) const {
            scramble(seed + 3, block[0] + 1000 * block[1] + 1000000 * block[2]) * solid_one_in < 1;
 }
 
+double Problem::conductivity(const Index &cell) const {
+    const Index at{cell[0] - bounds.lower[0], cell[1] - bounds.lower[1], cell[2] - bounds.lower[2]};
+    const auto draw = [&](int a, int b, int c) { return scramble(seed + 4, a + 1000 * b + 1000000 * c); };
+    const auto from_centre = [&](int axis) { return axis < ndim ? at[axis] % 7 - 3 : 0; };
+    switch (jumps) {
+    case Jumps::blocks:
+        return std::pow(jump, draw(at[0] / 5, at[1] / 3, at[2] / 4));
+    case Jumps::sheets:
+        return draw(at[seed % ndim], 0, 0) < 0.2 ? jump : 1;
+    case Jumps::drops:
+        return std::hypot(from_centre(0), from_centre(1), from_centre(2)) < 2.5 ? jump : 1;
+    case Jumps::channels:
+        return draw(0, at[1], at[2]) < 0.1 ? jump : 1;
+    default:
+        return 1;
+    }
+}
+
 // The same seen from either end.
 double Problem::coupling(const Index &cell, const Index &offset) const {
     const Index other = beside(cell, offset);
@@ -99,17 +117,29 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
     if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
         return weight * outward;
     }
+    if (jumps != Jumps::none) {
+        weight *= 2 / (1 / conductivity(cell) + 1 / conductivity(other));
+    }
     return weight *
            (uniform ? 1 : 0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
 }
 
-double Problem::coefficient(const Index &cell, const Index &offset) const {
-    if (axes_moved(offset) > 0) {
-        return -matrix_scale * coupling(cell, offset);
-    }
+double Problem::diagonal(const Index &cell) const {
     double centre = shift;
     neighbourhood(ndim).for_each([&](const Index &towards) { centre += coupling(cell, towards); });
-    return matrix_scale * (centre == 0 || is_solid(cell) ? 1 : centre);
+    return centre == 0 || is_solid(cell) ? solid_diagonal : centre;
+}
+
+double Problem::coefficient(const Index &cell, const Index &offset) const {
+    const double value = matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) : diagonal(cell));
+    switch (row_scale) {
+    case RowScale::volume:
+        return value / (0.2 + scramble(seed + 5, cell[0])) / (0.2 + scramble(seed + 6, cell[1]));
+    case RowScale::diagonal:
+        return value / diagonal(cell);
+    default:
+        return value;
+    }
 }
 
 double Problem::rhs(const Index &cell) const {
@@ -156,7 +186,7 @@ std::string Problem::describe() const {
          << "," << npost << "), zero guess " << zero_guess << ", shift " << shift << ", uniform "
          << uniform << ", strength " << strength[0] << "," << strength[1] << "," << strength[2]
          << ", solids " << solid_one_in << ", scale " << matrix_scale << ", iterations "
-         << max_iterations;
+         << max_iterations << ", jumps " << static_cast<int>(jumps) << " of " << jump << ", rows " << static_cast<int>(row_scale) << ", tolerance " << tolerance;
     return text.str();
 }
 

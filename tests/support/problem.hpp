@@ -52,6 +52,9 @@ enum class Method {
 // When the ranks in `writers` weaken their couplings.
 enum class Rewrite { never, before_setup, between_solves };
 
+enum class Jumps { none, blocks, sheets, drops, channels };
+enum class RowScale { none, volume, diagonal };
+
 struct Problem {
     unsigned seed = 0;
     int ndim = 3;
@@ -68,6 +71,10 @@ struct Problem {
     bool self_coupled = false; // across a period of one cell, as Uintah writes it
     int solid_one_in = 0;      // the share of 2 x 2 x 2 blocks whose rows are the identity's
     bool rhs_in_range = false; // b = A y, which any singular matrix can reach
+    Jumps jumps = Jumps::none;
+    double jump = 1;
+    RowScale row_scale = RowScale::none; // needs full storage
+    double solid_diagonal = 1;
     double matrix_scale = 1;
     double rhs_scale = 1;
     double outward = 0; // the coefficient towards a cell outside the grid
@@ -79,6 +86,7 @@ struct Problem {
     Method solver = Method::pcg;
     Method preconditioner = Method::pfmg;
     int max_iterations = 5;
+    int preconditioner_cycles = 1;
     double tolerance = 1e-7;
     bool zero_guess = true;
     int relax_type = 1;
@@ -115,6 +123,8 @@ private:
     Index beside(const Index &cell, const Index &offset) const;
     double coupling(const Index &cell, const Index &offset) const;
     bool is_solid(const Index &cell) const;
+    double conductivity(const Index &cell) const;
+    double diagonal(const Index &cell) const;
 
     std::vector<bool> in_grid_;
 };

@@ -140,6 +140,7 @@ void Switches::apply() const {
     HYPRE_SetMergeBoxes(merge_boxes);
     HYPRE_SetMergeCopies(merge_copies);
     HYPRE_SetFused(fused);
+    HYPRE_SetCycle(cycle);
     HYPRE_SetPrecision(single ? "single" : "double");
     HYPRE_SetGatherCells(gather_cells);
     HYPRE_SetGatherRanks(gather_ranks);
@@ -174,5 +175,46 @@ Trial draw_trial(unsigned seed) {
         trial.layout = random.pick<Layout>({{4}, {2, 2}, {1, 3}, {3, 3}});
     }
     trial.traps = random.one_in(2);
+    return trial;
+}
+
+Trial draw_compact_trial(unsigned seed) {
+    Trial trial = draw_trial(seed);
+    Random random(~seed);
+    Problem &problem = trial.problem;
+    trial.switches.cycle = "compact";
+    trial.switches.single = false;
+    trial.switches.fused = 1;
+    trial.switches.emulation = "off";
+    problem.reach = 1;
+    for (Method *method : {&problem.solver, &problem.preconditioner}) {
+        const bool is_local = *method == Method::jacobi || *method == Method::diagonal || *method == Method::ilu;
+        *method = is_local && problem.ndim > 1 ? Method::pfmg : *method;
+    }
+    trial.switches.gather_cells = random.pick({0, 1, 8, 128});
+    if (problem.ndim > 1 && random.one_in(8)) {
+        for (int axis = 0; axis < problem.ndim; ++axis) {
+            const int side = problem.bounds.size(axis) * 2 + random.between(0, 1);
+            problem.bounds.upper[axis] = problem.bounds.lower[axis] + side - 1;
+            problem.period[axis] = problem.period[axis] > 0 ? side : 0;
+        }
+        problem.boxes.clear();
+        problem.owners.clear();
+        draw_boxes(random, problem);
+    }
+    if (random.one_in(2)) {
+        problem.jumps = random.pick({Jumps::blocks, Jumps::sheets, Jumps::drops, Jumps::channels});
+        problem.jump = random.pick({1e-6, 1e-3, 0.1, 10.0, 1e3, 1e6});
+    }
+    const bool needs_symmetry = problem.solver == Method::pcg || problem.solver == Method::cbcg ||
+                                problem.solver == Method::hybrid;
+    if (!needs_symmetry && random.one_in(3)) {
+        problem.symmetric = false;
+        problem.row_scale = random.pick({RowScale::volume, RowScale::diagonal});
+    }
+    problem.solid_diagonal = random.pick({1.0, 1.0, 1e-9, 1e3});
+    problem.preconditioner_cycles = random.one_in(8) ? 3 : 1;
+    problem.max_iterations = random.pick({20, 60});
+    problem.tolerance = random.pick({1e-4, 1e-7, 1e-10});
     return trial;
 }

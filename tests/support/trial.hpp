@@ -9,6 +9,7 @@ struct Switches {
     int merge_copies = 1;
     int fused = 1;
     bool single = false;
+    const char *cycle = "stock";
     int gather_cells = 128;
     int gather_ranks = 64;
     int team_size = 1;
@@ -31,3 +32,6 @@ struct Trial {
 };
 
 Trial draw_trial(unsigned seed);
+
+// With the compact cycle, and with jumps, scaled rows and larger grids too.
+Trial draw_compact_trial(unsigned seed);

@@ -4,7 +4,7 @@
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/halo/refresh.h"
 #include "ep/adapter/krylov/preconditioner.hpp"
-#include "ep/adapter/krylov/workspace.hpp"
+#include "ep/adapter/workspace.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/product.hpp"
 

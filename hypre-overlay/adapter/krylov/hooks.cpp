@@ -28,11 +28,51 @@ HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
     auto *matrix = static_cast<hypre_StructMatrix *>(fused->matrix);
     const Matrix a = view_of(matrix);
     MatvecExchange ghosts(pcg.matvec_data);
-    StructPreconditioner preconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
-                                        static_cast<PfmgSolver *>(fused->cycle));
-    PcgSteps steps(a, ghosts, preconditioner, fused->norms);
-    step(steps, pcg);
+    const auto with = [&](Preconditioner &&preconditioner) {
+        PcgSteps steps(a, ghosts, preconditioner, fused->norms);
+        step(steps, pcg);
+    };
+    if (const auto *stand_in = static_cast<StandIn *>(fused->stand_in)) {
+        // A recomputed residual is not the one that the cycle has loaded.
+        with(CompactPreconditioner(stand_in->cycle(), pcg.recompute_residual == 0));
+    } else {
+        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix, static_cast<PfmgSolver *>(fused->cycle)));
+    }
     return 1;
+}
+
+StructSystem system_of(const hypre_EPPCG &fused) {
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
+    return {static_cast<hypre_StructMatrix *>(fused.matrix), static_cast<hypre_StructVector *>(pcg.r),
+            static_cast<hypre_StructVector *>(pcg.p)};
+}
+
+// Collective.
+void find_preconditioner(hypre_EPPCG &fused) {
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
+    const StructSystem system = system_of(fused);
+    StandIn *stand_in = StandIn::behind(preconditioner_of(pcg), pcg.precond_data);
+    fused.stand_in = stand_in != nullptr && stand_in->begin_pcg(system) ? stand_in : nullptr;
+    fused.cycle = StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
+}
+
+// Collective. Returns whether the compact cycle has made way for the caller's own.
+bool gives_up(hypre_EPPCG &fused, HYPRE_Real gamma, HYPRE_Real b_dot_b, HYPRE_Real eps) {
+    auto *stand_in = static_cast<StandIn *>(fused.stand_in);
+    if (stand_in == nullptr) {
+        return false;
+    }
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
+    const HYPRE_Real measure = pcg.two_norm != 0 ? fused.norms.r_dot_r : std::abs(gamma);
+    const RateMonitor::Verdict verdict = stand_in->monitor.judge(gamma, measure / b_dot_b, eps, pcg.max_iter - fused.iterations);
+    if (verdict == RateMonitor::good) {
+        return false;
+    }
+    stand_in->give_up(verdict, system_of(fused));
+    find_preconditioner(fused);
+    fused.norms.z_is_buffered = 0;
+    fused.restarts = fused.iterations > 0 ? 1 : 0;
+    return true;
 }
 
 const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
@@ -61,9 +101,8 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
     }
     fused->pcg_data = pcg_data;
     fused->matrix = A;
-    fused->cycle =
-        StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, matrix);
-    report_once(comm, "PCG: fused loop%s", fused->cycle != nullptr ? ", with the PFMG cycle" : "");
+    find_preconditioner(*fused);
+    report_once(comm, "PCG: fused loop%s", fused->stand_in != nullptr ? ", with the compact cycle" : fused->cycle != nullptr ? ", with the PFMG cycle" : "");
 }
 
 HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
@@ -79,6 +118,7 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
 }
 
 HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
+    ++fused->iterations;
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         steps.update(static_cast<Real>(alpha), vector(pcg.p), vector(pcg.s), vector(x),
                      vector(pcg.r));
@@ -87,17 +127,20 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
 
 HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
                                   HYPRE_Real *r_dot_z) {
-    return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
+    const auto precondition = [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         // Stock preconditions the last residual too, and with these settings never uses the result.
         const bool may_end =
             pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
         steps.precondition(vector(pcg.r), vector(z), b_dot_b,
-                           may_end ? std::optional(eps) : std::nullopt, *r_dot_z);
-    });
+                           may_end && fused->iterations > 0 ? std::optional(eps) : std::nullopt, *r_dot_z);
+    };
+    const HYPRE_Int is_fused = if_fused(fused, precondition);
+    return is_fused != 0 && gives_up(*fused, *r_dot_z, b_dot_b, eps) ? if_fused(fused, precondition) : is_fused;
 }
 
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
-        steps.update_direction(vector(pcg.s), static_cast<Real>(beta), vector(pcg.p));
+        const Real factor = std::exchange(fused->restarts, 0) != 0 ? 0 : static_cast<Real>(beta);
+        steps.update_direction(vector(pcg.r), vector(pcg.s), factor, vector(pcg.p));
     });
 }

@@ -2,6 +2,7 @@
 // A preconditioner as hypre's Krylov solvers are given one: a function and its data.
 #pragma once
 
+#include "ep/adapter/compact/stand_in.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
 #include "ep/krylov/preconditioner.hpp"
 
@@ -13,7 +14,7 @@ public:
     // nothing else. Only the function can tell: a caller's own may do more with the same data.
     static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data,
                                   hypre_StructMatrix *a) {
-        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve ? PfmgSolver::of(data) : nullptr;
+        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr ? PfmgSolver::of(data) : nullptr;
         return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver
                                                                                       : nullptr;
     }
@@ -44,6 +45,22 @@ private:
     HYPRE_StructSolver data_;
     hypre_StructMatrix *a_;
     PfmgSolver *found_;
+};
+
+class CompactPreconditioner final : public Preconditioner {
+public:
+    CompactPreconditioner(BufferedCycle &cycle, bool shares_passes) : cycle_(cycle), shares_passes_(shares_passes) {}
+
+    std::optional<Real> apply(const Vector &r, const Vector &z, Real r_squared) override {
+        return cycle_.apply(r, z, r_squared);
+    }
+    bool needs_norm() const override { return true; }
+    bool may_be_skipped() const override { return true; }
+    BufferedCycle *buffered() const override { return shares_passes_ ? &cycle_ : nullptr; }
+
+private:
+    BufferedCycle &cycle_;
+    bool shares_passes_;
 };
 
 } // namespace hypre_ep

@@ -27,7 +27,7 @@ struct PfmgSolver {
     hypre_PFMGData &data;
     StockPfmg stock;
     MatrixVersion matrix;
-    Owned<Cycle> cycle;
+    Owned<PfmgCycle> cycle;
 };
 
 } // namespace hypre_ep

@@ -21,7 +21,7 @@ Real summed(bool wanted, const Work &work) {
     return static_cast<Real>(sum.total());
 }
 
-class DeviceCycle final : public Cycle {
+class DeviceCycle final : public PfmgCycle {
 public:
     explicit DeviceCycle(StockSolver &stock) : stock_(stock), hierarchy_(stock.hierarchy()) {}
 
@@ -78,7 +78,7 @@ public:
         return iterate_as_stock(*this, iteration, levels_[0]->matrix.grid.comm);
     }
 
-    void describe() const override { describe_fused(hierarchy_, false, ", on the device"); }
+    void describe(const char *solver) const override { describe_fused(solver, hierarchy_, false, ", on the device"); }
     bool keeps_state() const override { return hierarchy_.keeps_state(); }
 
     // The steps of stock_iterates.hpp.
@@ -238,7 +238,7 @@ private:
 
 } // namespace
 
-Candidate make_device_cycle(StockSolver &stock) {
+Candidate<PfmgCycle> make_device_cycle(StockSolver &stock) {
     Owned<DeviceCycle> cycle = make<DeviceCycle>(stock);
     const MPI_Comm comm = stock.hierarchy().levels[0].matrix.grid.comm;
     const char *obstacle = agree_on_obstacle(cycle->build(), comm);

@@ -8,6 +8,6 @@
 namespace hypre_ep {
 
 // Collective.
-Candidate make_device_cycle(StockSolver &stock);
+Candidate<PfmgCycle> make_device_cycle(StockSolver &stock);
 
 } // namespace hypre_ep

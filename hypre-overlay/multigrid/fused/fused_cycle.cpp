@@ -8,7 +8,7 @@ namespace hypre_ep {
 
 namespace {
 
-class FusedCycle final : public Cycle {
+class FusedCycle final : public PfmgCycle {
 public:
     explicit FusedCycle(StockSolver &stock) : hierarchy_(stock) {}
 
@@ -58,8 +58,8 @@ public:
         return 1;
     }
 
-    void describe() const override {
-        describe_fused(hierarchy_.original, single_ != nullptr, "");
+    void describe(const char *solver) const override {
+        describe_fused(solver, hierarchy_.original, single_ != nullptr, "");
         if (not_single_ != nullptr) {
             report_once(hierarchy_.comm, "PFMG: not in single precision: %s", not_single_);
         }
@@ -96,7 +96,7 @@ private:
 
 } // namespace
 
-Candidate make_fused_cycle(StockSolver &stock, bool single) {
+Candidate<PfmgCycle> make_fused_cycle(StockSolver &stock, bool single) {
     Owned<FusedCycle> cycle = make<FusedCycle>(stock);
     const char *obstacle = cycle->set_up(single);
     return {obstacle == nullptr ? std::move(cycle) : nullptr, obstacle};

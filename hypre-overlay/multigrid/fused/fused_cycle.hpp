@@ -8,6 +8,6 @@
 namespace hypre_ep {
 
 // Collective. With `single`, it is in single precision if the matrix allows.
-Candidate make_fused_cycle(StockSolver &stock, bool single);
+Candidate<PfmgCycle> make_fused_cycle(StockSolver &stock, bool single);
 
 } // namespace hypre_ep

@@ -60,16 +60,37 @@ Input defaults(const Sources &sources, const Library &library) {
         input.team_size = in_context("HYPRE_EP_TEAM_SIZE",
                                      [&] { return parse_integer(team_size, 1, max_threads); });
     }
-    const char *precision = getenv("HYPRE_EP_PRECISION");
-    if (library.patched && precision != nullptr && *precision != '\0') {
-        input.precision = in_context("HYPRE_EP_PRECISION", [&] {
-            return parse_choice(precision, {"double", "single"});
-        });
-    }
+    const auto read_switch = [&](const char *name, std::string &value, const char *first, const char *second) {
+        const char *text = getenv(name);
+        if (library.patched && text != nullptr && *text != '\0') {
+            value = in_context(name, [&] { return parse_choice(text, {first, second}); });
+        }
+    };
+    read_switch("HYPRE_EP_CYCLE", input.cycle, "stock", "compact");
+    read_switch("HYPRE_EP_PRECISION", input.precision, "double", "single");
     return input;
 }
 
+// Red-black sweeps need a 5- or 7-point stencil.
+void tune(Input &input) {
+    const std::vector<Index> stencil = input.stencil();
+    const bool has_corners = std::any_of(stencil.begin(), stencil.end(), [](const Index &step) {
+        return std::abs(step[0]) + std::abs(step[1]) + std::abs(step[2]) > 1;
+    });
+    if (input.tuned && input.parameters.uses("pfmg")) {
+        input.parameters.relax_type = has_corners ? input.parameters.relax_type : 2;
+        input.parameters.skip = 1;
+    }
+}
+
 void check(const Input &input, const Library &library) {
+    if (!library.patched && input.cycle != "stock") {
+        throw InputError("--cycle compact needs the patched hypre, but this program is linked to stock");
+    }
+    const auto &periodic = input.grid.periodic;
+    if (input.problem == "scaled" && (input.symmetric || (periodic[0] && periodic[1] && periodic[2]))) {
+        throw InputError("--problem scaled needs --stencil full, and an axis that is not periodic");
+    }
     if (!library.patched && (input.endpoints > 1 || (input.team_size > 1 && !library.openmp))) {
         throw InputError("--endpoints and --team-size need the patched hypre, but this program is "
                          "linked to stock");
@@ -176,6 +197,7 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
     options.apply(input);
     input.json = json;
     input.writes_matrix_once = input.writes_matrix_once && app.count("--updateCoefFrequency") == 0;
+    tune(input);
     check(input, library);
     return {input, ""};
 }

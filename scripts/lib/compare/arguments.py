@@ -12,7 +12,7 @@ from .contenders import Layout
 from .workloads import WORKLOADS
 
 STUDIES = {
-    "compare": "stock MPI, stock OpenMP, and patched as processes, endpoints and a team (default)",
+    "compare": "stock, tuned stock, patched in three layouts, and the compact cycle (default)",
     "ladder": "turns on one change at a time",
     "search": "tries every layout, and names the best",
     "strong": "the same problem on more and more cores",
@@ -92,6 +92,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")
     add("--layouts", type=layouts, metavar="PxExT,...", help="patched layouts of one node")
     add("--single", action="store_true", help="add a single-precision preconditioner")
+    add("--cycle", choices=["stock", "compact"], help="of all patched contenders")
     add("--precision", choices=["double", "single"], help="of all patched preconditioners")
     add(
         "--other",

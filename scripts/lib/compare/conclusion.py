@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from ..figures import Json
-from .results import converged, measured, speedup, stock_converged
+from .results import converged, measured, setup_and_solve_seconds, speedup, stock_converged
 
 ADVICE = (
     "try a higher --maxiterations, a looser --tolerance, --solver cg --preconditioner pfmg with"
@@ -14,7 +14,9 @@ ADVICE = (
 
 def how_to_get(entry: Json) -> str:
     processes = f"run {entry['processes']} process{'es' * (entry['processes'] > 1)}"
-    if not entry["stocks_algorithm"]:
+    if entry.get("tuned"):
+        return "set relax_type 2 and skip 1"
+    if not entry["stocks_algorithm"] and entry.get("cycle") != "compact":
         return f"link that hypre and {processes}"
     if entry["name"].startswith("stock"):
         return f"build hypre with OpenMP and {processes} with OMP_NUM_THREADS={entry['team_size']}"
@@ -33,7 +35,7 @@ def fastest(entries: list[Json]) -> str:
     whole = all("step_seconds" in entry for entry in entries)
 
     def seconds(run: Json) -> float:
-        return float(run["step_seconds"] if whole else run["setup_seconds"] + run["solve_seconds"])
+        return float(run["step_seconds"]) if whole else setup_and_solve_seconds(run)
 
     gains = [speedup(entries[0], entry, seconds)["median"] for entry in entries]
     best = entries[gains.index(max(gains))]
@@ -52,7 +54,7 @@ def conclusion(comparison: Json) -> list[str]:
     if len(entries) < len(comparison["contenders"]):
         return []
     if stock_converged(comparison):
-        return [fastest(entries)]
+        return [fastest(list(filter(converged, entries)))]
     if entry := next(filter(converged, entries), None):
         return [f"Stock did not converge, but '{entry['name']}' did: {how_to_get(entry)}."]
     return [

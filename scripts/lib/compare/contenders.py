@@ -28,6 +28,7 @@ class Contender:
     layout: Layout
     switches: dict[str, str] = field(default_factory=dict)
     stocks_algorithm: bool = True
+    tuned: bool = False
 
 
 # Each keeps those before it.
@@ -37,14 +38,15 @@ RUNGS = {
     "+ merged boxes": {"MERGE_BOXES": "1"},
     "+ fused cycle": {"FUSED": "1"},
 }
+COMPACT = {"HYPRE_EP_CYCLE": "compact"}
 SINGLE = {"HYPRE_EP_PRECISION": "single"}
 
 
-def with_precision(contender: Contender, precision: str) -> Contender:
+def with_switch(contender: Contender, name: str, value: str) -> Contender:
     """Stock has no choice, and a rung of the ladder keeps its own."""
     if contender.name.startswith("stock"):
         return contender
-    return replace(contender, switches={"HYPRE_EP_PRECISION": precision} | contender.switches)
+    return replace(contender, switches={name: value} | contender.switches)
 
 
 def find_program(name: str, folder: Path | None) -> Path | None:
@@ -114,6 +116,10 @@ class Field:
                 contenders.insert(1, Contender("stock, OpenMP", openmp, team))
             if not self.layouts:
                 contenders.append(self.patched("patched, team", team, {}))
+        if not self.layouts:
+            contenders.insert(1, replace(self.stock(), name="stock, tuned", tuned=True))
+            if not self.gpus:
+                contenders.append(self.patched("compact", self.plain, COMPACT))
         return contenders
 
     def for_search(self) -> list[Contender]:

@@ -11,7 +11,7 @@ import shlex
 from pathlib import Path
 
 from ..figures import CheckError, Json
-from .contenders import SINGLE, Contender, Field, with_precision
+from .contenders import SINGLE, Contender, Field, with_switch
 from .launchers import Launcher, Placement
 from .workloads import METHOD, WORKLOADS
 
@@ -47,7 +47,7 @@ def problems_of(options: argparse.Namespace) -> dict[str, list[str]]:
     if not options.workload:
         return {shlex.join(options.problem): options.problem}
     names = list(WORKLOADS) if "all" in options.workload else options.workload
-    return {name: f"{WORKLOADS[name]} {METHOD}".split() + options.problem for name in names}
+    return {name: f"{METHOD} {WORKLOADS[name]}".split() + options.problem for name in names}
 
 
 def contenders_of(options: argparse.Namespace, cores: int) -> list[Contender]:
@@ -62,8 +62,9 @@ def contenders_of(options: argparse.Namespace, cores: int) -> list[Contender]:
         "ladder": field.for_ladder,
         "search": field.for_search,
     }.get(options.study, field.for_scaling)()
-    if options.precision:
-        contenders = [with_precision(contender, options.precision) for contender in contenders]
+    for name, value in (("CYCLE", options.cycle), ("PRECISION", options.precision)):
+        if value:
+            contenders = [with_switch(one, f"HYPRE_EP_{name}", value) for one in contenders]
     if options.single:
         contenders.append(field.patched("patched, single", field.plain, SINGLE))
     for name, program in options.other:
@@ -91,18 +92,23 @@ def entry_of(contender: Contender, comparison: Json, gpus: int, launcher: Launch
         variables["MPICH_GPU_SUPPORT_ENABLED"] = "1"
     if "=" in str(contender.program):
         raise CheckError(f"env cannot start a program whose path holds '=': {contender.program}")
+    is_patched = contender.stocks_algorithm and not contender.name.startswith("stock")
+    cycle = variables.get("HYPRE_EP_CYCLE") if is_patched else None
     return {
         "name": contender.name,
         "processes": placement.total,
         "endpoints": layout.endpoints,
         "team_size": layout.team_size,
-        "stocks_algorithm": contender.stocks_algorithm,
+        "stocks_algorithm": contender.stocks_algorithm and cycle != "compact" and not contender.tuned,
+        "cycle": cycle or "stock",
+        "tuned": contender.tuned,
         "precision": variables.get("HYPRE_EP_PRECISION") or "double",
         "sha256": fingerprint(contender.program),
         "command": [
             *launcher.words(placement),
             *["env", *(f"{name}={value}" for name, value in variables.items())],
             *[str(contender.program), *problem, *(["--device"] if gpus else [])],
+            *(["--tuned"] if contender.tuned else []),
             *["--endpoints", str(layout.endpoints), "--team-size", str(layout.team_size)],
             *["--json", "-"],
         ],

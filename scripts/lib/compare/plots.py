@@ -15,7 +15,7 @@ from ..figures import CheckError, Json, write_whole
 from .plan import SCALING
 from .results import by_problem, iteration_seconds, measured, speedup, stock_converged
 
-STOCK, PATCHED, OTHER = "#8c8c8c", "#0072b2", "#e69f00"
+STOCK, PATCHED, COMPACT, OTHER = "#8c8c8c", "#0072b2", "#009e73", "#e69f00"
 
 
 def literal(text: str, width: int = 44) -> str:
@@ -32,7 +32,9 @@ def whiskers(spreads: list[Json]) -> list[list[float]]:
 
 
 def colour_of(entry: Json) -> str:
-    if not entry["stocks_algorithm"]:
+    if entry.get("cycle") == "compact":
+        return COMPACT
+    if not entry["stocks_algorithm"] and not entry.get("tuned"):
         return OTHER
     return STOCK if entry["name"].startswith("stock") else PATCHED
 

@@ -51,6 +51,10 @@ def speedup(baseline: Json, entry: Json, seconds_of: Callable[[Json], float]) ->
     return spread([seconds_of(old) / seconds_of(new) for old, new in pairs])
 
 
+def setup_and_solve_seconds(run: Json) -> float:
+    return float(run["setup_seconds"] + run["solve_seconds"])
+
+
 def iteration_seconds(run: Json) -> float:
     return float(run["solve_seconds"] / max(1, sum(step["iterations"] for step in run["steps"])))
 

@@ -95,6 +95,8 @@ def run_once(entry: Json, must_converge: bool) -> Json:
 
 def check_agreement(baseline: Json, run: Json, entry: Json) -> None:
     """Each run has checked its own residual. This checks that both took the same way there."""
+    if entry["cycle"] == "compact":  # another way, and another of a singular system's solutions
+        return
     slack = 2 if entry["precision"] == "single" else 1
     accuracy = max(1e-9, 100 * baseline["true_residual"], 100 * run["true_residual"])
     for expected, step in zip(baseline["steps"], run["steps"]):

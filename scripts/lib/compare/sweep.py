@@ -37,9 +37,9 @@ def sweep(results: Json, save: Callable[[], None]) -> None:
             file=sys.stderr,
             flush=True,
         )
-        # Where stock has an answer, every contender must have the same.
+        # Where stock has an answer, every contender must have the same. Tuning may lose it.
         baseline = comparison["contenders"][0]
-        must_agree = bool(baseline["runs"]) and converged(baseline)
+        must_agree = bool(baseline["runs"]) and converged(baseline) and not entry["tuned"]
         result = run_once(entry, must_converge=must_agree)
         if must_agree:
             check_agreement(baseline["runs"][0], sample_of(result), entry)

@@ -20,6 +20,7 @@ from .results import (
     iteration_seconds,
     layout_of,
     measured,
+    setup_and_solve_seconds,
     speedup,
     stock_converged,
 )
@@ -49,11 +50,13 @@ def times_table(entries: list[Json]) -> list[str]:
 
 def speedup_table(entries: list[Json], is_ladder: bool) -> list[str]:
     rows = [["hypre", "layout", "iters", "residual", "set-up speed-up", "solve speed-up"]]
+    rows[0] += ["of both"]
     rows[0] += ["over the last"] * is_ladder
     for last, entry in zip(entries[:1] + entries, entries):
         row = [entry["name"], layout_of(entry), str(entry["iterations"])]
         row.append(f"{entry['true_residual']:.1e}")
         row += [ranged(entry[f"{phase}_speedup"], 2, "x") for phase in ("setup", "solve")]
+        row.append(ranged(speedup(entries[0], entry, setup_and_solve_seconds), 2, "x"))
         gain = speedup(last, entry, itemgetter("solve_seconds"))
         rows.append(row + [ranged(gain, 2, "x")] * is_ladder)
     return aligned(rows)
@@ -89,7 +92,8 @@ def iteration_table(entries: list[Json]) -> list[str]:
 def notes_of(entries: list[Json]) -> list[str]:
     notes: dict[str, list[str]] = {}
     for entry in entries:
-        for note in entry["notes"]:
+        has_failed = converged(entries[0]) and not converged(entry)
+        for note in entry["notes"] + ["it did not converge"] * has_failed:
             notes.setdefault(note, []).append(entry["name"])
     return [
         f"note{'' if len(names) == len(entries) else ' (' + '; '.join(names) + ')'}: {note}"
@@ -178,7 +182,7 @@ def as_csv(results: Json) -> bytes:
     of_run = ("iterations", "true_residual", *MEASURES)
     added = (*STEP_MEASURES, "correct")
     header = ["format_version", "study", "problem", "contender", "round"]
-    rows: list[list[object]] = [[*header, *of_run, *of_comparison, *of_entry, "command", *added]]
+    rows: list[list[object]] = [[*header, *of_run, *of_comparison, *of_entry, "command", *added, "cycle"]]
     for comparison in results["comparisons"]:
         for entry in comparison["contenders"]:
             rows.extend(
@@ -190,6 +194,7 @@ def as_csv(results: Json) -> bytes:
                     *(entry[key] for key in of_entry),
                     shlex.join(entry["command"]),
                     *(run.get(key) for key in added),
+                    entry.get("cycle", "stock"),
                 ]
                 for number, run in enumerate(entry["runs"], 1)
             )

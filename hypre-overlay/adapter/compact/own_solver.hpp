@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The caller's PFMG, SMG or SparseMSG, by what the three have in common.
+#pragma once
+
+#include "_hypre_struct_ls.h"
+#include "ep/adapter/compact/hooks.h"
+#include "ep/adapter/smg/hooks.h"
+
+namespace hypre_ep {
+
+struct OwnSolver {
+    static OwnSolver of(hypre_EPMultigrid kind, void *data);
+
+    void report_obstacle(hypre_StructMatrix *a, const char *obstacle) const;
+
+    const char *name;
+    void *data;
+    hypre_EPSolverCall set_up;
+    hypre_EPSolverCall solve;
+    void *&stand_in;
+    HYPRE_Real &tol;
+    HYPRE_Int &max_iter;
+    HYPRE_Int &rel_change;
+    HYPRE_Int &zero_guess;
+    HYPRE_Int &num_iterations;
+    HYPRE_Int &logging;
+    HYPRE_Real *&norms;
+    HYPRE_Real *&rel_norms;
+};
+
+} // namespace hypre_ep

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The set-up below the finest level: sums of faces over aggregates of up to 2 x 2 x 2 cells.
+#include "ep/loops/lane_sum.hpp"
+#include "ep/multigrid/compact/hierarchy.hpp"
+#include "ep/multigrid/compact/stencil.hpp"
+
+namespace hypre_ep::compact {
+namespace {
+
+// An axis is left alone while another is this much stronger.
+constexpr double anisotropy = 2.5;
+// With a larger share of split aggregates a level is handed over, and with a much larger one the
+// level above it. So few that each costs an iteration at most are no reason.
+constexpr double most_split_share = 0.002;
+constexpr double large_split_share = 0.1;
+constexpr double harmless_splits = 4;
+
+struct AxisSums {
+    AxisSums(int /*zero*/ = 0) {} // NOLINT(google-explicit-constructor): sums start from 0
+
+    AxisSums &operator+=(const AxisSums &other) {
+        for (int axis = 0; axis < 3; ++axis) {
+            of[axis] += other.of[axis];
+        }
+        return *this;
+    }
+
+    double of[3]{};
+};
+
+// The first face of a row is also read as the last of the row before.
+void cut_outer_faces(const Level &level) {
+    for (const StoredBox &box : level.storage.boxes) {
+        for (int axis = 0; axis < (box.is_flat() ? 2 : 3); ++axis) {
+            const Region side = box.stored.with(axis, box.stored.lo[axis], box.stored.lo[axis]);
+            if (box.stored.lo[axis] < box.cells.lo[axis]) {
+                box.for_each_half_row(side, [&](const HalfRow &half) {
+                    std::fill_n(level.arrays.face[axis] + half.start, half.length, 0.0F);
+                });
+            }
+        }
+    }
+}
+
+// inverse = 1 / (excess + sum of faces). Returns the sums of face / diagonal along each axis.
+template <int Axes>
+[[gnu::flatten]] AxisSums invert_rows(const Level &level, const StoredBox &box, const Region &rows) {
+    LaneSum<float> strength[Axes];
+    box.for_each_half_row(rows, [&](const HalfRow &half) {
+        const Neighbours<Axes> cells(level.arrays, box, half);
+        const float *excess = level.arrays.excess() + half.start;
+        float *inverse = level.arrays.inverse + half.start;
+        fill_row(half.length, inverse, [=](auto kind, HYPRE_Int i) {
+            using B = decltype(kind);
+            const B faces = cells.template over_faces<B>(i, [](const B &a, const B &b) { return a + b; });
+            const B diagonal = faces + B::load(excess + i);
+            const B sign = B::all(1).where_positive(faces, B::all(-1)).where_positive(diagonal, B{});
+            return sign / diagonal.where_positive(diagonal, B::all(1));
+        });
+        for (int axis = 0; axis < Axes; ++axis) {
+            strength[axis].add(half.length, [&](HYPRE_Int i) { return cells.face[axis][i] * inverse[i]; });
+        }
+    });
+    AxisSums sums;
+    for (int axis = 0; axis < Axes; ++axis) {
+        sums.of[axis] = strength[axis].total();
+    }
+    return sums;
+}
+
+// Collective. Completes a level that has its faces and excess, and chooses its axes.
+Coarsening complete(Level &level) {
+    AxisSums here;
+    for (const StoredBox &box : level.storage.boxes) {
+        here += sum_over_rows(box.cells, [&](const Region &rows) {
+            return with_axes(box, [&](auto axes) { return invert_rows<axes>(level, box, rows); });
+        });
+    }
+    level.ghosts.run(level.arrays.inverse, level.arrays.inverse);
+    AxisSums strength;
+    hypre_MPI_Allreduce(here.of, strength.of, 3, hypre_MPI_DOUBLE, hypre_MPI_SUM, level.layout.comm);
+    const double strongest = *std::max_element(strength.of, strength.of + 3);
+    Coarsening coarsening;
+    for (int axis = 0; axis < 3; ++axis) {
+        // The margin keeps rounding, and so the layout, from deciding a tie.
+        coarsening.shift[axis] =
+            strength.of[axis] > 0 && anisotropy * 1.001 * strength.of[axis] >= strongest ? 1 : 0;
+    }
+    return coarsening;
+}
+
+// Collective. Sets an array of `coarse` by `add(box, half row, its aggregates)`.
+template <class Add>
+void sum_into(const Level &fine, const Level &coarse, float *array, const Add &add) {
+    for (size_t number = 0; number < fine.storage.boxes.size(); ++number) {
+        const StoredBox &box = fine.storage.boxes[number];
+        sum_over_rows(box.cells, [&](const Region &rows) __attribute__((flatten)) {
+            sum_aggregates(fine, number, rows, [&](const HalfRow &half, float *sums) { add(box, half, sums); });
+            return 0;
+        });
+    }
+    fine.send_aggregates(coarse, array);
+}
+
+// array = factor times the sum of the faces along `axis` that lie inside an aggregate, or else of
+// those on its lower side.
+void sum_faces(const Level &fine, const Level &coarse, int axis, bool inner, float factor, float *array) {
+    const bool is_coarsened = fine.aggregates->coarsening.shift[axis] != 0;
+    sum_into(fine, coarse, array, [&](const StoredBox & /*box*/, const HalfRow &half, float *sums) {
+        const HYPRE_Int index[] = {half.i, half.j, half.k};
+        const float *face = fine.arrays.face[axis] + half.start;
+        if (!is_coarsened || is_odd(index[axis]) == inner) {
+            fill_row(half.length, sums, [=](auto kind, HYPRE_Int i) {
+                return kind.load(sums + i) + kind.load(face + i) * factor;
+            });
+        }
+    });
+}
+
+// The faces of a narrow last cell lie between centres that are less than twice as far apart.
+void widen_last_faces(const Level &fine, const Level &coarse, int axis) {
+    const float width = coarse.layout.last_width[axis];
+    const float fine_width = fine.layout.last_width[axis];
+    const float upper = (1 + fine_width) / (1 + width);
+    const float lower = is_odd(fine.layout.bounds.size(axis)) ? upper : 2 / (1 + width);
+    const HYPRE_Int size = coarse.layout.bounds.size(axis);
+    for (const StoredBox &box : coarse.storage.boxes) {
+        for (HYPRE_Int index = box.stored.lo[axis]; width < 1 && index <= box.stored.hi[axis]; ++index) {
+            if (index % size == 0 || (index + 1) % size == 0) {
+                const float factor = index % size == 0 ? upper : lower;
+                box.for_each_half_row(box.stored.with(axis, index, index), [&](const HalfRow &half) {
+                    float *face = coarse.arrays.face[axis] + half.start;
+                    std::transform(face, face + half.length, face, [=](float value) { return factor * value; });
+                });
+            }
+        }
+    }
+}
+
+// The aggregate's share of a cell's excess is max(w / (1 + w), (1 + w) f / ((1 + w) f + excess)),
+// where f is the cell's strongest face and w its width. A wall moves half a cell further off, and
+// a small mass term just adds up. With w = 0, the cell is an aggregate by itself and keeps all.
+template <int Axes>
+void add_excess(const Level &fine, const StoredBox &box, const Run &run, float width, float *sums) {
+    const float *given = fine.arrays.excess() + run.start;
+    const Neighbours<Axes> cells(fine.arrays, box, run);
+    const float least = width > 0 ? width / (1 + width) : 1;
+    fill_row(run.length, sums, [=](auto kind, HYPRE_Int i) {
+        using B = decltype(kind);
+        const B face = cells.template over_faces<B>(i, [](const B &a, const B &b) { return a.max(b); }) * (1 + width);
+        const B excess = B::load(given + i).where_positive(face, B{});
+        const B share = face / (face + excess).where_positive(face, B::all(1));
+        return B::load(sums + i) + excess * share.max(B::all(least));
+    });
+}
+
+void sum_excess(const Level &fine, const Level &coarse) {
+    const Region &bounds = fine.layout.bounds;
+    float last[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool has_wall = fine.aggregates->coarsening.shift[axis] != 0 && !fine.layout.periodic[axis];
+        last[axis] = !has_wall ? 1 : is_odd(bounds.size(axis)) ? 0 : fine.layout.last_width[axis];
+    }
+    sum_into(fine, coarse, coarse.arrays.excess(), [&](const StoredBox &box, const HalfRow &half, float *sums) {
+        const float width = std::min(half.j == bounds.hi[1] ? last[1] : 1, half.k == bounds.hi[2] ? last[2] : 1);
+        const bool ends_narrow = last[0] < width && half.i + 2 * (half.length - 1) == bounds.hi[0];
+        const HYPRE_Int inner = half.length - (ends_narrow ? 1 : 0);
+        with_axes(box, [&](auto axes) {
+            add_excess<axes>(fine, box, {half.start, inner, half.colour}, width, sums);
+            if (ends_narrow) {
+                add_excess<axes>(fine, box, {half.start + inner, 1, half.colour}, last[0], sums + inner);
+            }
+        });
+    });
+}
+
+// This rank's aggregates that join two well-connected halves across a weak wall along `axis`.
+double count_splits(const Level &fine, const Level &coarse, int axis) {
+    float *inner = coarse.arrays.b;
+    sum_faces(fine, coarse, axis, true, 5, inner);
+    // An axis of odd length ends in aggregates that have no halves.
+    const Region whole = coarse.layout.bounds.with(axis, 0, fine.layout.bounds.size(axis) / 2 - 1);
+    double splits = 0;
+    for (const StoredBox &box : coarse.storage.boxes) {
+        box.for_each_half_row(box.cells.intersection(whole), [&](const HalfRow &half) {
+            const float *lower = coarse.arrays.face[axis] + half.start;
+            const float *upper = lower + box.to_upper(half.colour, axis);
+            int count = 0;
+#pragma omp simd reduction(+ : count)
+            for (HYPRE_Int i = 0; i < half.length; ++i) {
+                count += std::min(lower[i], upper[i]) > inner[half.start + i] ? 1 : 0;
+            }
+            splits += count;
+        });
+    }
+    return splits;
+}
+
+// Collective. Gives `coarse` its faces and excess. Returns how many aggregates are split.
+double sum_level(const Level &fine, const Level &coarse) {
+    const Coarsening &by = fine.aggregates->coarsening;
+    const auto has_faces = [&](int axis) { return coarse.layout.bounds.size(axis) > 1; };
+    for (int axis = 0; axis < 3; ++axis) {
+        if (has_faces(axis)) { // twice as far between centres, so half the conductance
+            sum_faces(fine, coarse, axis, false, by.shift[axis] != 0 ? 0.5F : 1, coarse.arrays.face[axis]);
+        }
+        if (has_faces(axis) && by.shift[axis] != 0) {
+            widen_last_faces(fine, coarse, axis);
+        }
+    }
+    cut_outer_faces(coarse);
+    sum_excess(fine, coarse);
+    double here = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        here += by.shift[axis] != 0 && has_faces(axis) ? count_splits(fine, coarse, axis) : 0;
+    }
+    double splits = 0;
+    hypre_MPI_Allreduce(&here, &splits, 1, hypre_MPI_DOUBLE, hypre_MPI_SUM, fine.layout.comm);
+    return splits > harmless_splits ? splits : 0;
+}
+
+} // namespace
+
+const char *Hierarchy::coarsen(MakeLevelSolver make_solver) {
+    const auto keep = [&](size_t count) {
+        while (levels.size() > count) {
+            levels.remove(levels.back());
+        }
+        levels.back()->aggregates.reset();
+    };
+    handover.reset();
+    cut_outer_faces(*levels[0]);
+    double cells = finest_cells;
+    for (size_t number = 0;; ++number) {
+        Level &fine = *levels[number];
+        const Coarsening coarsening = complete(fine);
+        if (fine.aggregates == nullptr || !(fine.aggregates->coarsening == coarsening)) {
+            keep(number + 1);
+            if (coarsening.is_none()) {
+                return nullptr;
+            }
+            Level &coarse = levels.add();
+            coarse.layout.coarsen(fine.layout, coarsening);
+            coarse.layout.regroup(coarse.layout, least_cells);
+            coarse.allocate(true);
+            fine.link(coarsening, coarse);
+        }
+        const int axes = coarsening.shift[0] + coarsening.shift[1] + coarsening.shift[2];
+        cells /= 1 << axes;
+        const double share = sum_level(fine, *levels[number + 1]) / (cells * axes);
+        if (share > most_split_share) {
+            if (number == 0) {
+                return "its aggregates would join cells across thin walls or jumps";
+            }
+            keep(share > large_split_share && number > 1 ? number : number + 1);
+            handover = make<Handover>(*levels.back(), make_solver);
+            return nullptr;
+        }
+    }
+}
+
+} // namespace hypre_ep::compact

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/compact/compact_cycle.hpp"
+
+#include "ep/kernels/obstacles.hpp"
+#include "ep/kernels/vector_passes.hpp"
+#include "ep/multigrid/compact/finest/vectors.hpp"
+#include "ep/multigrid/compact/hierarchy.hpp"
+
+namespace hypre_ep::compact {
+namespace {
+
+class CompactCycle final : public BufferedCycle {
+public:
+    explicit CompactCycle(MakeLevelSolver make_solver) : make_solver_(make_solver) {}
+
+    const char *set_up(const Matrix &a, HYPRE_Int gather_cells) {
+        Owned<Level> given = make<Level>();
+        if (const char *obstacle = agree_on_obstacle(given->layout.read(a.grid, boxes_.origin), a.grid.comm)) {
+            return obstacle;
+        }
+        // The setting counts PFMG's cells, each of which costs several of this cycle's.
+        hierarchy_.least_cells = 8.0 * gather_cells;
+        hierarchy_.finest_cells = given->layout.cells();
+        boxes_.own = given->layout.own();
+        given_ = given.get();
+        vectors_ = make<FinestVectors>(*given_, boxes_, factors_);
+
+        Level &first = hierarchy_.levels.add();
+        if (first.layout.regroup(given->layout, hierarchy_.least_cells)) {
+            first.allocate(true);
+            given->allocate(false);
+            to_first_.plan(first.layout, given->own_cells(), first.stored_cells());
+            from_first_.plan(first.layout, first.own_cells(), given->own_cells());
+            apart_ = std::move(given);
+        } else {
+            given->allocate(true);
+            hierarchy_.levels.replace(0, std::move(given));
+        }
+        return read(a);
+    }
+
+    const char *refresh(const Matrix &a, bool is_rewritten, bool /*is_preconditioner*/) override {
+        if (!is_rewritten) {
+            return nullptr;
+        }
+        const char *obstacle = agree_on_obstacle(obstacle_to_fusing(a), a.grid.comm);
+        return obstacle != nullptr ? obstacle : read(a);
+    }
+
+    Real apply(const Vector &b, const Vector &x, Real b_squared) override {
+        load(b, b_squared);
+        const Real share = run();
+        store(b, 0, x);
+        return has_weights() ? host_passes.inner_product(b, x) : share;
+    }
+
+    void load(const Vector &r, Real r_squared) override {
+        const Phase phase("Conversion");
+        vectors_->load(r, r_squared);
+    }
+
+    Real step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                       const Vector &r, Real earlier_r_squared) override {
+        return vectors_->step_and_load(alpha, p, s, x, r, earlier_r_squared);
+    }
+
+    Real run() override {
+        const Arrays &first = hierarchy_.levels[0]->arrays;
+        to_first_level(given_->arrays.b, first.b);
+        const double b_dot_x = hierarchy_.cycle();
+        if (apart_ != nullptr) {
+            from_first_.run(first.x, apart_->arrays.x);
+        }
+        return vectors_->inner_product(b_dot_x);
+    }
+
+    void store(const Vector &r, Real beta, const Vector &p) override { vectors_->store(r, beta, p); }
+
+    bool is_negative() const override { return factors_.scale < 0; }
+    double contrast() const override { return factors_.contrast; }
+    bool has_weights() const override { return factors_.is_weighted; }
+    Real weighted_dot(const Vector &x, const Vector &y) const override { return vectors_->weighted_dot(x, y); }
+
+    void describe(const char *solver) const override {
+        report_once(given_->layout.comm, "%s: compact cycle on %zu levels%s%s; the smoother's settings are ignored", solver,
+                    hierarchy_.levels.size(), hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
+                    has_weights() ? ", with scaled rows" : "");
+    }
+
+private:
+    // With the ghosts.
+    void to_first_level(const float *from, float *to) {
+        (apart_ != nullptr ? to_first_ : given_->ghosts).run(from, to);
+    }
+
+    const char *read(const Matrix &a) {
+        const Phase phase("Compact set-up");
+        if (const char *obstacle = obstacle_in(a.stencil)) {
+            return obstacle;
+        }
+        if (const char *obstacle = read_conductances(MatrixRows(a, given_->layout, boxes_), *given_, factors_)) {
+            return obstacle;
+        }
+        const Arrays &first = hierarchy_.levels[0]->arrays;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (given_->layout.bounds.size(axis) > 1) {
+                to_first_level(given_->arrays.face[axis], first.face[axis]);
+            }
+        }
+        if (apart_ != nullptr) {
+            to_first_.run(apart_->arrays.excess(), first.excess());
+        }
+        return hierarchy_.coarsen(make_solver_);
+    }
+
+    MakeLevelSolver make_solver_;
+    Hierarchy hierarchy_;
+    Level *given_ = nullptr; // on the caller's boxes
+    Owned<Level> apart_;     // owns that level, if the hierarchy's first has other boxes
+    Transfer to_first_;
+    Transfer from_first_;
+    CallerBoxes boxes_;
+    RowFactors factors_;
+    Owned<FinestVectors> vectors_;
+};
+
+} // namespace
+} // namespace hypre_ep::compact
+
+hypre_ep::Candidate<hypre_ep::BufferedCycle>
+hypre_ep::make_compact_cycle(const Matrix &a, HYPRE_Int gather_cells, MakeLevelSolver make_solver) {
+    auto cycle = make<compact::CompactCycle>(make_solver);
+    const char *obstacle = cycle->set_up(a, gather_cells);
+    return {obstacle == nullptr ? std::move(cycle) : nullptr, obstacle};
+}

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Reads the caller's matrix A as the symmetric matrix S = scale D A, with D diagonal and positive.
+#pragma once
+
+#include "ep/grid/field.hpp"
+#include "ep/multigrid/compact/finest/matrix_rows.hpp"
+#include "ep/multigrid/compact/level.hpp"
+
+namespace hypre_ep::compact {
+
+// What S leaves out of A. Fields have the layout's indices.
+struct RowFactors {
+    // Whether a row of cells holds one that has no neighbours.
+    char &has_isolated(size_t box, const Region &cells, HYPRE_Int j, HYPRE_Int k) const {
+        return flags[first_flag[box] + j - cells.lo[1] +
+                     static_cast<size_t>(cells.size(1)) * (k - cells.lo[2])];
+    }
+
+    Real scale = 1; // a power of two, with A's sign
+    double contrast = 1; // S's strongest face over its weakest
+    bool is_weighted = false;
+    Field<Real> weights; // D
+    // One over the diagonal where a cell has no neighbours, and 0 elsewhere. Such rows may have any
+    // size, so they are solved in the caller's precision and take no part in the cycle.
+    Field<Real> isolated;
+    Array<char> flags;
+    Array<size_t> first_flag; // of each box
+};
+
+// Collective. Sets the level's faces and excess, without ghosts. Returns why it cannot, or null.
+const char *read_conductances(const MatrixRows &rows, const Level &level, RowFactors &factors);
+
+} // namespace hypre_ep::compact

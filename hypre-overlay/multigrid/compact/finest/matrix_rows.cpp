@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/multigrid/compact/finest/matrix_rows.hpp"
+
+#include <cstdlib>
+#include <functional>
+
+namespace hypre_ep::compact {
+
+const char *obstacle_in(const Stencil &stencil) {
+    int seen = 0;
+    for (int e = 0; e < stencil.count; ++e) {
+        const int(&step)[3] = stencil.offset[e];
+        const int bit = 1 << (13 + step[0] + 3 * step[1] + 9 * step[2]);
+        if (std::abs(step[0]) + std::abs(step[1]) + std::abs(step[2]) != 1 || (seen & bit) != 0) {
+            return "the stencil is not a 5- or 7-point one";
+        }
+        seen |= bit;
+    }
+    return nullptr;
+}
+
+MatrixRows::MatrixRows(const Matrix &a, const Layout &given, const CallerBoxes &caller)
+    : layout(given), boxes(caller), a_(a) {
+    for (int e = 0; e < a.stencil.count; ++e) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (const int step = a.stencil.offset[e][axis]; step != 0) {
+                entry_[axis][step > 0 ? 1 : 0] = a.stencil.entry[e];
+            }
+        }
+    }
+    const bool has_holes = layout.has_holes();
+    for (const RankBox &box : boxes.own) {
+        first_edge_.push_back(edges_.size());
+        for (int axis = 0; axis < 3; ++axis) {
+            find_edges(box.cells, axis, 0, has_holes);
+            find_edges(box.cells, axis, 1, has_holes);
+        }
+    }
+    first_edge_.push_back(edges_.size());
+}
+
+void MatrixRows::find_edges(const Region &cells, int axis, int side, bool has_holes) {
+    const HYPRE_Int inside = side == 0 ? cells.lo[axis] : cells.hi[axis];
+    const Region beyond = cells.with(axis, inside - 1 + 2 * side, inside - 1 + 2 * side);
+    Array<Region> missing;
+    missing.push_back(beyond);
+    const auto take_out = [&](const Region &present) {
+        layout.for_each_image(present, beyond, [&](const HYPRE_Int(&shift)[3]) {
+            subtract(missing, present.moved(shift));
+        });
+    };
+    if (has_holes) {
+        for (const RankBox &other : layout.boxes) {
+            take_out(other.cells);
+        }
+    } else {
+        take_out(layout.bounds);
+    }
+    for (const Region &part : missing) {
+        edges_.push_back({part.with(axis, inside, inside), axis, side});
+    }
+}
+
+void MatrixRows::read(size_t box, RowPart &part) const {
+    const Coefficients<Real> values = a_[boxes[box].number];
+    const auto [i, j, k] = part.first;
+    const HYPRE_Int length = part.length;
+    static constexpr Real zeros[RowPart::max_length]{};
+    const auto given = [&, i = i, j = j, k = k](int entry) -> const Real * {
+        return entry < 0 ? zeros : boxes.shifted(values.of(entry)).at(i, j, k);
+    };
+    const auto changeable = [=](const Real *&row, Real *copy) {
+        if (row != copy) {
+            std::copy_n(std::exchange(row, copy), length, copy);
+        }
+        return copy;
+    };
+    part.centre = given(a_.stencil.centre);
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int side = 0; side < 2; ++side) {
+            const Real *coupling = part.coupling[axis][side] = given(entry_[axis][side]);
+            if (a_.grid.period[axis] == 1) { // a cell is its own neighbour
+                Real *centre = changeable(part.centre, part.centre_copy);
+                std::transform(centre, centre + length, coupling, centre, std::plus<>());
+            }
+        }
+    }
+    for (size_t e = first_edge_[box]; e < first_edge_[box + 1]; ++e) {
+        const Edge &edge = edges_[e];
+        const HYPRE_Int begin = std::max<HYPRE_Int>(edge.cells.lo[0] - i, 0);
+        const HYPRE_Int end = std::min(edge.cells.hi[0] + 1 - i, length);
+        if (!edge.cells.spans(1, j) || !edge.cells.spans(2, k) || begin >= end) {
+            continue;
+        }
+        const Real *&coupling = part.coupling[edge.axis][edge.side];
+        if (end - begin == length) {
+            coupling = zeros;
+        } else if (std::any_of(coupling + begin, coupling + end, [](Real value) { return value != 0; })) {
+            std::fill_n(changeable(coupling, part.coupling_copy[edge.axis][edge.side]) + begin, end - begin, Real(0));
+        }
+    }
+}
+
+} // namespace hypre_ep::compact
