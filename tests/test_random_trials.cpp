@@ -127,7 +127,8 @@ void keep_within_stocks_reach(Problem &problem) {
 }
 
 bool stock_solves(const Problem &problem, const Outcome &outcome) {
-    return outcome.error == 0 && solves(problem, outcome) && outcome.iterations < problem.max_iterations;
+    return outcome.error == 0 && solves(problem, outcome) &&
+           outcome.iterations < problem.max_iterations;
 }
 
 bool stock_needs_luck(const Problem &problem) {
@@ -146,12 +147,14 @@ bool stock_needs_luck(const Problem &problem) {
 bool check_compact_trial(Trial trial) {
     const Problem problem = trial.problem;
     const auto [expected, raises_exceptions] = reference_for(problem);
-    if (!stock_solves(problem, expected) || (problem.solver == Method::cbcg && problem.matrix_scale < 0)) {
+    if (!stock_solves(problem, expected) ||
+        (problem.solver == Method::cbcg && problem.matrix_scale < 0)) {
         run(trial, false); // it must still end
         return false;
     }
     // A change of cycle restarts the Krylov loop, which costs some of the iterations.
-    trial.problem.max_iterations = std::max(problem.max_iterations, is_in_stock(problem) ? expected.iterations + 10 : 240);
+    trial.problem.max_iterations =
+        std::max(problem.max_iterations, is_in_stock(problem) ? expected.iterations + 10 : 240);
     const Outcome actual = run(trial, trial.traps && !raises_exceptions);
     if (actual.error != 0 || !solves(problem, actual)) {
         note("stock", problem, expected);

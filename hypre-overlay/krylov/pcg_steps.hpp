@@ -37,7 +37,8 @@ public:
         const Phase phase("PCG update");
         BufferedCycle *cycle = preconditioner_.buffered();
         norms_.z_is_buffered = cycle != nullptr ? 1 : 0;
-        note_residual(cycle != nullptr ? cycle->step_and_load(alpha, p, s, x, r, static_cast<Real>(norms_.r_dot_r))
+        note_residual(cycle != nullptr ? cycle->step_and_load(alpha, p, s, x, r,
+                                                              static_cast<Real>(norms_.r_dot_r))
                                        : passes_.step_and_square(alpha, p, s, x, r));
     }
 
@@ -54,7 +55,9 @@ public:
             }
         }
         const std::optional<Real> share =
-            norms_.z_is_buffered != 0 ? preconditioner_.buffered()->run() : preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
+            norms_.z_is_buffered != 0
+                ? preconditioner_.buffered()->run()
+                : preconditioner_.apply(r, z, static_cast<Real>(norms_.r_dot_r));
         const HYPRE_Real shares[] = {
             static_cast<HYPRE_Real>(share ? *share : passes_.inner_product(r, z)), norms_.r_share};
         HYPRE_Real totals[2];

@@ -79,9 +79,7 @@ struct Simd {
         return block;
     }
 
-    [[gnu::always_inline]] Simd magnitude() const {
-        return max(Simd{} - *this);
-    }
+    [[gnu::always_inline]] Simd magnitude() const { return max(Simd{} - *this); }
 
     [[gnu::always_inline]] static Simd all(T value) {
         Simd block{};

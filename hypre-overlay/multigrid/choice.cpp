@@ -51,7 +51,8 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preco
     return std::move(chosen.cycle);
 }
 
-Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow, MakeLevelSolver make_solver) {
+Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
+                                            MakeLevelSolver make_solver) {
     const HYPRE_Int wish = settings().compact_cycle ? 1 : 0;
     HYPRE_Int here[] = {wish, 1 - wish, -settings().gather_cells};
     HYPRE_Int anywhere[3];

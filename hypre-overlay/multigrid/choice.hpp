@@ -13,6 +13,7 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preco
 
 // Collective. Sets up the cycle that may replace a whole solver, if every rank has asked for it.
 // Without that wish there is neither a cycle nor an obstacle.
-Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow, MakeLevelSolver make_solver);
+Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
+                                            MakeLevelSolver make_solver);
 
 } // namespace hypre_ep

@@ -12,7 +12,8 @@ void log_residual(const Iteration &wanted, HYPRE_Int done, Real r_squared) {
     if (wanted.norms != nullptr) {
         const HYPRE_Int place = std::min(done, wanted.max_cycles - 1);
         wanted.norms[place] = std::sqrt(r_squared);
-        wanted.relative_norms[place] = wanted.b_squared > 0 ? std::sqrt(r_squared / wanted.b_squared) : 0;
+        wanted.relative_norms[place] =
+            wanted.b_squared > 0 ? std::sqrt(r_squared / wanted.b_squared) : 0;
     }
 }
 
@@ -28,7 +29,8 @@ Real CycleSolver::dot(const Vector &x, const Vector &y) const {
     return sum_over_ranks(host_passes.inner_product(x, y), a_.grid.comm);
 }
 
-CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x, const Iteration &wanted) {
+CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
+                                             const Iteration &wanted) {
     const MPI_Comm comm = a_.grid.comm;
     const HYPRE_Real goal = wanted.tolerance * wanted.tolerance;
     Real r_squared = residual(b, x);
@@ -49,7 +51,8 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x, c
         }
         cycle_.store(r_, earlier == 0 ? 0 : gamma / earlier, p_);
         const Real share = host_passes.product_and_dot(a_, p_, s_, ghosts_);
-        const Real energy = sum_over_ranks(cycle_.has_weights() ? cycle_.weighted_dot(p_, s_) : share, comm);
+        const Real energy =
+            sum_over_ranks(cycle_.has_weights() ? cycle_.weighted_dot(p_, s_) : share, comm);
         if (!(gamma > 0 ? energy > 0 : gamma < 0 && energy < 0)) {
             return {done, RateMonitor::failed};
         }
@@ -57,8 +60,9 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x, c
         r_squared = sum_over_ranks(cycle_.step_and_load(alpha, p_, s_, x, r_, r_squared), comm);
         ++done;
 
-        const bool may_end = r_squared / wanted.b_squared < goal &&
-                             (!wanted.tests_change || r_squared == 0 || alpha * alpha * dot(p_, p_) < goal * dot(x, x));
+        const bool may_end =
+            r_squared / wanted.b_squared < goal && (!wanted.tests_change || r_squared == 0 ||
+                                                    alpha * alpha * dot(p_, p_) < goal * dot(x, x));
         if (may_end || done == wanted.max_cycles) {
             r_squared = residual(b, x);
             gamma = 0;
@@ -99,8 +103,8 @@ HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration 
 }
 
 bool CycleSolver::passes_trial(const Vector &b, Real b_squared) {
-    // Nobody will watch the later cycles, so these must do better than `slowest_rate`. Errors behind
-    // weak couplings show in the residual only once the others are gone.
+    // Nobody will watch the later cycles, so these must do better than `slowest_rate`. Errors
+    // behind weak couplings show in the residual only once the others are gone.
     constexpr double worst_rate = 0.5;
     constexpr double rounding = 1e4 * std::numeric_limits<Real>::epsilon();
     const double enough = std::max(1e-3 / std::max(cycle_.contrast(), 1.0), rounding);
@@ -111,7 +115,8 @@ bool CycleSolver::passes_trial(const Vector &b, Real b_squared) {
         cycle_.run();
         cycle_.store(r, done == 0 ? 0 : 1, p_);
         const Real earlier = std::exchange(r_squared, residual(b, p_));
-        if (!std::isfinite(r_squared) || (done >= 2 && r_squared > worst_rate * worst_rate * earlier)) {
+        if (!std::isfinite(r_squared) ||
+            (done >= 2 && r_squared > worst_rate * worst_rate * earlier)) {
             return false;
         }
     }

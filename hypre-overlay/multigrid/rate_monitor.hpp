@@ -43,11 +43,13 @@ public:
         const long long steps = std::min<long long>(count_, span);
         const double earlier = gammas_[(count_ - steps) % span];
         gammas_[count_++ % span] = gamma;
-        const double rate = steps < 2 ? usual_rate : std::pow(gamma / earlier, 0.5 / static_cast<double>(steps));
+        const double rate =
+            steps < 2 ? usual_rate : std::pow(gamma / earlier, 0.5 / static_cast<double>(steps));
         if (count_ > span + 1 && rate > slowest_rate) {
             return bad;
         }
-        const bool misses = goal >= least_tolerance * least_tolerance && (count_ == 1 || steps >= 2) &&
+        const bool misses = goal >= least_tolerance * least_tolerance &&
+                            (count_ == 1 || steps >= 2) &&
                             2.0 * left * std::log(rate) > std::log(goal) - std::log(now);
         // With few iterations left, the other cycle has no better chance.
         return misses && (count_ == 1 || left > span) ? late : good;

@@ -62,7 +62,8 @@ inline const char *obstacle_at_solve(const Matrix &a, const StockHierarchy &hier
                : nullptr;
 }
 
-inline void describe_fused(const char *solver, const StockHierarchy &hierarchy, bool single, const char *place) {
+inline void describe_fused(const char *solver, const StockHierarchy &hierarchy, bool single,
+                           const char *place) {
     report_once(hierarchy.levels[0].matrix.grid.comm,
                 "%s: fused cycle on %zu levels, in %s precision%s", solver, hierarchy.levels.size(),
                 single || sizeof(Real) == sizeof(float) ? "single" : "double", place);

@@ -78,7 +78,8 @@ struct Choice {
     }
 };
 
-constexpr Choice<bool, 2> cycles{&Settings::compact_cycle, {"stock", "compact"}, "stock or compact"};
+constexpr Choice<bool, 2> cycles{
+    &Settings::compact_cycle, {"stock", "compact"}, "stock or compact"};
 constexpr Choice<bool, 2> precisions{
     &Settings::single_precision, {"double", "single"}, "double or single"};
 constexpr Choice<Progress, 3> progress_modes{

@@ -81,7 +81,9 @@ struct Input {
 
     bool is_printed() const { return !matrix.prefix.empty(); }
 
-    bool matrix_changes() const { return problem == "plume" || problem == "scaled" || physics.variable_density; }
+    bool matrix_changes() const {
+        return problem == "plume" || problem == "scaled" || physics.variable_density;
+    }
 
     // Uintah's has the centre, then along each axis the neighbour above (if stored) and below.
     std::vector<Index> stencil() const {

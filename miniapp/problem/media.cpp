@@ -14,14 +14,17 @@ constexpr double solid = -1;
 constexpr double gas = 1e-3;
 
 std::array<double, 3> centre_of(const Box &bounds, const Index &cell) {
-    return {position(bounds, 0, cell[0]), position(bounds, 1, cell[1]), position(bounds, 2, cell[2])};
+    return {position(bounds, 0, cell[0]), position(bounds, 1, cell[1]),
+            position(bounds, 2, cell[2])};
 }
 
 // An axis of one cell does not count.
 double distance_squared(const Box &bounds, const Index &cell, const std::array<double, 3> &point) {
     double sum = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        sum += bounds.size(axis) == 1 ? 0 : std::pow(position(bounds, axis, cell[axis]) - point[axis], 2);
+        sum += bounds.size(axis) == 1
+                   ? 0
+                   : std::pow(position(bounds, axis, cell[axis]) - point[axis], 2);
     }
     return sum;
 }
@@ -87,8 +90,9 @@ double foam(const Box & /*bounds*/, const Index &cell) {
 
 Medium medium_of(const std::string &problem) {
     static const std::map<std::string, Medium> media{
-        {"blocks", blocks}, {"bubble", bubble},   {"drops", drops},   {"flame", flame}, {"foam", foam},
-        {"furnace", furnace}, {"layers", layers}, {"masked", masked}, {"walls", walls}};
+        {"blocks", blocks}, {"bubble", bubble}, {"drops", drops},
+        {"flame", flame},   {"foam", foam},     {"furnace", furnace},
+        {"layers", layers}, {"masked", masked}, {"walls", walls}};
     const auto found = media.find(problem);
     return found != media.end() ? found->second : nullptr;
 }

@@ -16,14 +16,19 @@ void ModelEquation::for_each_row(const Box &patch, int step, const Visit &visit)
     const std::array<ptrdiff_t, 3> pitch{region.pitch(0), region.pitch(1), region.pitch(2)};
     const bool is_stretched = input_.problem == "stretched";
     const bool is_scaled = input_.problem == "scaled";
-    const AxisTables width(region, [&](int axis, int cell) { return is_stretched && axis == 1 ? channel_width(bounds_, cell) : 1; });
+    const AxisTables width(region, [&](int axis, int cell) {
+        return is_stretched && axis == 1 ? channel_width(bounds_, cell) : 1;
+    });
     patch.for_each([&](const Index &cell) {
         const double *here = &density[region.offset(cell)];
         Row row;
         const auto couple = [&](int axis, int side, double there, double &coefficient) {
             // The face's area over the distance between the centres.
-            const double shape = !is_stretched ? 1 : axis != 1 ? width.product(cell)
-                : 2 / (width.product(cell) + width.product({cell[0], cell[1] - 1 + 2 * side, cell[2]}));
+            const double shape =
+                !is_stretched ? 1
+                : axis != 1   ? width.product(cell)
+                              : 2 / (width.product(cell) +
+                                   width.product({cell[0], cell[1] - 1 + 2 * side, cell[2]}));
             if (there > 0) {
                 coefficient = -2 * shape * weights_.face[axis] / (*here + there);
                 row.centre -= coefficient;

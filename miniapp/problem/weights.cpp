@@ -17,7 +17,8 @@ Weights generic_weights(const Input &input) {
     Weights weights;
     weights.mass = input.problem == "heat" ? 0.05 : 0;
     for (int axis = 0; axis < 3; ++axis) {
-        const double weight = std::pow(finest / grid.spacing[axis], 2) * (input.problem == "aniso" && axis != 1 ? 0.01 : 1);
+        const double weight = std::pow(finest / grid.spacing[axis], 2) *
+                              (input.problem == "aniso" && axis != 1 ? 0.01 : 1);
         const bool is_flat = grid.bounds().size(axis) == 1;
         // A cell that is its own neighbour exchanges nothing with itself.
         weights.face[axis] = grid.periodic[axis] && is_flat ? 0 : weight;

@@ -80,8 +80,11 @@ struct Pfmg {
     std::vector<double> apply(const std::vector<double> &b) const {
         for (Box box : system.own) {
             std::vector<double> values;
-            box.for_each([&](const Index &cell) { values.push_back(b[system.problem.bounds.offset(cell)]); });
-            HYPRE_StructVectorSetBoxValues(system.b, box.lower.data(), box.upper.data(), values.data());
+            box.for_each([&](const Index &cell) {
+                values.push_back(b[system.problem.bounds.offset(cell)]);
+            });
+            HYPRE_StructVectorSetBoxValues(system.b, box.lower.data(), box.upper.data(),
+                                           values.data());
         }
         return solve();
     }
@@ -89,7 +92,8 @@ struct Pfmg {
     std::vector<double> solve() const {
         HYPRE_StructPFMGSolve(solver, system.a, system.b, system.x);
         std::vector<double> x = system.values_of(system.x);
-        MPI_Allreduce(MPI_IN_PLACE, x.data(), static_cast<int>(x.size()), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Allreduce(MPI_IN_PLACE, x.data(), static_cast<int>(x.size()), MPI_DOUBLE, MPI_SUM,
+                      MPI_COMM_WORLD);
         return x;
     }
 
@@ -108,8 +112,9 @@ TEST_CASE("compact: it stands in for each multigrid solver, alone and under each
     Problem problem = pressure_problem({21, 18, 16});
     deal_out(problem, 1);
     for (const Method inner : {Method::pfmg, Method::smg, Method::sparse_msg}) {
-        for (const Method outer : {inner, Method::pcg, Method::generic_pcg, Method::gmres, Method::flex_gmres,
-                                   Method::lgmres, Method::bicgstab, Method::hybrid, Method::cbcg}) {
+        for (const Method outer :
+             {inner, Method::pcg, Method::generic_pcg, Method::gmres, Method::flex_gmres,
+              Method::lgmres, Method::bicgstab, Method::hybrid, Method::cbcg}) {
             problem.solver = outer;
             problem.preconditioner = outer == inner ? Method::none : inner;
             check_solved_by_compact(problem, outer == Method::cbcg ? 24 : 10);
@@ -124,14 +129,26 @@ TEST_CASE("compact: it takes the matrices that callers write") {
         [](Problem &p) { p.shift = 0.5; },
         [](Problem &p) { p.matrix_scale = -1e-60; },
         [](Problem &p) { p.matrix_scale = 1e60, p.rhs_scale = 1e-40; },
-        [](Problem &p) { p.strength = {1, 100, 1}; },
-        [](Problem &p) { p.strength = {1, 0, 1}; },
-        [](Problem &p) { p.period = {24, 17, 2}; },
-        [](Problem &p) { p.period = {24, 0, 0}, p.symmetric = false; },
+        [](Problem &p) {
+            p.strength = {1, 100, 1};
+        },
+        [](Problem &p) {
+            p.strength = {1, 0, 1};
+        },
+        [](Problem &p) {
+            p.period = {24, 17, 2};
+        },
+        [](Problem &p) {
+            p.period = {24, 0, 0}, p.symmetric = false;
+        },
         [](Problem &p) { p.solid_one_in = 100, p.solid_diagonal = 1e-12; },
         [](Problem &p) { p.solid_one_in = 100, p.solid_diagonal = 1e3; },
-        [](Problem &p) { p.symmetric = false, p.row_scale = RowScale::volume, p.period = {0, 17, 0}; },
-        [](Problem &p) { p.symmetric = false, p.row_scale = RowScale::diagonal, p.solid_one_in = 100; },
+        [](Problem &p) {
+            p.symmetric = false, p.row_scale = RowScale::volume, p.period = {0, 17, 0};
+        },
+        [](Problem &p) {
+            p.symmetric = false, p.row_scale = RowScale::diagonal, p.solid_one_in = 100;
+        },
         [](Problem &p) { p.zero_guess = false, p.rel_change = true; },
     };
     unsigned seed = 0;
@@ -162,7 +179,8 @@ TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints or gat
         HYPRE_SetGatherCells(seed % 2 == 0 ? 0 : 1 << seed);
         INFO(problem.describe());
         const auto program = [&](MPI_Comm comm) { return patched::solve(problem, comm); };
-        const Outcome actual = seed % 3 == 0 ? on_endpoints({1, 3}, program) : on_processes(program);
+        const Outcome actual =
+            seed % 3 == 0 ? on_endpoints({1, 3}, program) : on_processes(program);
         CHECK(difference(expected, actual) < 1e-5);
         CHECK(actual.residual == Approx(expected.residual).epsilon(1e-3));
     }
@@ -224,7 +242,9 @@ TEST_CASE("compact: a rewritten matrix is solved as written, with no Setup") {
         system.write_matrix(1);
         std::vector<double> b;
         problem.bounds.for_each([&](const Index &cell) { b.push_back(problem.rhs(cell)); });
-        CHECK(report_of([&] { CHECK(problem.true_residual(pfmg.apply(b)) < problem.tolerance); }).find("not the compact") == std::string::npos);
+        CHECK(report_of([&] {
+                  CHECK(problem.true_residual(pfmg.apply(b)) < problem.tolerance);
+              }).find("not the compact") == std::string::npos);
     }
 }
 
@@ -264,7 +284,8 @@ TEST_CASE("compact: what it does not cover takes the caller's solver, and the re
     }
 }
 
-TEST_CASE("compact: a slow solve changes cycle, and the matrix's next solver starts with that one") {
+TEST_CASE(
+    "compact: a slow solve changes cycle, and the matrix's next solver starts with that one") {
     const Compact compact;
     Problem problem = pressure_problem({32, 32, 32});
     problem.jumps = Jumps::drops;
@@ -296,7 +317,8 @@ TEST_CASE("compact: PCG on a negative matrix keeps its own preconditioner, howev
     HYPRE_StructPCGCreate(MPI_COMM_WORLD, &pcg);
     HYPRE_StructPCGSetPrecond(pcg, HYPRE_StructPFMGSolve, HYPRE_StructPFMGSetup, pfmg.solver);
     HYPRE_StructPCGSetup(pcg, system.a, system.b, system.x);
-    CHECK(mentions(report_of([&] { HYPRE_StructPCGSolve(pcg, system.a, system.b, system.x); }), "positive definite"));
+    CHECK(mentions(report_of([&] { HYPRE_StructPCGSolve(pcg, system.a, system.b, system.x); }),
+                   "positive definite"));
     HYPRE_StructPCGDestroy(pcg);
     HYPRE_ClearAllErrors();
 }

@@ -46,7 +46,8 @@ struct Solver {
 
 #define CREATE_STATIONARY(Name)                                                                    \
     CREATE(Name);                                                                                  \
-    HYPRE_Struct##Name##SetMaxIter(solver.handle, inner == nullptr ? problem.preconditioner_cycles : problem.max_iterations);  \
+    HYPRE_Struct##Name##SetMaxIter(solver.handle, inner == nullptr ? problem.preconditioner_cycles \
+                                                                   : problem.max_iterations);      \
     if (inner == nullptr || problem.zero_guess)                                                    \
     HYPRE_Struct##Name##SetZeroGuess(solver.handle)
 

@@ -87,7 +87,9 @@ bool Problem::is_solid(const Index &cell) const {
 
 double Problem::conductivity(const Index &cell) const {
     const Index at{cell[0] - bounds.lower[0], cell[1] - bounds.lower[1], cell[2] - bounds.lower[2]};
-    const auto draw = [&](int a, int b, int c) { return scramble(seed + 4, a + 1000 * b + 1000000 * c); };
+    const auto draw = [&](int a, int b, int c) {
+        return scramble(seed + 4, a + 1000 * b + 1000000 * c);
+    };
     const auto from_centre = [&](int axis) { return axis < ndim ? at[axis] % 7 - 3 : 0; };
     switch (jumps) {
     case Jumps::blocks:
@@ -131,7 +133,8 @@ double Problem::diagonal(const Index &cell) const {
 }
 
 double Problem::coefficient(const Index &cell, const Index &offset) const {
-    const double value = matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) : diagonal(cell));
+    const double value =
+        matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) : diagonal(cell));
     switch (row_scale) {
     case RowScale::volume:
         return value / (0.2 + scramble(seed + 5, cell[0])) / (0.2 + scramble(seed + 6, cell[1]));
@@ -186,7 +189,8 @@ std::string Problem::describe() const {
          << "," << npost << "), zero guess " << zero_guess << ", shift " << shift << ", uniform "
          << uniform << ", strength " << strength[0] << "," << strength[1] << "," << strength[2]
          << ", solids " << solid_one_in << ", scale " << matrix_scale << ", iterations "
-         << max_iterations << ", jumps " << static_cast<int>(jumps) << " of " << jump << ", rows " << static_cast<int>(row_scale) << ", tolerance " << tolerance;
+         << max_iterations << ", jumps " << static_cast<int>(jumps) << " of " << jump << ", rows "
+         << static_cast<int>(row_scale) << ", tolerance " << tolerance;
     return text.str();
 }
 

@@ -188,7 +188,8 @@ Trial draw_compact_trial(unsigned seed) {
     trial.switches.emulation = "off";
     problem.reach = 1;
     for (Method *method : {&problem.solver, &problem.preconditioner}) {
-        const bool is_local = *method == Method::jacobi || *method == Method::diagonal || *method == Method::ilu;
+        const bool is_local =
+            *method == Method::jacobi || *method == Method::diagonal || *method == Method::ilu;
         *method = is_local && problem.ndim > 1 ? Method::pfmg : *method;
     }
     trial.switches.gather_cells = random.pick({0, 1, 8, 128});

@@ -10,7 +10,8 @@ using namespace hypre_ep;
 HYPRE_Int hypre_EPCompactSetup(hypre_EPMultigrid kind, void *solver, hypre_StructMatrix *A) {
     hypre_EPCompactDestroy(kind, solver);
     const OwnSolver own = OwnSolver::of(kind, solver);
-    Candidate<BufferedCycle> chosen = choose_replacement(view_of(A), hypre_StructMatrixCompactIsSlow(A) != 0, make_level_pfmg);
+    Candidate<BufferedCycle> chosen =
+        choose_replacement(view_of(A), hypre_StructMatrixCompactIsSlow(A) != 0, make_level_pfmg);
     if (chosen.obstacle != nullptr) {
         own.report_obstacle(A, chosen.obstacle);
     }

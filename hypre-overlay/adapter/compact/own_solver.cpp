@@ -10,18 +10,22 @@ namespace hypre_ep {
 namespace {
 
 template <class Data>
-OwnSolver view(const char *name, void *untyped, hypre_EPSolverCall set_up, hypre_EPSolverCall solve) {
+OwnSolver view(const char *name, void *untyped, hypre_EPSolverCall set_up,
+               hypre_EPSolverCall solve) {
     Data &data = *static_cast<Data *>(untyped);
-    return {name, untyped, set_up, solve, data.stand_in, data.tol, data.max_iter, data.rel_change,
-            data.zero_guess, data.num_iterations, data.logging, data.norms, data.rel_norms};
+    return {name,         untyped,       set_up,          solve,           data.stand_in,
+            data.tol,     data.max_iter, data.rel_change, data.zero_guess, data.num_iterations,
+            data.logging, data.norms,    data.rel_norms};
 }
 
-HYPRE_Int set_up_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
+HYPRE_Int set_up_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b,
+                     hypre_StructVector *x) {
     hypre_EPSMGSetup(hypre_SMGState(data), hypre_SMGSetup, data, a, b, x);
     return hypre_error_flag;
 }
 
-HYPRE_Int solve_by_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
+HYPRE_Int solve_by_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b,
+                       hypre_StructVector *x) {
     hypre_EPSMGSolve(*hypre_SMGState(data), hypre_SMGSolve, data, a, b, x);
     return hypre_error_flag;
 }

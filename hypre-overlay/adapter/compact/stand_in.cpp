@@ -18,7 +18,9 @@ StandIn::~StandIn() {
 }
 
 StandIn *StandIn::behind(HYPRE_PtrToStructSolverFcn solve, void *data) {
-    const auto of = [=](hypre_EPMultigrid kind) { return static_cast<StandIn *>(OwnSolver::of(kind, data).stand_in); };
+    const auto of = [=](hypre_EPMultigrid kind) {
+        return static_cast<StandIn *>(OwnSolver::of(kind, data).stand_in);
+    };
     return solve == HYPRE_StructPFMGSolve        ? of(hypre_EP_PFMG)
            : solve == HYPRE_StructSMGSolve       ? of(hypre_EP_SMG)
            : solve == HYPRE_StructSparseMSGSolve ? of(hypre_EP_SPARSE_MSG)
@@ -34,8 +36,10 @@ void StandIn::free_log() {
 void StandIn::allocate_log() {
     free_log();
     if (own_.logging > 0) {
-        own_.norms = hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
-        own_.rel_norms = hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
+        own_.norms =
+            hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
+        own_.rel_norms =
+            hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
     }
 }
 
@@ -50,7 +54,9 @@ void StandIn::give_up(RateMonitor::Verdict verdict, const StructSystem &system) 
     const bool is_slow = verdict == RateMonitor::slow;
     hypre_StructMatrixCompactIsSlow(system.a) |= is_slow ? 1 : 0;
     withdraw(is_slow ? "it has converged slowly on this matrix"
-                     : verdict == RateMonitor::late ? "it would not meet the tolerance within the iteration limit" : "the residual has stalled at the level of rounding, or is not finite",
+             : verdict == RateMonitor::late
+                 ? "it would not meet the tolerance within the iteration limit"
+                 : "the residual has stalled at the level of rounding, or is not finite",
              system);
 }
 
@@ -59,7 +65,8 @@ bool StandIn::refresh(const StructSystem &system) {
         give_up(RateMonitor::slow, system);
         return false;
     }
-    const bool is_rewritten = sum_over_ranks(matrix_.update(system.a) ? 1 : 0, hypre_StructMatrixComm(system.a)) > 0;
+    const bool is_rewritten =
+        sum_over_ranks(matrix_.update(system.a) ? 1 : 0, hypre_StructMatrixComm(system.a)) > 0;
     is_proven_ = is_proven_ && !is_rewritten;
     if (const char *obstacle = cycle_->refresh(view_of(system.a), is_rewritten, true)) {
         withdraw(obstacle, system);
@@ -100,7 +107,8 @@ auto StandIn::with_solver(const StructSystem &system, const Work &work) {
 }
 
 // It goes on from x, with the cycles that are left and the rest of the log.
-void StandIn::finish_with_own_solver(const CycleSolver::Outcome &outcome, const StructSystem &system) {
+void StandIn::finish_with_own_solver(const CycleSolver::Outcome &outcome,
+                                     const StructSystem &system) {
     const OwnSolver own = own_;
     const HYPRE_Int logged = own.logging > 0 ? outcome.cycles : 0;
     Array<HYPRE_Real> log;
@@ -128,13 +136,14 @@ bool StandIn::solve(const StructSystem &system) {
     own_.num_iterations = 0;
     const Vector b = view_of(system.b);
     const Vector x = view_of(system.x);
-    const Real b_squared = own_.max_iter > 0 ? static_cast<Real>(hypre_StructInnerProd(system.b, system.b)) : 0;
+    const Real b_squared =
+        own_.max_iter > 0 ? static_cast<Real>(hypre_StructInnerProd(system.b, system.b)) : 0;
     if (!std::isfinite(b_squared)) {
         give_up(RateMonitor::failed, system);
         return false;
     }
-    const Iteration wanted{own_.max_iter, own_.tol, own_.zero_guess != 0, own_.rel_change != 0,
-                           b_squared, own_.norms, own_.rel_norms};
+    const Iteration wanted{own_.max_iter, own_.tol,   own_.zero_guess != 0, own_.rel_change != 0,
+                           b_squared,     own_.norms, own_.rel_norms};
     if (wanted.max_cycles <= 0 || (wanted.tolerance > 0 && b_squared == 0)) {
         if (wanted.max_cycles > 0 || wanted.zero_guess) {
             hypre_StructVectorSetConstantValues(system.x, 0);
@@ -143,11 +152,13 @@ bool StandIn::solve(const StructSystem &system) {
     }
 
     // A solver that another one calls must stay a linear operator.
-    if (wanted.tolerance >= least_tolerance && wanted.max_cycles > 1 && hypre_StructMatrixHolds(system.a) <= 1) {
+    if (wanted.tolerance >= least_tolerance && wanted.max_cycles > 1 &&
+        hypre_StructMatrixHolds(system.a) <= 1) {
         if (wanted.zero_guess) {
             hypre_StructVectorSetConstantValues(system.x, 0);
         }
-        const auto outcome = with_solver(system, [&](CycleSolver &solver) { return solver.accelerate(b, x, wanted); });
+        const auto outcome = with_solver(
+            system, [&](CycleSolver &solver) { return solver.accelerate(b, x, wanted); });
         own_.num_iterations = outcome.cycles;
         if (outcome.verdict != RateMonitor::good) {
             finish_with_own_solver(outcome, system);
@@ -156,7 +167,8 @@ bool StandIn::solve(const StructSystem &system) {
     }
 
     if (!is_proven_ && b_squared > 0) {
-        is_proven_ = with_solver(system, [&](CycleSolver &solver) { return solver.passes_trial(b, b_squared); });
+        is_proven_ = with_solver(
+            system, [&](CycleSolver &solver) { return solver.passes_trial(b, b_squared); });
         if (!is_proven_) {
             give_up(RateMonitor::slow, system);
             return false;
@@ -166,7 +178,8 @@ bool StandIn::solve(const StructSystem &system) {
         cycle_->apply(b, x, b_squared);
         own_.num_iterations = 1;
     } else {
-        own_.num_iterations = with_solver(system, [&](CycleSolver &solver) { return solver.repeat(b, x, wanted); });
+        own_.num_iterations =
+            with_solver(system, [&](CycleSolver &solver) { return solver.repeat(b, x, wanted); });
     }
     return true;
 }

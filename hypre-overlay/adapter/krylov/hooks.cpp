@@ -36,15 +36,16 @@ HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
         // A recomputed residual is not the one that the cycle has loaded.
         with(CompactPreconditioner(stand_in->cycle(), pcg.recompute_residual == 0));
     } else {
-        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix, static_cast<PfmgSolver *>(fused->cycle)));
+        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
+                                  static_cast<PfmgSolver *>(fused->cycle)));
     }
     return 1;
 }
 
 StructSystem system_of(const hypre_EPPCG &fused) {
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
-    return {static_cast<hypre_StructMatrix *>(fused.matrix), static_cast<hypre_StructVector *>(pcg.r),
-            static_cast<hypre_StructVector *>(pcg.p)};
+    return {static_cast<hypre_StructMatrix *>(fused.matrix),
+            static_cast<hypre_StructVector *>(pcg.r), static_cast<hypre_StructVector *>(pcg.p)};
 }
 
 // Collective.
@@ -53,7 +54,8 @@ void find_preconditioner(hypre_EPPCG &fused) {
     const StructSystem system = system_of(fused);
     StandIn *stand_in = StandIn::behind(preconditioner_of(pcg), pcg.precond_data);
     fused.stand_in = stand_in != nullptr && stand_in->begin_pcg(system) ? stand_in : nullptr;
-    fused.cycle = StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
+    fused.cycle =
+        StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
 }
 
 // Collective. Returns whether the compact cycle has made way for the caller's own.
@@ -64,7 +66,8 @@ bool gives_up(hypre_EPPCG &fused, HYPRE_Real gamma, HYPRE_Real b_dot_b, HYPRE_Re
     }
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
     const HYPRE_Real measure = pcg.two_norm != 0 ? fused.norms.r_dot_r : std::abs(gamma);
-    const RateMonitor::Verdict verdict = stand_in->monitor.judge(gamma, measure / b_dot_b, eps, pcg.max_iter - fused.iterations);
+    const RateMonitor::Verdict verdict =
+        stand_in->monitor.judge(gamma, measure / b_dot_b, eps, pcg.max_iter - fused.iterations);
     if (verdict == RateMonitor::good) {
         return false;
     }
@@ -102,7 +105,10 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
     fused->pcg_data = pcg_data;
     fused->matrix = A;
     find_preconditioner(*fused);
-    report_once(comm, "PCG: fused loop%s", fused->stand_in != nullptr ? ", with the compact cycle" : fused->cycle != nullptr ? ", with the PFMG cycle" : "");
+    report_once(comm, "PCG: fused loop%s",
+                fused->stand_in != nullptr ? ", with the compact cycle"
+                : fused->cycle != nullptr  ? ", with the PFMG cycle"
+                                           : "");
 }
 
 HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
@@ -132,10 +138,12 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
         const bool may_end =
             pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
         steps.precondition(vector(pcg.r), vector(z), b_dot_b,
-                           may_end && fused->iterations > 0 ? std::optional(eps) : std::nullopt, *r_dot_z);
+                           may_end && fused->iterations > 0 ? std::optional(eps) : std::nullopt,
+                           *r_dot_z);
     };
     const HYPRE_Int is_fused = if_fused(fused, precondition);
-    return is_fused != 0 && gives_up(*fused, *r_dot_z, b_dot_b, eps) ? if_fused(fused, precondition) : is_fused;
+    return is_fused != 0 && gives_up(*fused, *r_dot_z, b_dot_b, eps) ? if_fused(fused, precondition)
+                                                                     : is_fused;
 }
 
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {

@@ -16,7 +16,7 @@ extern "C" {
 typedef struct {
     void *pcg_data; /* NULL if this Solve is not fused */
     void *matrix;
-    void *cycle; /* the preconditioner's solver, if that is one of the overlay's cycles */
+    void *cycle;    /* the preconditioner's solver, if that is one of the overlay's cycles */
     void *stand_in; /* the same, if it is the compact cycle */
     HYPRE_Int iterations;
     HYPRE_Int restarts; /* the preconditioner has changed since the last direction */

@@ -14,7 +14,10 @@ public:
     // nothing else. Only the function can tell: a caller's own may do more with the same data.
     static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data,
                                   hypre_StructMatrix *a) {
-        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr ? PfmgSolver::of(data) : nullptr;
+        PfmgSolver *solver =
+            solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr
+                ? PfmgSolver::of(data)
+                : nullptr;
         return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver
                                                                                       : nullptr;
     }
@@ -49,7 +52,8 @@ private:
 
 class CompactPreconditioner final : public Preconditioner {
 public:
-    CompactPreconditioner(BufferedCycle &cycle, bool shares_passes) : cycle_(cycle), shares_passes_(shares_passes) {}
+    CompactPreconditioner(BufferedCycle &cycle, bool shares_passes)
+        : cycle_(cycle), shares_passes_(shares_passes) {}
 
     std::optional<Real> apply(const Vector &r, const Vector &z, Real r_squared) override {
         return cycle_.apply(r, z, r_squared);

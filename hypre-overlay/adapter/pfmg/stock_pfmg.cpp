@@ -11,16 +11,17 @@ namespace {
 void collect(const hypre_CommInfo &info, bool sends, Array<HaloPiece> &pieces) {
     hypre_BoxArrayArray *lists = sends ? info.send_boxes : info.recv_boxes;
     for (HYPRE_Int box = 0; box < hypre_BoxArrayArraySize(lists); ++box) {
-        for_each_box(view_of(hypre_BoxArrayArrayBoxArray(lists, box)), [&](HYPRE_Int i,
-                                                                           const Region &own) {
-            HaloPiece piece{(sends ? info.send_processes : info.recv_processes)[box][i], box, own,
-                            box, own};
-            if (sends) {
-                piece.receiver_box = info.send_rboxnums[box][i];
-                piece.as_received = region_of(hypre_BoxArrayBox(hypre_BoxArrayArrayBoxArray(info.send_rboxes, box), i));
-            }
-            pieces.push_back(piece);
-        });
+        for_each_box(
+            view_of(hypre_BoxArrayArrayBoxArray(lists, box)), [&](HYPRE_Int i, const Region &own) {
+                HaloPiece piece{(sends ? info.send_processes : info.recv_processes)[box][i], box,
+                                own, box, own};
+                if (sends) {
+                    piece.receiver_box = info.send_rboxnums[box][i];
+                    piece.as_received = region_of(
+                        hypre_BoxArrayBox(hypre_BoxArrayArrayBoxArray(info.send_rboxes, box), i));
+                }
+                pieces.push_back(piece);
+            });
     }
 }
 

@@ -44,7 +44,8 @@ void cut_outer_faces(const Level &level) {
 
 // inverse = 1 / (excess + sum of faces). Returns the sums of face / diagonal along each axis.
 template <int Axes>
-[[gnu::flatten]] AxisSums invert_rows(const Level &level, const StoredBox &box, const Region &rows) {
+[[gnu::flatten]] AxisSums invert_rows(const Level &level, const StoredBox &box,
+                                      const Region &rows) {
     LaneSum<float> strength[Axes];
     box.for_each_half_row(rows, [&](const HalfRow &half) {
         const Neighbours<Axes> cells(level.arrays, box, half);
@@ -52,13 +53,16 @@ template <int Axes>
         float *inverse = level.arrays.inverse + half.start;
         fill_row(half.length, inverse, [=](auto kind, HYPRE_Int i) {
             using B = decltype(kind);
-            const B faces = cells.template over_faces<B>(i, [](const B &a, const B &b) { return a + b; });
+            const B faces =
+                cells.template over_faces<B>(i, [](const B &a, const B &b) { return a + b; });
             const B diagonal = faces + B::load(excess + i);
-            const B sign = B::all(1).where_positive(faces, B::all(-1)).where_positive(diagonal, B{});
+            const B sign =
+                B::all(1).where_positive(faces, B::all(-1)).where_positive(diagonal, B{});
             return sign / diagonal.where_positive(diagonal, B::all(1));
         });
         for (int axis = 0; axis < Axes; ++axis) {
-            strength[axis].add(half.length, [&](HYPRE_Int i) { return cells.face[axis][i] * inverse[i]; });
+            strength[axis].add(half.length,
+                               [&](HYPRE_Int i) { return cells.face[axis][i] * inverse[i]; });
         }
     });
     AxisSums sums;
@@ -78,7 +82,8 @@ Coarsening complete(Level &level) {
     }
     level.ghosts.run(level.arrays.inverse, level.arrays.inverse);
     AxisSums strength;
-    hypre_MPI_Allreduce(here.of, strength.of, 3, hypre_MPI_DOUBLE, hypre_MPI_SUM, level.layout.comm);
+    hypre_MPI_Allreduce(here.of, strength.of, 3, hypre_MPI_DOUBLE, hypre_MPI_SUM,
+                        level.layout.comm);
     const double strongest = *std::max_element(strength.of, strength.of + 3);
     Coarsening coarsening;
     for (int axis = 0; axis < 3; ++axis) {
@@ -94,17 +99,20 @@ template <class Add>
 void sum_into(const Level &fine, const Level &coarse, float *array, const Add &add) {
     for (size_t number = 0; number < fine.storage.boxes.size(); ++number) {
         const StoredBox &box = fine.storage.boxes[number];
-        sum_over_rows(box.cells, [&](const Region &rows) __attribute__((flatten)) {
-            sum_aggregates(fine, number, rows, [&](const HalfRow &half, float *sums) { add(box, half, sums); });
-            return 0;
-        });
+        sum_over_rows(
+            box.cells, [&](const Region &rows) __attribute__((flatten)) {
+                sum_aggregates(fine, number, rows,
+                               [&](const HalfRow &half, float *sums) { add(box, half, sums); });
+                return 0;
+            });
     }
     fine.send_aggregates(coarse, array);
 }
 
 // array = factor times the sum of the faces along `axis` that lie inside an aggregate, or else of
 // those on its lower side.
-void sum_faces(const Level &fine, const Level &coarse, int axis, bool inner, float factor, float *array) {
+void sum_faces(const Level &fine, const Level &coarse, int axis, bool inner, float factor,
+               float *array) {
     const bool is_coarsened = fine.aggregates->coarsening.shift[axis] != 0;
     sum_into(fine, coarse, array, [&](const StoredBox & /*box*/, const HalfRow &half, float *sums) {
         const HYPRE_Int index[] = {half.i, half.j, half.k};
@@ -125,13 +133,16 @@ void widen_last_faces(const Level &fine, const Level &coarse, int axis) {
     const float lower = is_odd(fine.layout.bounds.size(axis)) ? upper : 2 / (1 + width);
     const HYPRE_Int size = coarse.layout.bounds.size(axis);
     for (const StoredBox &box : coarse.storage.boxes) {
-        for (HYPRE_Int index = box.stored.lo[axis]; width < 1 && index <= box.stored.hi[axis]; ++index) {
+        for (HYPRE_Int index = box.stored.lo[axis]; width < 1 && index <= box.stored.hi[axis];
+             ++index) {
             if (index % size == 0 || (index + 1) % size == 0) {
                 const float factor = index % size == 0 ? upper : lower;
-                box.for_each_half_row(box.stored.with(axis, index, index), [&](const HalfRow &half) {
-                    float *face = coarse.arrays.face[axis] + half.start;
-                    std::transform(face, face + half.length, face, [=](float value) { return factor * value; });
-                });
+                box.for_each_half_row(
+                    box.stored.with(axis, index, index), [&](const HalfRow &half) {
+                        float *face = coarse.arrays.face[axis] + half.start;
+                        std::transform(face, face + half.length, face,
+                                       [=](float value) { return factor * value; });
+                    });
             }
         }
     }
@@ -147,7 +158,9 @@ void add_excess(const Level &fine, const StoredBox &box, const Run &run, float w
     const float least = width > 0 ? width / (1 + width) : 1;
     fill_row(run.length, sums, [=](auto kind, HYPRE_Int i) {
         using B = decltype(kind);
-        const B face = cells.template over_faces<B>(i, [](const B &a, const B &b) { return a.max(b); }) * (1 + width);
+        const B face = cells.template over_faces<B>(i, [](const B &a, const B &b) {
+            return a.max(b);
+        }) * (1 + width);
         const B excess = B::load(given + i).where_positive(face, B{});
         const B share = face / (face + excess).where_positive(face, B::all(1));
         return B::load(sums + i) + excess * share.max(B::all(least));
@@ -158,20 +171,25 @@ void sum_excess(const Level &fine, const Level &coarse) {
     const Region &bounds = fine.layout.bounds;
     float last[3];
     for (int axis = 0; axis < 3; ++axis) {
-        const bool has_wall = fine.aggregates->coarsening.shift[axis] != 0 && !fine.layout.periodic[axis];
+        const bool has_wall =
+            fine.aggregates->coarsening.shift[axis] != 0 && !fine.layout.periodic[axis];
         last[axis] = !has_wall ? 1 : is_odd(bounds.size(axis)) ? 0 : fine.layout.last_width[axis];
     }
-    sum_into(fine, coarse, coarse.arrays.excess(), [&](const StoredBox &box, const HalfRow &half, float *sums) {
-        const float width = std::min(half.j == bounds.hi[1] ? last[1] : 1, half.k == bounds.hi[2] ? last[2] : 1);
-        const bool ends_narrow = last[0] < width && half.i + 2 * (half.length - 1) == bounds.hi[0];
-        const HYPRE_Int inner = half.length - (ends_narrow ? 1 : 0);
-        with_axes(box, [&](auto axes) {
-            add_excess<axes>(fine, box, {half.start, inner, half.colour}, width, sums);
-            if (ends_narrow) {
-                add_excess<axes>(fine, box, {half.start + inner, 1, half.colour}, last[0], sums + inner);
-            }
-        });
-    });
+    sum_into(fine, coarse, coarse.arrays.excess(),
+             [&](const StoredBox &box, const HalfRow &half, float *sums) {
+                 const float width = std::min(half.j == bounds.hi[1] ? last[1] : 1,
+                                              half.k == bounds.hi[2] ? last[2] : 1);
+                 const bool ends_narrow =
+                     last[0] < width && half.i + 2 * (half.length - 1) == bounds.hi[0];
+                 const HYPRE_Int inner = half.length - (ends_narrow ? 1 : 0);
+                 with_axes(box, [&](auto axes) {
+                     add_excess<axes>(fine, box, {half.start, inner, half.colour}, width, sums);
+                     if (ends_narrow) {
+                         add_excess<axes>(fine, box, {half.start + inner, 1, half.colour}, last[0],
+                                          sums + inner);
+                     }
+                 });
+             });
 }
 
 // This rank's aggregates that join two well-connected halves across a weak wall along `axis`.
@@ -202,7 +220,8 @@ double sum_level(const Level &fine, const Level &coarse) {
     const auto has_faces = [&](int axis) { return coarse.layout.bounds.size(axis) > 1; };
     for (int axis = 0; axis < 3; ++axis) {
         if (has_faces(axis)) { // twice as far between centres, so half the conductance
-            sum_faces(fine, coarse, axis, false, by.shift[axis] != 0 ? 0.5F : 1, coarse.arrays.face[axis]);
+            sum_faces(fine, coarse, axis, false, by.shift[axis] != 0 ? 0.5F : 1,
+                      coarse.arrays.face[axis]);
         }
         if (has_faces(axis) && by.shift[axis] != 0) {
             widen_last_faces(fine, coarse, axis);

@@ -15,7 +15,8 @@ public:
 
     const char *set_up(const Matrix &a, HYPRE_Int gather_cells) {
         Owned<Level> given = make<Level>();
-        if (const char *obstacle = agree_on_obstacle(given->layout.read(a.grid, boxes_.origin), a.grid.comm)) {
+        if (const char *obstacle =
+                agree_on_obstacle(given->layout.read(a.grid, boxes_.origin), a.grid.comm)) {
             return obstacle;
         }
         // The setting counts PFMG's cells, each of which costs several of this cycle's.
@@ -74,16 +75,22 @@ public:
         return vectors_->inner_product(b_dot_x);
     }
 
-    void store(const Vector &r, Real beta, const Vector &p) override { vectors_->store(r, beta, p); }
+    void store(const Vector &r, Real beta, const Vector &p) override {
+        vectors_->store(r, beta, p);
+    }
 
     bool is_negative() const override { return factors_.scale < 0; }
     double contrast() const override { return factors_.contrast; }
     bool has_weights() const override { return factors_.is_weighted; }
-    Real weighted_dot(const Vector &x, const Vector &y) const override { return vectors_->weighted_dot(x, y); }
+    Real weighted_dot(const Vector &x, const Vector &y) const override {
+        return vectors_->weighted_dot(x, y);
+    }
 
     void describe(const char *solver) const override {
-        report_once(given_->layout.comm, "%s: compact cycle on %zu levels%s%s; the smoother's settings are ignored", solver,
-                    hierarchy_.levels.size(), hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
+        report_once(given_->layout.comm,
+                    "%s: compact cycle on %zu levels%s%s; the smoother's settings are ignored",
+                    solver, hierarchy_.levels.size(),
+                    hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
                     has_weights() ? ", with scaled rows" : "");
     }
 
@@ -98,7 +105,8 @@ private:
         if (const char *obstacle = obstacle_in(a.stencil)) {
             return obstacle;
         }
-        if (const char *obstacle = read_conductances(MatrixRows(a, given_->layout, boxes_), *given_, factors_)) {
+        if (const char *obstacle =
+                read_conductances(MatrixRows(a, given_->layout, boxes_), *given_, factors_)) {
             return obstacle;
         }
         const Arrays &first = hierarchy_.levels[0]->arrays;

@@ -8,6 +8,7 @@
 namespace hypre_ep {
 
 // Collective. All ranks give the same `gather_cells`.
-Candidate<BufferedCycle> make_compact_cycle(const Matrix &a, HYPRE_Int gather_cells, MakeLevelSolver make_solver);
+Candidate<BufferedCycle> make_compact_cycle(const Matrix &a, HYPRE_Int gather_cells,
+                                            MakeLevelSolver make_solver);
 
 } // namespace hypre_ep

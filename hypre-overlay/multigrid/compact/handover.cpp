@@ -13,7 +13,8 @@ void for_each_cell(const Level &level, const Visit &visit) {
     for (const StoredBox &box : level.storage.boxes) {
         const Region &cells = box.cells;
         box.for_each_half_row(cells, [&](const HalfRow &half) {
-            const ptrdiff_t row = half.j - cells.lo[1] + ptrdiff_t{cells.size(1)} * (half.k - cells.lo[2]);
+            const ptrdiff_t row =
+                half.j - cells.lo[1] + ptrdiff_t{cells.size(1)} * (half.k - cells.lo[2]);
             const ptrdiff_t first = before + row * cells.size(0) + half.i - cells.lo[0];
             for (ptrdiff_t m = 0; m < half.length; ++m) {
                 visit(box, half.colour, half.start + m, first + 2 * m);
@@ -59,13 +60,15 @@ Handover::Handover(const Level &level, MakeLevelSolver make_solver) : level_(lev
 
 void Handover::apply() {
     const Arrays &arrays = level_.arrays;
-    for_each_cell(level_, [&](const StoredBox & /*box*/, int /*colour*/, ptrdiff_t at, ptrdiff_t cell) {
-        values_[cell] = arrays.inverse[at] != 0 ? arrays.b[at] : 0;
-    });
+    for_each_cell(level_,
+                  [&](const StoredBox & /*box*/, int /*colour*/, ptrdiff_t at, ptrdiff_t cell) {
+                      values_[cell] = arrays.inverse[at] != 0 ? arrays.b[at] : 0;
+                  });
     solver_->apply(values_.data());
-    for_each_cell(level_, [&](const StoredBox & /*box*/, int /*colour*/, ptrdiff_t at, ptrdiff_t cell) {
-        arrays.x[at] = arrays.inverse[at] != 0 ? static_cast<float>(values_[cell]) : 0;
-    });
+    for_each_cell(
+        level_, [&](const StoredBox & /*box*/, int /*colour*/, ptrdiff_t at, ptrdiff_t cell) {
+            arrays.x[at] = arrays.inverse[at] != 0 ? static_cast<float>(values_[cell]) : 0;
+        });
 }
 
 } // namespace hypre_ep::compact

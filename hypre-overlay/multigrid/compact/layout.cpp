@@ -91,7 +91,8 @@ void Layout::coarsen(const Layout &fine, const Coarsening &coarsening) {
     for (int axis = 0; axis < 3; ++axis) {
         periodic[axis] = periodic[axis] && bounds.size(axis) > 1;
         if (coarsening.shift[axis] != 0) {
-            last_width[axis] = (last_width[axis] + (is_odd(fine.bounds.size(axis)) ? 0.0F : 1.0F)) / 2;
+            last_width[axis] =
+                (last_width[axis] + (is_odd(fine.bounds.size(axis)) ? 0.0F : 1.0F)) / 2;
         }
     }
     for (const RankBox &box : fine.boxes) {
@@ -161,7 +162,8 @@ void Layout::cut(const Region &block, long long first, long long count, double r
     const long long lower = count / 2;
     const auto size = static_cast<HYPRE_Int>(block.size(axis) * lower / count / 2 * 2);
     if (size == 0) {
-        boxes.push_back({static_cast<HYPRE_Int>(static_cast<double>(first) * rank_stride), 0, block});
+        boxes.push_back(
+            {static_cast<HYPRE_Int>(static_cast<double>(first) * rank_stride), 0, block});
         return;
     }
     const HYPRE_Int middle = block.lo[axis] + size;

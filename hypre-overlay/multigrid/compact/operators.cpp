@@ -12,14 +12,14 @@ constexpr float sor_weight = 1.22F;
 template <int Axes>
 void relax_run(const Neighbours<Axes> cells, HYPRE_Int length, Sweep sweep) {
     const auto fill = [&](const auto &new_value) {
-        fill_row(length, cells.x, [=](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
-            return new_value(kind.load(cells.inverse + i).magnitude(), i);
-        });
+        fill_row(
+            length, cells.x, [=](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
+                return new_value(kind.load(cells.inverse + i).magnitude(), i);
+            });
     };
     if (sweep == Sweep::from_zero) {
-        fill([=](auto inverse, HYPRE_Int i) __attribute__((always_inline)) {
-            return inverse * inverse.load(cells.b + i);
-        });
+        fill([=](auto inverse, HYPRE_Int i)
+                 __attribute__((always_inline)) { return inverse * inverse.load(cells.b + i); });
     } else if (sweep == Sweep::sor) {
         fill([=](auto inverse, HYPRE_Int i) __attribute__((always_inline)) {
             const auto x = inverse.load(cells.x + i);
@@ -61,8 +61,9 @@ void relax(const Level &level, size_t box, const Region &rows, Colour colour, Sw
             fill_row(half.length, sums, [=](auto kind, HYPRE_Int i) {
                 using B = decltype(kind);
                 const B inverse = B::load(cells.inverse + i);
-                const B residual = cells.template pull<B>(i) -
-                                   B::load(cells.x + i) / inverse.where_positive(inverse, B::all(1));
+                const B residual =
+                    cells.template pull<B>(i) -
+                    B::load(cells.x + i) / inverse.where_positive(inverse, B::all(1));
                 return B::load(sums + i) + residual.where_positive(inverse, B{});
             });
         });
@@ -80,13 +81,14 @@ void relax(const Level &level, size_t box, const Region &rows, Colour colour, Sw
         if (half.colour > last_colour) {
             return;
         }
-        const float *correction =
-            values + parents.at(half.i >> by.shift[0], half.j >> by.shift[1], half.k >> by.shift[2]);
+        const float *correction = values + parents.at(half.i >> by.shift[0], half.j >> by.shift[1],
+                                                      half.k >> by.shift[2]);
         const float *inverse = arrays.inverse + half.start;
         float *x = arrays.x + half.start;
         fill_row(half.length, x, [=](auto kind, HYPRE_Int i) {
             using B = decltype(kind);
-            return B::load(x + i) + B::load(correction + i).where_positive(B::load(inverse + i), B{});
+            return B::load(x + i) +
+                   B::load(correction + i).where_positive(B::load(inverse + i), B{});
         });
     });
 }

@@ -91,9 +91,11 @@ template <class Add>
             if (!is_last(1, j)) {
                 continue;
             }
-            const Region row = parents.cells.plane(k >> shift[2]).with(1, j >> shift[1], j >> shift[1]);
+            const Region row =
+                parents.cells.plane(k >> shift[2]).with(1, j >> shift[1], j >> shift[1]);
             if (parents.black == 0) {
-                std::fill_n(values + parents.at(row.lo[0], row.lo[1], row.lo[2]), row.size(0), 0.0F);
+                std::fill_n(values + parents.at(row.lo[0], row.lo[1], row.lo[2]), row.size(0),
+                            0.0F);
             } else {
                 parents.for_each_half_row(row, [&](const HalfRow &half) {
                     std::fill_n(values + half.start, half.length, 0.0F);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Where a level's cells lie in memory. A box's cells are numbered along x, then y, then z, with odd
-// strides, so that a number's parity is its cell's colour. Each colour has its own half of an array.
-// A half sweep is then one loop with unit stride, whatever the shape of the box.
+// strides, so that a number's parity is its cell's colour. Each colour has its own half of an
+// array. A half sweep is then one loop with unit stride, whatever the shape of the box.
 #pragma once
 
 #include "ep/halo/copy.hpp"
@@ -47,7 +47,8 @@ struct StoredBox {
         const auto step = [&](int axis) {
             return static_cast<HYPRE_Int>(black == 0 ? 2 * stride[axis] : stride[axis]);
         };
-        return {static_cast<HYPRE_Int>(at(first[0], first[1], first[2])), {step(0), step(1), step(2)}};
+        return {static_cast<HYPRE_Int>(at(first[0], first[1], first[2])),
+                {step(0), step(1), step(2)}};
     }
 
     // All that is stored from the first of `rows` to the last, with ghosts and gaps.
@@ -61,10 +62,12 @@ struct StoredBox {
     [[gnu::always_inline]] void for_each_half_row(const Region &region, const Visit &visit) const {
         for (HYPRE_Int k = region.lo[2]; k <= region.hi[2]; ++k) {
             for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {
-                for (HYPRE_Int i = region.lo[0]; i <= std::min(region.lo[0] + 1, region.hi[0]); ++i) {
+                for (HYPRE_Int i = region.lo[0]; i <= std::min(region.lo[0] + 1, region.hi[0]);
+                     ++i) {
                     const ptrdiff_t n = number(i, j, k);
                     const int colour = static_cast<int>(n & 1);
-                    visit(HalfRow{{(n >> 1) + colour * black, (region.hi[0] - i) / 2 + 1, colour}, i, j, k});
+                    visit(HalfRow{
+                        {(n >> 1) + colour * black, (region.hi[0] - i) / 2 + 1, colour}, i, j, k});
                 }
             }
         }
@@ -75,7 +78,8 @@ struct StoredBox {
 
 // Stores `value(i)` for a row's even places i in one array, and for its odd ones in another.
 template <class Value>
-[[gnu::always_inline]] inline void split_row(HYPRE_Int length, float *even, float *odd, const Value &value) {
+[[gnu::always_inline]] inline void split_row(HYPRE_Int length, float *even, float *odd,
+                                             const Value &value) {
     const HYPRE_Int pairs = length / 2;
 #pragma omp simd
     for (HYPRE_Int m = 0; m < pairs; ++m) {
@@ -89,7 +93,8 @@ template <class Value>
 
 // The reverse: calls `take(i, value)`.
 template <class Take>
-[[gnu::always_inline]] inline void join_row(HYPRE_Int length, const float *even, const float *odd, const Take &take) {
+[[gnu::always_inline]] inline void join_row(HYPRE_Int length, const float *even, const float *odd,
+                                            const Take &take) {
     const HYPRE_Int pairs = length / 2;
 #pragma omp simd
     for (HYPRE_Int m = 0; m < pairs; ++m) {
@@ -116,14 +121,16 @@ public:
             box.stride[1] = box.stored.size(0) | 1;
             box.stride[2] = box.stride[1] * rows;
             const ptrdiff_t margin = box.stride[box.is_flat() ? 1 : 2] + 2;
-            box.shift = end + margin - box.number(box.stored.lo[0], box.stored.lo[1], box.stored.lo[2]);
+            box.shift =
+                end + margin - box.number(box.stored.lo[0], box.stored.lo[1], box.stored.lo[2]);
             box.shift += box.shift & 1;
             end = box.number(box.stored.hi[0], box.stored.hi[1], box.stored.hi[2]) + margin;
             boxes.push_back(box);
         }
         // A sweep reads all the halves side by side, so they start in different sets of the cache.
         constexpr ptrdiff_t page = 4096 / sizeof(float);
-        const ptrdiff_t half = end < page ? end / 2 + 1 : (end / 2 / page + 1) * page + page / 16 * 5;
+        const ptrdiff_t half =
+            end < page ? end / 2 + 1 : (end / 2 / page + 1) * page + page / 16 * 5;
         for (StoredBox &box : boxes) {
             box.black = by_colour ? half : 0;
         }

@@ -76,14 +76,15 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
     };
 
     for_each_rank(to.boxes, [&](HYPRE_Int rank, size_t first, size_t end) {
-        between(from.own, from.own + from.storage.boxes.size(), first, end, [&](const Lattice &part) {
-            if (rank == domain.self) {
-                plan_.local.push_back(part.copy(read(part), written(part)));
-            } else {
-                const ptrdiff_t start = plan_.add_send(rank, part.cells());
-                plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
-            }
-        });
+        between(from.own, from.own + from.storage.boxes.size(), first, end,
+                [&](const Lattice &part) {
+                    if (rank == domain.self) {
+                        plan_.local.push_back(part.copy(read(part), written(part)));
+                    } else {
+                        const ptrdiff_t start = plan_.add_send(rank, part.cells());
+                        plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
+                    }
+                });
     });
     for_each_rank(from.boxes, [&](HYPRE_Int rank, size_t first, size_t end) {
         const size_t targets = rank == domain.self ? 0 : to.storage.boxes.size();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Three red-black sweeps on the way down, and their mirror image on the way up, so that the cycle is
-// symmetric.
+// Three red-black sweeps on the way down, and their mirror image on the way up, so that the cycle
+// is symmetric.
 #include "ep/loops/lane_sum.hpp"
 #include "ep/multigrid/compact/hierarchy.hpp"
 #include "ep/multigrid/compact/operators.hpp"

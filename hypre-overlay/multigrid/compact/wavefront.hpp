@@ -21,14 +21,15 @@ struct StageRows {
 
 template <class Stage>
 void run_wavefront(const StageRows &rows, const Stage &stage) {
-    // The rows of a flat box need only the second-level cache. Planes stream as quickly from the third,
-    // and strips would only shorten their runs.
+    // The rows of a flat box need only the second-level cache. Planes stream as quickly from the
+    // third, and strips would only shorten their runs.
     const ptrdiff_t cached_cells = rows.of[0].size(2) == 1 ? 16384 : 131072;
     Region all = rows.of[0];
     for (const Region &region : rows.of) {
         all = all.hull(region);
     }
-    const ptrdiff_t row_cells = ptrdiff_t{all.size(0)} * std::min<HYPRE_Int>(all.size(2), stages + 1);
+    const ptrdiff_t row_cells =
+        ptrdiff_t{all.size(0)} * std::min<HYPRE_Int>(all.size(2), stages + 1);
     const auto most = static_cast<HYPRE_Int>(std::max<ptrdiff_t>(cached_cells / row_cells, 8));
     const HYPRE_Int height = all.size(1) + stages - 1;
     const HYPRE_Int strips = (height + most - 1) / most;
@@ -65,13 +66,15 @@ void run_pass(const StoredBox &box, const Stage &stage) {
         return;
     }
     const int axis = box.cells.size(1) > 2 * box.cells.size(2) ? 1 : 2;
-    const HYPRE_Int slabs = std::min<HYPRE_Int>(loop_width(), box.cells.size(axis) / (2 * stages + 2));
+    const HYPRE_Int slabs =
+        std::min<HYPRE_Int>(loop_width(), box.cells.size(axis) / (2 * stages + 2));
     if (slabs <= 1) {
         run_wavefront(rows, stage);
         return;
     }
     const auto cut = [&](HYPRE_Int slab) {
-        return box.cells.lo[axis] + static_cast<HYPRE_Int>(1LL * box.cells.size(axis) * slab / slabs);
+        return box.cells.lo[axis] +
+               static_cast<HYPRE_Int>(1LL * box.cells.size(axis) * slab / slabs);
     };
     const auto above = [](int s) { return s + 1 == stages ? s + 1 : s; };
     parallel_for(slabs, [&](HYPRE_Int begin, HYPRE_Int end) {

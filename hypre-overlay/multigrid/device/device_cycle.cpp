@@ -78,7 +78,9 @@ public:
         return iterate_as_stock(*this, iteration, levels_[0]->matrix.grid.comm);
     }
 
-    void describe(const char *solver) const override { describe_fused(solver, hierarchy_, false, ", on the device"); }
+    void describe(const char *solver) const override {
+        describe_fused(solver, hierarchy_, false, ", on the device");
+    }
     bool keeps_state() const override { return hierarchy_.keeps_state(); }
 
     // The steps of stock_iterates.hpp.

@@ -60,7 +60,8 @@ Input defaults(const Sources &sources, const Library &library) {
         input.team_size = in_context("HYPRE_EP_TEAM_SIZE",
                                      [&] { return parse_integer(team_size, 1, max_threads); });
     }
-    const auto read_switch = [&](const char *name, std::string &value, const char *first, const char *second) {
+    const auto read_switch = [&](const char *name, std::string &value, const char *first,
+                                 const char *second) {
         const char *text = getenv(name);
         if (library.patched && text != nullptr && *text != '\0') {
             value = in_context(name, [&] { return parse_choice(text, {first, second}); });
@@ -85,10 +86,12 @@ void tune(Input &input) {
 
 void check(const Input &input, const Library &library) {
     if (!library.patched && input.cycle != "stock") {
-        throw InputError("--cycle compact needs the patched hypre, but this program is linked to stock");
+        throw InputError(
+            "--cycle compact needs the patched hypre, but this program is linked to stock");
     }
     const auto &periodic = input.grid.periodic;
-    if (input.problem == "scaled" && (input.symmetric || (periodic[0] && periodic[1] && periodic[2]))) {
+    if (input.problem == "scaled" &&
+        (input.symmetric || (periodic[0] && periodic[1] && periodic[2]))) {
         throw InputError("--problem scaled needs --stencil full, and an axis that is not periodic");
     }
     if (!library.patched && (input.endpoints > 1 || (input.team_size > 1 && !library.openmp))) {

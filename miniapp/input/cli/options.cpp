@@ -71,8 +71,10 @@ void add_problem_options(Overrides &options) {
                 "without a FILE), plume, bubble, paper, flame, aniso, stretched, heat, masked, "
                 "furnace, walls, layers, drops, blocks, foam or scaled",
                 [](Input &input, const std::string &text) {
-                    input.problem = parse_choice(text, {"laplace", "plume", "bubble", "paper", "flame", "aniso", "stretched", "heat",
-                        "masked", "furnace", "walls", "layers", "drops", "blocks", "foam", "scaled"});
+                    input.problem =
+                        parse_choice(text, {"laplace", "plume", "bubble", "paper", "flame", "aniso",
+                                            "stretched", "heat", "masked", "furnace", "walls",
+                                            "layers", "drops", "blocks", "foam", "scaled"});
                 });
     options.add("--stencil", "NAME",
                 "symmetric (default) or full (default for Wasatch with a variable density)",
@@ -100,8 +102,10 @@ void add_solver_options(Overrides &options) {
             "--" + tag.name + (tag.option.empty() ? "" : ",--" + tag.option), "VALUE", tag.help,
             [&tag](Input &input, const std::string &text) { tag.set(input.parameters, text); });
     }
-    options.add_flag("--tuned", "Give PFMG its fastest settings: relax_type 2 and skip 1", &Input::tuned);
-    options.add("--cycle", "NAME", "The multigrid cycle: stock or compact (HYPRE_EP_CYCLE, or stock)",
+    options.add_flag("--tuned", "Give PFMG its fastest settings: relax_type 2 and skip 1",
+                     &Input::tuned);
+    options.add("--cycle", "NAME",
+                "The multigrid cycle: stock or compact (HYPRE_EP_CYCLE, or stock)",
                 [](Input &input, const std::string &text) {
                     input.cycle = parse_choice(text, {"stock", "compact"});
                 });

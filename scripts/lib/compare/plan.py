@@ -99,7 +99,9 @@ def entry_of(contender: Contender, comparison: Json, gpus: int, launcher: Launch
         "processes": placement.total,
         "endpoints": layout.endpoints,
         "team_size": layout.team_size,
-        "stocks_algorithm": contender.stocks_algorithm and cycle != "compact" and not contender.tuned,
+        "stocks_algorithm": contender.stocks_algorithm
+        and cycle != "compact"
+        and not contender.tuned,
         "cycle": cycle or "stock",
         "tuned": contender.tuned,
         "precision": variables.get("HYPRE_EP_PRECISION") or "double",

@@ -182,7 +182,9 @@ def as_csv(results: Json) -> bytes:
     of_run = ("iterations", "true_residual", *MEASURES)
     added = (*STEP_MEASURES, "correct")
     header = ["format_version", "study", "problem", "contender", "round"]
-    rows: list[list[object]] = [[*header, *of_run, *of_comparison, *of_entry, "command", *added, "cycle"]]
+    rows: list[list[object]] = [
+        [*header, *of_run, *of_comparison, *of_entry, "command", *added, "cycle"]
+    ]
     for comparison in results["comparisons"]:
         for entry in comparison["contenders"]:
             rows.extend(

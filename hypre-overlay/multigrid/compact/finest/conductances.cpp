@@ -89,7 +89,8 @@ uint32_t sum_asymmetry(const RowPart &part, const Layout &layout, Real scale) {
                                                            : part.length;
         for (HYPRE_Int i = 0; i < part.length; ++i) {
             const uint32_t place = first + static_cast<uint32_t>(i) * step[0];
-            const uint32_t next = i < inner ? step[axis] : -static_cast<uint32_t>(last) * step[axis];
+            const uint32_t next =
+                i < inner ? step[axis] : -static_cast<uint32_t>(last) * step[axis];
             sum += term(upper[i], place + next) - term(lower[i], place);
         }
     }
@@ -164,7 +165,8 @@ template <bool Weighted>
 }
 
 void clear_isolated(const CallerBoxes &boxes, RowFactors &factors) {
-    if (factors.isolated.exists() && std::count(factors.flags.begin(), factors.flags.end(), 1) == 0) {
+    if (factors.isolated.exists() &&
+        std::count(factors.flags.begin(), factors.flags.end(), 1) == 0) {
         return;
     }
     factors.isolated.allocate(boxes.size(), [&](size_t box) { return boxes[box].cells; });
@@ -193,7 +195,8 @@ Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &fac
             return findings;
         });
     }
-    double shares[] = {here.wrong_signs, here.deficits, here.extremes, static_cast<double>(here.asymmetry)};
+    double shares[] = {here.wrong_signs, here.deficits, here.extremes,
+                       static_cast<double>(here.asymmetry)};
     double totals[4];
     hypre_MPI_Allreduce(shares, totals, 4, hypre_MPI_DOUBLE, hypre_MPI_SUM, rows.layout.comm);
     double range[] = {here.strongest, 1 / std::max(here.weakest, 1 / most_face)};

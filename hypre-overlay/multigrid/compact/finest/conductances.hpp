@@ -16,7 +16,7 @@ struct RowFactors {
                      static_cast<size_t>(cells.size(1)) * (k - cells.lo[2])];
     }
 
-    Real scale = 1; // a power of two, with A's sign
+    Real scale = 1;      // a power of two, with A's sign
     double contrast = 1; // S's strongest face over its weakest
     bool is_weighted = false;
     Field<Real> weights; // D

@@ -95,8 +95,10 @@ void MatrixRows::read(size_t box, RowPart &part) const {
         const Real *&coupling = part.coupling[edge.axis][edge.side];
         if (end - begin == length) {
             coupling = zeros;
-        } else if (std::any_of(coupling + begin, coupling + end, [](Real value) { return value != 0; })) {
-            std::fill_n(changeable(coupling, part.coupling_copy[edge.axis][edge.side]) + begin, end - begin, Real(0));
+        } else if (std::any_of(coupling + begin, coupling + end,
+                               [](Real value) { return value != 0; })) {
+            std::fill_n(changeable(coupling, part.coupling_copy[edge.axis][edge.side]) + begin,
+                        end - begin, Real(0));
         }
     }
 }

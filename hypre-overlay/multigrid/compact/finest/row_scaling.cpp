@@ -109,13 +109,15 @@ public:
         while (sets.size() < total) {
             sets.add();
         }
-        move_to_roots(trees_, [&](HYPRE_Int root) { return root == 0 ? 0 : before + numbers[root]; });
+        move_to_roots(trees_,
+                      [&](HYPRE_Int root) { return root == 0 ? 0 : before + numbers[root]; });
 
         Array<Link> links;
         Array<Link> all;
         find_links(links);
         gather_from_all(links, layout_.comm, all);
-        if (!std::all_of(all.begin(), all.end(), [&](const Link &link) { return sets.join(link); })) {
+        if (!std::all_of(all.begin(), all.end(),
+                         [&](const Link &link) { return sets.join(link); })) {
             return false;
         }
         move_to_roots(sets, [](HYPRE_Int root) { return root; });
@@ -202,13 +204,15 @@ private:
                 for (size_t box = 0; box < storage_.boxes.size(); ++box) {
                     const StoredBox &stored = storage_.boxes[box];
                     const HYPRE_Int side = upper ? stored.cells.hi[axis] : stored.cells.lo[axis];
-                    rows_.for_each_part(box, stored.cells.with(axis, side, side), [&](const RowPart &part) {
-                        const auto [i, j, k] = part.first;
-                        for (HYPRE_Int m = 0; m < part.length; ++m) {
-                            visit(stored.number(i + m, j, k), stored.stride[axis],
-                                  scale_ * part.coupling[axis][upper][m] * *weights_[box].at(i + m, j, k));
-                        }
-                    });
+                    rows_.for_each_part(
+                        box, stored.cells.with(axis, side, side), [&](const RowPart &part) {
+                            const auto [i, j, k] = part.first;
+                            for (HYPRE_Int m = 0; m < part.length; ++m) {
+                                visit(stored.number(i + m, j, k), stored.stride[axis],
+                                      scale_ * part.coupling[axis][upper][m] *
+                                          *weights_[box].at(i + m, j, k));
+                            }
+                        });
                 }
             };
             for_each_cell(true, [&](ptrdiff_t at, ptrdiff_t /*stride*/, double face) {

@@ -35,11 +35,13 @@ auto FinestVectors::sum_over_own_rows(const Row &row) const {
     Sums total;
     for (size_t box = 0; box < boxes_.size(); ++box) {
         const RankBox &own = boxes_[box];
-        total += sum_over_rows(own.cells, [&](const Region &rows) __attribute__((flatten)) {
-            Sums sums;
-            row(box, rows, sums, [&](const Vector &vector) { return boxes_.shifted(vector[own.number]); });
-            return sums;
-        });
+        total += sum_over_rows(
+            own.cells, [&](const Region &rows) __attribute__((flatten)) {
+                Sums sums;
+                row(box, rows, sums,
+                    [&](const Vector &vector) { return boxes_.shifted(vector[own.number]); });
+                return sums;
+            });
     }
     return total;
 }
@@ -61,7 +63,8 @@ inline Real FinestVectors::load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const 
     const Real factor = factor_;
     if (factors_.is_weighted) {
         const Real *weights = factors_.weights[box].at(first, j, k);
-        split_row(length, even, odd, [=](HYPRE_Int i) { return (factor * weights[i] * r[i] + flush) - flush; });
+        split_row(length, even, odd,
+                  [=](HYPRE_Int i) { return (factor * weights[i] * r[i] + flush) - flush; });
     } else {
         split_row(length, even, odd, [=](HYPRE_Int i) { return (factor * r[i] + flush) - flush; });
     }
@@ -75,40 +78,47 @@ inline Real FinestVectors::load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const 
 
 void FinestVectors::load(const Vector &r, Real r_squared) {
     choose_factor(r_squared);
-    isolated_dot_ = sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
-        HYPRE_Int j = rows.lo[1];
-        for_each_row(
-            rows, [&](HYPRE_Int /*length*/, const Real *row) { sums.isolated_dot += load_row(box, j++, rows.lo[2], row); },
-            view(r));
-    }).isolated_dot;
+    isolated_dot_ =
+        sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
+            HYPRE_Int j = rows.lo[1];
+            for_each_row(
+                rows,
+                [&](HYPRE_Int /*length*/, const Real *row) {
+                    sums.isolated_dot += load_row(box, j++, rows.lo[2], row);
+                },
+                view(r));
+        }).isolated_dot;
 }
 
 Real FinestVectors::step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
                                   const Vector &r, Real earlier_r_squared) {
     choose_factor(earlier_r_squared);
-    const Sums total = sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
-        HYPRE_Int j = rows.lo[1];
-        LaneSum<Real> squares;
-        for_each_row(
-            rows,
-            [&, alpha](HYPRE_Int length, const Real *p_row, const Real *s_row, Real *x_row, Real *r_row) {
-                squares.add(length, [=](HYPRE_Int i) {
-                    const Real residual = r_row[i] - alpha * s_row[i];
-                    x_row[i] += alpha * p_row[i];
-                    r_row[i] = residual;
-                    return residual * residual;
-                });
-                sums.isolated_dot += load_row(box, j++, rows.lo[2], r_row);
-            },
-            view(p), view(s), view(x), view(r));
-        sums.dot = squares.total();
-    });
+    const Sums total =
+        sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
+            HYPRE_Int j = rows.lo[1];
+            LaneSum<Real> squares;
+            for_each_row(
+                rows,
+                [&, alpha](HYPRE_Int length, const Real *p_row, const Real *s_row, Real *x_row,
+                           Real *r_row) {
+                    squares.add(length, [=](HYPRE_Int i) {
+                        const Real residual = r_row[i] - alpha * s_row[i];
+                        x_row[i] += alpha * p_row[i];
+                        r_row[i] = residual;
+                        return residual * residual;
+                    });
+                    sums.isolated_dot += load_row(box, j++, rows.lo[2], r_row);
+                },
+                view(p), view(s), view(x), view(r));
+            sums.dot = squares.total();
+        });
     isolated_dot_ = total.isolated_dot;
     return total.dot;
 }
 
 Real FinestVectors::inner_product(double b_dot_x) const {
-    return static_cast<Real>(b_dot_x / factor_ * (double{factors_.scale} / factor_)) + isolated_dot_;
+    return static_cast<Real>(b_dot_x / factor_ * (double{factors_.scale} / factor_)) +
+           isolated_dot_;
 }
 
 void FinestVectors::store(const Vector &r, Real beta, const Vector &p) const {
@@ -124,9 +134,11 @@ void FinestVectors::store(const Vector &r, Real beta, const Vector &p) const {
                 const float *even = level_.arrays.x + stored.at(first, j, k);
                 const float *odd = level_.arrays.x + stored.at(first + 1, j, k);
                 if (beta == 0) {
-                    join_row(length, even, odd, [=](HYPRE_Int i, Real x) { p_row[i] = factor * x; });
+                    join_row(length, even, odd,
+                             [=](HYPRE_Int i, Real x) { p_row[i] = factor * x; });
                 } else {
-                    join_row(length, even, odd, [=](HYPRE_Int i, Real x) { p_row[i] = factor * x + beta * p_row[i]; });
+                    join_row(length, even, odd,
+                             [=](HYPRE_Int i, Real x) { p_row[i] = factor * x + beta * p_row[i]; });
                 }
                 if (factors_.has_isolated(box, stored.cells, j, k) != 0) {
                     const Real *inverse = factors_.isolated[box].at(first, j, k);
@@ -143,15 +155,17 @@ void FinestVectors::store(const Vector &r, Real beta, const Vector &p) const {
 
 Real FinestVectors::weighted_dot(const Vector &x, const Vector &y) const {
     return sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
-        LaneSum<Real> sum;
-        for_each_row(
-            rows,
-            [&](HYPRE_Int length, const Real *weights, const Real *left, const Real *right) {
-                sum.add(length, [=](HYPRE_Int i) { return weights[i] * left[i] * right[i]; });
-            },
-            factors_.weights[box], view(x), view(y));
-        sums.dot = sum.total();
-    }).dot;
+               LaneSum<Real> sum;
+               for_each_row(
+                   rows,
+                   [&](HYPRE_Int length, const Real *weights, const Real *left, const Real *right) {
+                       sum.add(length,
+                               [=](HYPRE_Int i) { return weights[i] * left[i] * right[i]; });
+                   },
+                   factors_.weights[box], view(x), view(y));
+               sums.dot = sum.total();
+           })
+        .dot;
 }
 
 } // namespace hypre_ep::compact
