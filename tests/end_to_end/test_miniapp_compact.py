@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""The compact cycle on the mini-app's problems: its answers, and counts that hold on any machine."""
+"""The compact cycle on the mini-app's problems: its answers, and counts that hold anywhere."""
 
 import json
 
