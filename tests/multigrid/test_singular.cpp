@@ -54,3 +54,33 @@ TEST_CASE("a bottom level of several cells is switched off on all ranks") {
     INFO(problem.describe());
     check_same_answer(stock::solve(problem, MPI_COMM_SELF), by_patched(problem));
 }
+
+// The couplings are a unit cube's, so that sums of them round.
+TEST_CASE("a coarse row of rounding noise does not stop convergence") {
+    const Index cells = GENERATE(Index{8, 3, 24}, Index{10, 7, 12}, Index{12, 12, 5});
+    Problem problem = closed_box(0, 0);
+    problem.bounds = {{0, 0, 0}, {cells[0] - 1, cells[1] - 1, cells[2] - 1}};
+    problem.boxes = {problem.bounds, problem.bounds};
+    problem.boxes[0].upper[2] = 1;
+    problem.boxes[1].lower[2] = 2;
+    for (int axis = 0; axis < 3; ++axis) {
+        problem.strength[axis] =
+            1.0 * cells[axis] * cells[axis] / static_cast<double>(problem.bounds.cells());
+    }
+    const bool planes_are_uncoupled = GENERATE(false, true);
+    if (planes_are_uncoupled) {
+        problem.strength[2] = 0;
+    }
+    if (GENERATE(false, true)) {
+        problem.solver = Method::pfmg;
+        problem.preconditioner = Method::none;
+    }
+    problem.relax_type = GENERATE(1, 2);
+    problem.rhs_in_range = true;
+    problem.tolerance = 1e-10;
+    problem.mark_cells();
+    INFO(problem.describe());
+    const Outcome actual = by_patched(problem);
+    CHECK(actual.error == 0);
+    CHECK(problem.true_residual(actual.values) < 2 * problem.tolerance);
+}
