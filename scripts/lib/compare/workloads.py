@@ -9,7 +9,7 @@ WORKLOADS = {
     "one-box": "--cells 128,128,128 --patches auto --problem plume",
     "tuned": "--cells 128,128,128 --patches auto --problem plume --relax_type 2 --skip 1",
     "alone": "--cells 128,128,128 --patches auto --problem plume --relax_type 2 --skip 1"
-    " --stencil full --solver pfmg",
+    " --stencil full --solver pfmg --maxiterations 200",
     "helium": "--cells 150,150,150 --patches 4,4,4 --problem plume --skip 1",
     "coal": "--cells 170,60,60 --patches 20,6,6 --problem plume --skip 1",
     "wasatch": "--cells 128,128,128 --patches 4,4,4 --problem plume --skip 1"
