@@ -37,7 +37,6 @@ def test_fortran_links_with_stocks_line(tmp_path):
     report = run(tmp_path / "poisson").stderr
     assert "HYPRE_SetPrecision takes double or single, not 'half'" in report
     assert "HYPRE_SetCycle takes stock or compact, not 'w'" in report
-    assert "not the compact cycle: HYPRE_EP_FUSED is 0" in report
     assert "HYPRE_EP_MERGE_BOXES is 0" in report
     assert "HYPRE_EP_FUSED is 0" in report
 

@@ -25,6 +25,7 @@ SOURCES = [
             "input/text",
             "layout/assignment",
             "problem/density",
+            "problem/media",
             "problem/model",
             "problem/source",
             "problem/weights",
