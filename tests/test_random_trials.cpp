@@ -85,6 +85,16 @@ bool solves(const Problem &problem, const Outcome &outcome) {
     return problem.true_residual(outcome.values) < 2 * problem.tolerance;
 }
 
+// Stock's PFMG can divide by a singular part's row of zeros. Ours must then be finite and honest.
+bool mends_breakdown(const Problem &problem, const Outcome &expected, const Outcome &actual) {
+    const bool breaks_down = (expected.error & HYPRE_ERROR_GENERIC) != 0 ||
+                             !std::isfinite(problem.true_residual(expected.values));
+    const bool claims_solution = actual.error == 0 && actual.iterations < problem.max_iterations;
+    return problem.shift == 0 && uses(problem, Method::pfmg) && breaks_down &&
+           std::isfinite(problem.true_residual(actual.values)) &&
+           (!claims_solution || solves(problem, actual));
+}
+
 // Returns whether the patched library was right. If not, rounding must excuse it.
 bool check_trial(Trial trial) {
     const Problem problem = trial.problem;
@@ -97,7 +107,8 @@ bool check_trial(Trial trial) {
     const Outcome actual = run(trial, trial.traps && !raises_exceptions);
 
     const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
-    const bool right = (!same_iterates || agree(expected, actual, 1e-8)) &&
+    const bool right = (!same_iterates || agree(expected, actual, 1e-8) ||
+                        mends_breakdown(problem, expected, actual)) &&
                        (!is_solvable || (actual.error == 0 ? solves(problem, actual) : refuses));
     if (!right) {
         note("stock", problem, expected);

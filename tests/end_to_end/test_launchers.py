@@ -73,7 +73,7 @@ def test_every_contenders_threads_land_on_distinct_cores(launcher, request, tmp_
     marker.write_text((EXAMPLES / "inputs/furnace.ups").read_text())
     problem = [marker, "--cells", "64,64,64", "--patches", "2,2,2", "--timesteps", 6]
     contenders = commands(COMPARE, *problem, "--cores", 2, "--launcher", launcher)
-    assert len(contenders) == 5
+    assert len(contenders) == 7
     for command in contenders:
         assert_threads_get_a_core_each(command, env, str(marker))
 
@@ -97,14 +97,14 @@ def test_a_launcher_that_starts_too_few_processes_is_noticed(tmp_path):
 
 @two_cores
 def test_hydra_takes_its_options():
-    command = commands(COMPARE, ELBOW, "--cores", 2, "--launcher", "mpirun.mpich")[-1]
+    command = commands(COMPARE, ELBOW, "--cores", 2, "--launcher", "mpirun.mpich")[-2]
     assert launch_of(command) == "mpirun.mpich -np 1 -ppn 1 -bind-to core:2"
     assert int(run(*launch_of(command).split(), "nproc").stdout) >= 2
 
 
 def test_srun_gives_gpus_to_the_node():
     arguments = [ELBOW, "--cores", 64, "--gpus", 4, "--gpu-aware-mpi"]
-    stock, _ = commands(COMPARE, *arguments, env={"SLURM_JOB_NUM_NODES": "3"})
+    stock, *_ = commands(COMPARE, *arguments, env={"SLURM_JOB_NUM_NODES": "3"})
     expected = "srun --nodes=3 --ntasks=12 --ntasks-per-node=4 --cpus-per-task=16 --gpus-per-node=4"
     assert {*expected.split(), "MPICH_GPU_SUPPORT_ENABLED=1", "--device"} < set(stock)
 

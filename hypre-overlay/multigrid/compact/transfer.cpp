@@ -98,4 +98,9 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
     transport_ = make<HostTransport<float>>(plan_);
 }
 
+void Transfer::start(const float *from, float *to, bool adds) {
+    transport_->bind(from, to, adds);
+    exchange_.start(plan_, *transport_, 0);
+}
+
 } // namespace hypre_ep::compact

@@ -28,10 +28,7 @@ public:
     // Does not communicate. With one storage at both ends, only the ghosts are written.
     void plan(const Domain &domain, const End &from, const End &to);
 
-    void start(const float *from, float *to, bool adds) {
-        transport_->bind(from, to, adds);
-        exchange_.start(plan_, *transport_, 0);
-    }
+    void start(const float *from, float *to, bool adds);
     void finish() { exchange_.finish(); }
     void run(const float *from, float *to, bool adds = false) {
         start(from, to, adds);
