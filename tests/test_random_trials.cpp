@@ -87,8 +87,9 @@ bool solves(const Problem &problem, const Outcome &outcome) {
 
 // Stock's PFMG can divide by a singular part's row of zeros. Ours must then be finite and honest.
 bool mends_breakdown(const Problem &problem, const Outcome &expected, const Outcome &actual) {
-    const bool breaks_down = (expected.error & HYPRE_ERROR_GENERIC) != 0 ||
-                             !std::isfinite(problem.true_residual(expected.values));
+    const bool breaks_down =
+        (expected.error != 0 && expected.iterations < problem.max_iterations) ||
+        !std::isfinite(problem.true_residual(expected.values));
     const bool claims_solution = actual.error == 0 && actual.iterations < problem.max_iterations;
     return problem.shift == 0 && uses(problem, Method::pfmg) && breaks_down &&
            std::isfinite(problem.true_residual(actual.values)) &&
