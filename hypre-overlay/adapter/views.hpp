@@ -56,6 +56,8 @@ inline Matrix view_of(hypre_StructMatrix *matrix) {
     view.arrays = hypre_StructMatrixNumValues(matrix);
     view.on_host = is_on_host(hypre_StructMatrixMemoryLocation(matrix));
     view.is_constant = hypre_StructMatrixConstantCoefficient(matrix) != 0;
+    view.diagonal_varies = hypre_StructMatrixConstantCoefficient(matrix) == 2;
+    view.constants = reinterpret_cast<Real *>(hypre_StructMatrixDataConst(matrix));
     view.handle = matrix;
     return view;
 }

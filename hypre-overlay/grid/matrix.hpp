@@ -13,9 +13,14 @@ template <class T>
 struct Coefficients {
     View<T> layout;
     const HYPRE_Int *starts = nullptr; // of each entry's array
+    // A diagonal that varies, beside constant couplings, has a layout of its own.
+    int apart = -1;
+    View<T> apart_values{};
 
     View<T> of(int entry) const {
-        return {layout.data + starts[entry], layout.shift, layout.row, layout.plane};
+        return entry == apart
+                   ? apart_values
+                   : View<T>{layout.data + starts[entry], layout.shift, layout.row, layout.plane};
     }
 };
 
@@ -28,15 +33,24 @@ struct Matrix {
     const HYPRE_Int *const *starts = nullptr; // in `data`, by box and entry
     HYPRE_Int arrays = 0; // for each box; with symmetric storage, mirrored entries share one
     bool on_host = true;
-    bool is_constant = false; // `data` then means nothing
-    void *handle = nullptr;   // for the adapter alone
+    void *handle = nullptr; // for the adapter alone
+
+    // With constant coefficients, `starts` are places in `constants`, and `data` holds at most the
+    // diagonal. Only ConstantRows makes such a matrix readable by box.
+    bool is_constant = false;
+    bool diagonal_varies = false;
+    const Real *constants = nullptr;
+    const Coefficients<Real> *constant_rows = nullptr;
 
     // `values` has the indices of `data`.
     template <class T>
     Coefficients<T> in(T *values, HYPRE_Int box) const {
         return {packed_view(values, stored[box]), starts[box]};
     }
-    Coefficients<Real> operator[](HYPRE_Int box) const { return in(data, box); }
+    Coefficients<Real> operator[](HYPRE_Int box) const {
+        HYPRE_EP_ASSERT(!is_constant || constant_rows != nullptr);
+        return is_constant ? constant_rows[box] : in(data, box);
+    }
 };
 
 } // namespace hypre_ep

@@ -25,6 +25,13 @@ struct Stencil {
                *std::max_element(reach, reach + 3) == 1;
     }
 
+    // Whether each neighbour lies along one axis.
+    bool is_star() const {
+        return std::all_of(offset, offset + count, [](const int(&step)[3]) {
+            return (step[0] != 0 ? 1 : 0) + (step[1] != 0 ? 1 : 0) + (step[2] != 0 ? 1 : 0) == 1;
+        });
+    }
+
     bool operator==(const Stencil &other) const { return memcmp(this, &other, sizeof other) == 0; }
 };
 

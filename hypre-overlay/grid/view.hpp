@@ -55,6 +55,18 @@ void fill_zero(const Region &region, const View<T> &out) {
         out);
 }
 
+// Gives each whole row of a periodic axis its own ends as ghosts.
+template <class T>
+void wrap_rows(const Region &region, const View<T> &values) {
+    for_each_row(
+        region,
+        [](HYPRE_Int length, T *row) {
+            row[-1] = row[length - 1];
+            row[length] = row[0];
+        },
+        values);
+}
+
 // out = in
 template <class T>
 void copy(const Region &region, const View<T> &in, const View<T> &out) {

@@ -35,8 +35,8 @@ HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge);
 HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation);
 
 /**
- * HYPRE_EP_FUSED: 1 (the default) fuses the PFMG cycle and PCG. PFMG reads it at Setup and PCG at
- * Solve. If any rank has 0, all take the stock path.
+ * HYPRE_EP_FUSED: 1 (the default) fuses the solvers. Multigrid reads it at Setup and Krylov loops
+ * at Solve. If any rank has 0, all take the stock path.
  */
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
 
@@ -48,7 +48,7 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
 HYPRE_Int HYPRE_SetCycle(const char *cycle);
 
 /**
- * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold a PFMG preconditioner in single
+ * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold PFMG in single
  * precision. PFMG reads it at Setup, and all ranks must ask for single.
  */
 HYPRE_Int HYPRE_SetPrecision(const char *precision);

@@ -7,14 +7,17 @@
 
 namespace hypre_ep {
 
-template <class T>
+template <class T, class A = T>
 struct GridTransfer {
     int axis;
-    View<T> below;
-    View<T> above;
+    View<A> below;
+    View<A> above;
 
     // Moves one cell along the axis, if that is y or z.
-    ptrdiff_t step(const View<T> &view) const { return axis == 1 ? view.row : view.plane; }
+    template <class Value>
+    ptrdiff_t step(const View<Value> &view) const {
+        return axis == 1 ? view.row : view.plane;
+    }
 
     // coarse[c] = r[2c] + above[c - 1] r[2c - 1] + below[c] r[2c + 1]
     // `r` views the fine planes below, at and above the region's.
@@ -27,8 +30,8 @@ struct GridTransfer {
         const HYPRE_Int length = kept.size(0);
         const HYPRE_Int k = region.lo[2];
         for (HYPRE_Int row = kept.lo[1]; row <= kept.hi[1]; ++row) {
-            const T *from_above = below.at(kept.lo[0], row, kept.lo[2]);
-            const T *from_below =
+            const A *from_above = below.at(kept.lo[0], row, kept.lo[2]);
+            const A *from_below =
                 above.at(kept.lo[0], row, kept.lo[2]) - (axis == 0 ? 1 : step(above));
             T *out = coarse.at(kept.lo[0], row, kept.lo[2]);
             if (axis == 0) {
@@ -52,9 +55,40 @@ struct GridTransfer {
         }
     }
 
-    // x[2c] += coarse[c], and x[2c + 1] += below[c] coarse[c] + above[c] coarse[c + 1]
-    [[gnu::noinline]] void correct(const Region &region, const View<T> &coarse,
-                                   const View<T> &x) const {
+    // out[2c] = x[2c] + coarse[c], and out[2c + 1] = x[2c + 1] + below[c] coarse[c] + above[c]
+    // coarse[c + 1] `out` may be x.
+    void correct(const Region &region, const View<T> &coarse, const View<T> &x,
+                 const View<T> &out) const {
+        add_to<true>(region, coarse, x, out);
+    }
+
+    // The same with x = 0.
+    void interpolate(const Region &region, const View<T> &coarse, const View<T> &out) const {
+        add_to<false>(region, coarse, out, out);
+    }
+
+    // The sum of the squares of what `correct` adds.
+    [[gnu::noinline]] Real correction_squared(const Region &region, const View<T> &coarse) const {
+        const Region odd =
+            region.with(axis, coarse_index(region.lo[axis]), coarse_index(region.hi[axis] - 1));
+        const ptrdiff_t next = axis == 0 ? 1 : step(coarse);
+        LaneSum<T> sum;
+        for_each_row(
+            odd,
+            [&](HYPRE_Int length, const T *low, const A *to_low, const A *to_high) {
+                sum.add(length, [=](HYPRE_Int i) {
+                    const T value = to_low[i] * low[i] + to_high[i] * low[i + next];
+                    return value * value;
+                });
+            },
+            coarse, below, above);
+        return sum.total() + dot(region.coarsened(axis), coarse, coarse);
+    }
+
+private:
+    template <bool HasX>
+    [[gnu::noinline]] void add_to(const Region &region, const View<T> &coarse, const View<T> &x,
+                                  const View<T> &result) const {
         const HYPRE_Int length = region.size(0);
         const HYPRE_Int k = region.lo[2];
         for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {
@@ -62,42 +96,48 @@ struct GridTransfer {
             const bool odd = is_odd(at[axis]);
             at[axis] = coarse_index(at[axis]);
             const T *low = coarse.at(at[0], at[1], at[2]);
-            const T *to_low = below.at(at[0], at[1], at[2]);
-            const T *to_high = above.at(at[0], at[1], at[2]);
-            T *out = x.at(region.lo[0], j, k);
+            const A *to_low = below.at(at[0], at[1], at[2]);
+            const A *to_high = above.at(at[0], at[1], at[2]);
+            const T *in = x.at(region.lo[0], j, k);
+            T *out = result.at(region.lo[0], j, k);
             if (axis == 0) {
-                correct_along_row(length, odd, low, to_low, to_high, out);
+                add_along_row<HasX>(length, odd, low, to_low, to_high, in, out);
             } else if (odd) {
                 const T *high = low + step(coarse);
                 fill_row(length, out, [=](auto kind, HYPRE_Int i) {
                     using B = decltype(kind);
-                    return B::load(out + i) + (B::load(to_low + i) * B::load(low + i) +
-                                               B::load(to_high + i) * B::load(high + i));
+                    const B value = B::load(to_low + i) * B::load(low + i) +
+                                    B::load(to_high + i) * B::load(high + i);
+                    return HasX ? B::load(in + i) + value : value;
                 });
             } else {
                 fill_row(length, out, [=](auto kind, HYPRE_Int i) {
-                    return kind.load(out + i) + kind.load(low + i);
+                    return HasX ? kind.load(in + i) + kind.load(low + i) : kind.load(low + i);
                 });
             }
         }
     }
 
-private:
-    static void correct_along_row(HYPRE_Int length, bool starts_odd, const T *coarse,
-                                  const T *to_low, const T *to_high, T *out) {
+    template <bool HasX>
+    static void add_along_row(HYPRE_Int length, bool starts_odd, const T *coarse, const A *to_low,
+                              const A *to_high, const T *in, T *out) {
+        const auto plus_x = [](const T *x, T value) { return HasX ? *x + value : value; };
         if (starts_odd) {
-            *out++ += *to_low++ * coarse[0] + *to_high++ * coarse[1];
+            *out++ = plus_x(in++, *to_low++ * coarse[0] + *to_high++ * coarse[1]);
             ++coarse;
             --length;
         }
         const HYPRE_Int pairs = length / 2;
 #pragma omp simd
         for (HYPRE_Int i = 0; i < pairs; ++i) {
-            out[2 * i] += coarse[i];
-            out[2 * i + 1] += to_low[i] * coarse[i] + to_high[i] * coarse[i + 1];
+            const T even = plus_x(in + 2 * i, coarse[i]);
+            const T odd =
+                plus_x(in + 2 * i + 1, to_low[i] * coarse[i] + to_high[i] * coarse[i + 1]);
+            out[2 * i] = even;
+            out[2 * i + 1] = odd;
         }
         if (is_odd(length)) {
-            out[length - 1] += coarse[pairs];
+            out[length - 1] = plus_x(in + length - 1, coarse[pairs]);
         }
     }
 };

@@ -5,7 +5,7 @@
 
 namespace hypre_ep {
 
-const char *obstacle_to_fusing(const Matrix &matrix) {
+const char *obstacle_to_fusing(const Matrix &matrix, Constants constants) {
     if (!settings().fused) {
         return "HYPRE_EP_FUSED is 0";
     }
@@ -15,7 +15,7 @@ const char *obstacle_to_fusing(const Matrix &matrix) {
     if (!matrix.on_host && !device::in_use()) {
         return "the data is on a device, and hypre does not run on it with plain CUDA";
     }
-    if (matrix.is_constant) {
+    if (matrix.is_constant && (constants == Constants::refused || device::in_use())) {
         return "the matrix has constant coefficients";
     }
     return matrix.stencil.is_near() ? nullptr

@@ -6,8 +6,11 @@
 
 namespace hypre_ep {
 
+// Whether the caller reads constant coefficients, through ConstantRows. None does on a device.
+enum class Constants { refused, taken };
+
 // What keeps the fused kernels from this rank's share of a matrix.
-const char *obstacle_to_fusing(const Matrix &matrix);
+const char *obstacle_to_fusing(const Matrix &matrix, Constants constants = Constants::refused);
 
 // Collective. Returns `obstacle`, or a text of its own if only other ranks have one.
 const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm);

@@ -10,14 +10,20 @@ namespace hypre_ep {
 constexpr int max_entries_per_sweep = 9;
 
 // A matrix and a vector x on part of one plane. No result may share memory with x.
-template <class T>
+// Coefficients of a narrower type A are `factor` times the matrix's.
+template <class T, class A = T>
 class PlaneStencil {
 public:
     // `x` views the planes below, at and above the region's, which have the same row pitch.
-    PlaneStencil(const Stencil &stencil, const Coefficients<T> &a, const View<T> (&x)[3],
-                 const Region &region)
-        : region_(region), count_(stencil.count), a_row_(a.layout.row), x_row_(x[1].row),
-          diagonal_(a.of(stencil.centre).at(region)), centre_(x[1].at(region)) {
+    PlaneStencil(const Stencil &stencil, const Coefficients<A> &a, const View<T> (&x)[3],
+                 const Region &region, T factor = 1)
+        : region_(region), count_(stencil.count), factor_(factor), a_row_(a.layout.row),
+          x_row_(x[1].row), centre_(x[1].at(region)) {
+        if (stencil.centre >= 0) {
+            const View<A> diagonal = a.of(stencil.centre);
+            diagonal_ = diagonal.at(region);
+            diagonal_row_ = diagonal.row;
+        }
         for (int e = 0; e < count_; ++e) {
             const int *offset = stencil.offset[e];
             a_[e] = a.of(stencil.entry[e]).at(region);
@@ -26,21 +32,33 @@ public:
         }
     }
 
+    // Only the region's first row and every `step`th after it are computed.
+    PlaneStencil &every(HYPRE_Int step) {
+        step_ = step;
+        return *this;
+    }
+
     // out = A x
     void product(const View<T> &out) const {
-        apply(out, out, [](auto cell) { return cell.diagonal * cell.x + cell.neighbours; });
+        apply(out, out, [](auto cell) { return cell.diagonal() * cell.x + cell.neighbours; });
     }
 
     // out = b - A x
     void residual(const View<T> &b, const View<T> &out) const {
-        apply(b, out,
-              [](auto cell) { return cell.b() - (cell.diagonal * cell.x + cell.neighbours); });
+        apply(b, out, [inverse = 1 / factor_](auto cell) {
+            return scaled(cell.b() - (cell.diagonal() * cell.x + cell.neighbours), inverse);
+        });
+    }
+
+    // out = b - (A - diag(A)) x. The stencil needs no centre.
+    void subtract_neighbours(const View<T> &b, const View<T> &out) const {
+        apply(b, out, [](auto cell) { return cell.b() - cell.neighbours; });
     }
 
     // out = x + weight (b - A x) / diag(A)
     void jacobi(const View<T> &b, T weight, const View<T> &out) const {
         apply(b, out, [=](auto cell) {
-            return (cell.b() - cell.neighbours) / cell.diagonal * weight + cell.x * (1 - weight);
+            return (cell.b() - cell.neighbours) / cell.diagonal() * weight + cell.x * (1 - weight);
         });
     }
 
@@ -50,14 +68,22 @@ public:
 
 private:
     template <class B>
+    [[gnu::always_inline]] static B scaled(const B &values, T factor) {
+        return std::is_same_v<T, A> ? values : values * factor;
+    }
+
+    template <class B>
     struct Cell {
         B neighbours;
-        B diagonal;
         B x;
-        const T *b_values;
-        HYPRE_Int place; // i + j, from the region's corner
+        const A *diagonal_row;
+        const T *b_row;
+        T factor;
+        HYPRE_Int i; // both from the region's corner
+        HYPRE_Int j;
 
-        B b() const { return B::load(b_values); }
+        B diagonal() const { return B::load(diagonal_row + i); }
+        B b() const { return scaled(B::load(b_row + i), factor); }
     };
 
     // A processor prefetches only so many arrays at once. So a large stencil takes several sweeps,
@@ -76,7 +102,9 @@ private:
     [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out,
                                  const Formula formula) const {
         const HYPRE_Int length = region_.size(0);
-        for (HYPRE_Int j = 0; j < region_.size(1); ++j) {
+        const T factor = factor_;
+        for (HYPRE_Int j = 0; j < region_.size(1); j += step_) {
+            const A *diagonal_row = diagonal_ + j * diagonal_row_;
             const T *b_row = b.at(region_) + j * b.row;
             T *out_row = out.at(region_) + j * out.row;
             const ptrdiff_t a_first = j * a_row_;
@@ -90,19 +118,22 @@ private:
                     for (int e = first; e < end; ++e) {
                         sum = sum + B::load(a_[e] + a_at) * B::load(x_[e] + x_at);
                     }
-                    return formula(Cell<B>{sum, B::load(diagonal_ + a_at), B::load(centre_ + x_at),
-                                           b_row + i, i + j});
+                    return formula(
+                        Cell<B>{sum, B::load(centre_ + x_at), diagonal_row, b_row, factor, i, j});
                 });
         }
     }
 
     Region region_;
+    HYPRE_Int step_ = 1;
     int count_;
+    T factor_;
     ptrdiff_t a_row_;
     ptrdiff_t x_row_;
-    const T *diagonal_;
+    ptrdiff_t diagonal_row_ = 0;
+    const A *diagonal_ = nullptr;
     const T *centre_;
-    const T *a_[max_neighbours];
+    const A *a_[max_neighbours];
     const T *x_[max_neighbours];
 };
 
@@ -124,12 +155,12 @@ template <class B, class T>
     return B::load(board.values + (first & 1));
 }
 
-template <class T>
-void PlaneStencil<T>::gauss_seidel(const View<T> &b, int colour, const View<T> &out) const {
+template <class T, class A>
+void PlaneStencil<T, A>::gauss_seidel(const View<T> &b, int colour, const View<T> &out) const {
     const HYPRE_Int corner = region_.lo[0] + region_.lo[1] + region_.lo[2] + colour;
     apply(b, out, [=](auto cell) {
-        return ((cell.b() - cell.neighbours) / cell.diagonal)
-            .where(even_cells<decltype(cell.x), T>(corner + cell.place), cell.x);
+        return ((cell.b() - cell.neighbours) / cell.diagonal())
+            .where(even_cells<decltype(cell.x), T>(corner + cell.i + cell.j), cell.x);
     });
 }
 

@@ -7,15 +7,26 @@
 
 namespace hypre_ep {
 
+// Two sums that one pass makes.
+struct SumPair {
+    Real first;
+    Real second;
+
+    SumPair &operator+=(const SumPair &other) {
+        return *this = {first + other.first, second + other.second};
+    }
+};
+
 // Adds up `work(part of one plane)`.
 template <class Work>
-Real sum_over_planes(const Region &region, const Work &work) {
+auto sum_over_planes(const Region &region, const Work &work) {
+    using Sum = decltype(work(region));
     if (region.empty()) {
-        return 0;
+        return Sum{};
     }
     const HYPRE_Int rows = region.size(1);
     return Tiles(rows * region.size(2), region.cells()).sum([&](HYPRE_Int first, HYPRE_Int last) {
-        Real sum = 0;
+        Sum sum{};
         while (first < last) {
             const HYPRE_Int j = first % rows;
             const HYPRE_Int count = std::min(last - first, rows - j);
@@ -29,8 +40,8 @@ Real sum_over_planes(const Region &region, const Work &work) {
 
 // Adds up `work(box, part of one plane)`.
 template <class Work>
-Real sum_over_planes(const Vector &vector, const Work &work) {
-    Real total = 0;
+auto sum_over_planes(const Vector &vector, const Work &work) {
+    decltype(work(0, Region())) total{};
     for_each_box(vector.boxes, [&](HYPRE_Int box, const Region &cells) {
         total += sum_over_planes(cells, [&](const Region &part) { return work(box, part); });
     });

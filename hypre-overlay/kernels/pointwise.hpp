@@ -36,13 +36,26 @@ template <class T>
     return sum.total();
 }
 
+// y += alpha x
+[[gnu::noinline]] inline void add_multiple(const Region &region, Real alpha, const View<Real> &x,
+                                           const View<Real> &y) {
+    for_each_row(
+        region,
+        [=](HYPRE_Int length, const Real *from, Real *to) {
+            fill_row(length, to, [=](auto kind, HYPRE_Int i) {
+                return kind.load(to + i) + kind.load(from + i) * alpha;
+            });
+        },
+        x, y);
+}
+
 // out = weight b / diagonal: a Jacobi sweep from zero.
-template <class T>
-[[gnu::noinline]] void start_jacobi(const Region &region, const View<T> &diagonal, const View<T> &b,
+template <class T, class A>
+[[gnu::noinline]] void start_jacobi(const Region &region, const View<A> &diagonal, const View<T> &b,
                                     T weight, const View<T> &out) {
     for_each_row(
         region,
-        [=](HYPRE_Int length, const T *d, const T *rhs, T *x) {
+        [=](HYPRE_Int length, const A *d, const T *rhs, T *x) {
             fill_row(length, x, [=](auto kind, HYPRE_Int i) {
                 return kind.load(rhs + i) / kind.load(d + i) * weight;
             });
@@ -50,19 +63,19 @@ template <class T>
         diagonal, b, out);
 }
 
-// out = b / diagonal on the cells of one plane that have `colour`: half a sweep from zero. The
-// other cells get `old`, or 0 without it.
-template <class T>
-[[gnu::noinline]] void start_gauss_seidel(const Region &region, const View<T> &diagonal,
+// out = factor b / diagonal on the cells of one plane that have `colour`: half a sweep from zero.
+// The other cells get `old`, or 0 without it.
+template <class T, class A>
+[[gnu::noinline]] void start_gauss_seidel(const Region &region, const View<A> &diagonal,
                                           const View<T> &b, int colour, const View<T> *old,
-                                          const View<T> &out) {
+                                          const View<T> &out, T factor = 1) {
     HYPRE_Int corner = region.lo[0] + region.lo[1] + region.lo[2] + colour;
     for_each_row(
         region,
-        [&](HYPRE_Int length, const T *d, const T *rhs, const T *other, T *x) {
+        [&](HYPRE_Int length, const A *d, const T *rhs, const T *other, T *x) {
             fill_row(length, x, [=](auto kind, HYPRE_Int i) {
                 using B = decltype(kind);
-                return (B::load(rhs + i) / B::load(d + i))
+                return (B::load(rhs + i) / B::load(d + i) * factor)
                     .where(even_cells<B, T>(corner + i), old != nullptr ? B::load(other + i) : B{});
             });
             ++corner;

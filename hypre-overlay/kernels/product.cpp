@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/kernels/product.hpp"
 
-#include "ep/kernels/planes.hpp"
 #include "ep/kernels/pointwise.hpp"
 
 #include <optional>
@@ -16,16 +15,16 @@ std::optional<Interior> interior_of(const VectorExchange &ghosts, const Vector &
     return pays ? std::optional(interior) : std::nullopt;
 }
 
-} // namespace
-
-Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
-                     VectorExchange &ghosts) {
-    Real total = 0;
+// Adds up `sum_of(box, part, the product)` over parts that have just been computed.
+template <class SumOf>
+auto product_and_sum(const Matrix &a, const Vector &x, const Vector &product,
+                     VectorExchange &ghosts, const SumOf &sum_of) {
+    decltype(sum_of(0, Region(), View<Real>())) total{};
     const auto multiply = [&](HYPRE_Int box, const Region &region) {
         total += sum_over_planes(region, [&](const Region &part) {
             const View<Real> out = product[box];
             stencil_on(a, x, box, part).product(out);
-            return dot(part, out, x[box]);
+            return sum_of(box, part, out);
         });
     };
 
@@ -47,6 +46,24 @@ Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
         }
     });
     return total;
+}
+
+} // namespace
+
+Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
+                     VectorExchange &ghosts) {
+    return product_and_sum(a, x, product, ghosts,
+                           [&](HYPRE_Int box, const Region &part, const View<Real> &out) {
+                               return dot(part, out, x[box]);
+                           });
+}
+
+SumPair product_and_dots(const Matrix &a, const Vector &x, const Vector &product,
+                         const Vector &other, VectorExchange &ghosts) {
+    return product_and_sum(a, x, product, ghosts,
+                           [&](HYPRE_Int box, const Region &part, const View<Real> &out) {
+                               return SumPair{dot(part, out, other[box]), dot(part, out, out)};
+                           });
 }
 
 } // namespace hypre_ep

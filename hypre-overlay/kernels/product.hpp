@@ -4,6 +4,7 @@
 
 #include "ep/halo/vector_exchange.hpp"
 #include "ep/kernels/plane_stencil.hpp"
+#include "ep/kernels/planes.hpp"
 
 namespace hypre_ep {
 
@@ -11,6 +12,10 @@ namespace hypre_ep {
 // share of <product, x>.
 Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
                      VectorExchange &ghosts);
+
+// The same, but it returns <product, other> and <product, product>.
+SumPair product_and_dots(const Matrix &a, const Vector &x, const Vector &product,
+                         const Vector &other, VectorExchange &ghosts);
 
 inline PlaneStencil<Real> stencil_on(const Matrix &a, const Vector &x, HYPRE_Int box,
                                      const Region &part) {

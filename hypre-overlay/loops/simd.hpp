@@ -47,6 +47,24 @@ struct Simd {
         return block;
     }
 
+    // Widens floats.
+    template <class Narrow>
+    [[gnu::always_inline]] static Simd load(const Narrow *values) {
+        const auto narrow = Simd<Narrow, Lanes, Count>::load(values);
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            if constexpr (Lanes == 1) {
+                block.part[r] = narrow.part[r];
+            } else {
+                // Compilers turn this into one instruction, and __builtin_convertvector into three.
+                for (int lane = 0; lane < Lanes; ++lane) {
+                    block.part[r][lane] = narrow.part[r][lane];
+                }
+            }
+        }
+        return block;
+    }
+
     [[gnu::always_inline]] void store(T *values) const {
         HYPRE_EP_EACH_REGISTER(Count) {
             memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes);

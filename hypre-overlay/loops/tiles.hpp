@@ -42,7 +42,7 @@ public:
         if (count_ == 1) {
             return call(rows, 0, rows_);
         }
-        decltype(rows(0, 0)) sums[max_count], total = 0;
+        decltype(rows(0, 0)) sums[max_count], total{};
         parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
             for (HYPRE_Int tile = begin; tile < end; ++tile) {
                 sums[tile] = call(rows, first_row(tile), first_row(tile + 1));

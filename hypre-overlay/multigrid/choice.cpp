@@ -12,7 +12,7 @@ namespace hypre_ep {
 namespace {
 
 // Collective. Returns why a solver that some rank wants in single precision cannot be, or null.
-const char *obstacle_to_single(bool is_preconditioner, MPI_Comm comm, bool &wanted) {
+const char *obstacle_to_single(const Iteration &use, MPI_Comm comm, bool &wanted) {
     HYPRE_Int here[] = {settings().single_precision ? 1 : 0, settings().single_precision ? 0 : 1};
     HYPRE_Int anywhere[2];
     hypre_MPI_Allreduce(here, anywhere, 2, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
@@ -23,20 +23,19 @@ const char *obstacle_to_single(bool is_preconditioner, MPI_Comm comm, bool &want
     if (device::in_use()) {
         return "the data is on a device";
     }
-    return is_preconditioner
-               ? nullptr
-               : "only one cycle from a zero guess, with no tolerance, is a preconditioner";
+    return obstacle_to_single_precision(use);
 }
 
 } // namespace
 
-Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preconditioner) {
+Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iteration &use) {
     const MPI_Comm comm = a.grid.comm;
-    Candidate<PfmgCycle> chosen{nullptr, agree_on_obstacle(obstacle_to_fusing(a), comm)};
+    Candidate<PfmgCycle> chosen{nullptr,
+                                agree_on_obstacle(obstacle_to_fusing(a, Constants::taken), comm)};
     bool wants_single = false;
     const char *not_single = nullptr;
     if (chosen.obstacle == nullptr) {
-        not_single = obstacle_to_single(is_preconditioner, comm, wants_single);
+        not_single = obstacle_to_single(use, comm, wants_single);
         chosen = device::in_use() ? make_device_cycle(stock)
                                   : make_fused_cycle(stock, wants_single && not_single == nullptr);
     }
@@ -44,6 +43,7 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preco
         report_once(comm, "PFMG: stock cycle: %s", chosen.obstacle);
         return nullptr;
     }
+    chosen.cycle->refresh(a, true, use.is_preconditioner());
     chosen.cycle->describe("PFMG");
     if (wants_single && not_single != nullptr) {
         report_once(comm, "PFMG: not in single precision: %s", not_single);

@@ -8,8 +8,8 @@
 namespace hypre_ep {
 
 // Collective. Sets up the cycle for a solver and reports it, before any of stock's set-up has run.
-// Returns null if the solver must be stock's. A preconditioner is one cycle from a zero guess.
-Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, bool is_preconditioner);
+// Returns null if the solver must be stock's.
+Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iteration &use);
 
 // Collective. Sets up the cycle that may replace a whole solver, if every rank has asked for it.
 // Without that wish there is neither a cycle nor an obstacle.

@@ -15,16 +15,21 @@ struct Iteration {
     HYPRE_Real tolerance; // of the relative residual; none if it is not above 0
     bool zero_guess;
     bool tests_change;    // the last correction must be within the tolerance too
-    HYPRE_Real b_squared; // if there is a tolerance, or the cycle needs_rhs_norm
+    HYPRE_Real b_squared; // a PfmgCycle reads it only if there is a tolerance
     HYPRE_Real *norms;    // for each cycle; both are null if nothing is logged
     HYPRE_Real *relative_norms;
+
+    // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's
+    // norm.
+    bool is_preconditioner() const { return max_cycles == 1 && zero_guess && !(tolerance > 0); }
 };
 
 class Cycle : public Interface {
 public:
     // Call it before each solve. `is_rewritten` says that this rank's values are not those of the
-    // last call or the set-up. Returns why this solve must be stock's, or null.
-    virtual const char *refresh(const Matrix &a, bool is_rewritten, bool is_preconditioner) = 0;
+    // last call or the set-up, and `will_apply` that the solve calls `apply`. Returns why it must
+    // be stock's, or null.
+    virtual const char *refresh(const Matrix &a, bool is_rewritten, bool will_apply) = 0;
 
     // x = M b, whatever x held. Returns this rank's share of <b, x>. `b_squared` need only be near.
     virtual Real apply(const Vector &b, const Vector &x, Real b_squared) = 0;
@@ -42,7 +47,8 @@ public:
 // A cycle with PFMG's hierarchy and iterates.
 class PfmgCycle : public Cycle {
 public:
-    // Cycles until the tolerance or the limit is reached. Returns the number of cycles.
+    // Cycles until the tolerance or the limit is reached. That is at least 1. Returns the number of
+    // cycles.
     virtual HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) = 0;
 };
 

@@ -5,8 +5,8 @@
 //   descend_finest(guess, sums)     smooths x, and sums <r, r>
 //   visit_coarse_levels()
 //   ascend_finest(sums)             corrects and smooths x, and sums <b, x>
-//   stop_early()                    ends a cycle after descend_finest, with x as that left it
-//   sum_correction_squared(with_x)  before ascend_finest: of the correction, or of x with it
+//   ascend_and_descend(sums, change) ends one cycle and begins the next
+//   stop_early()                    ends a cycle after its descent, with x as that left it
 #pragma once
 
 #include "ep/kernels/obstacles.hpp"
@@ -22,6 +22,16 @@ enum class Guess {
     given,
     zero,
     cleared, // zero, and stock would also have stored zeros in x
+};
+
+struct CycleSums {
+    Real main = 0;       // <r, r> or <b, x>
+    Real correction = 0; // <e, e>, where e is the correction from the coarse levels
+    Real corrected = 0;  // <x + e, x + e>
+
+    CycleSums operator+(const CycleSums &other) const {
+        return {main + other.main, correction + other.correction, corrected + other.corrected};
+    }
 };
 
 constexpr const char *boxes_overlap = "boxes overlap";
@@ -42,7 +52,7 @@ void for_each_odd_face(const Region &cells, int axis, const Visit &visit) {
 
 inline const char *obstacle_in(const StockHierarchy &hierarchy) {
     for (const StockLevel &level : hierarchy.levels) {
-        if (const char *obstacle = obstacle_to_fusing(level.matrix)) {
+        if (const char *obstacle = obstacle_to_fusing(level.matrix, Constants::taken)) {
             return obstacle;
         }
         if (hierarchy.is_red_black() &&
@@ -57,7 +67,8 @@ inline const char *obstacle_in(const StockHierarchy &hierarchy) {
 }
 
 inline const char *obstacle_at_solve(const Matrix &a, const StockHierarchy &hierarchy) {
-    return a.is_constant || !(a.stencil == hierarchy.levels[0].matrix.stencil)
+    const Matrix &at_setup = hierarchy.levels[0].matrix;
+    return a.is_constant != at_setup.is_constant || !(a.stencil == at_setup.stencil)
                ? "Solve's matrix has another stencil than Setup's"
                : nullptr;
 }
@@ -76,37 +87,41 @@ Real apply_once(Steps &cycle) {
     return cycle.ascend_finest(true);
 }
 
-// Stock's loop over cycles, with its tests for convergence.
-template <class Steps>
-HYPRE_Int iterate_as_stock(Steps &cycle, const Iteration &wanted, MPI_Comm comm) {
+// Stock's loop over cycles, with its tests for convergence. If there is a tolerance, it calls
+// `watch(cycles done, <r, r>)` before each visit to the coarse levels.
+template <class Steps, class Watch>
+HYPRE_Int iterate_as_stock(Steps &cycle, const Iteration &wanted, MPI_Comm comm,
+                           const Watch &watch) {
     const bool tests = wanted.tolerance > 0;
     const HYPRE_Real limit = wanted.tolerance * wanted.tolerance;
-    HYPRE_Real relative_change = 0;
-    HYPRE_Int done = 0;
-    for (; done < wanted.max_cycles; ++done) {
-        const Real share = cycle.descend_finest(
-            done == 0 && wanted.zero_guess ? Guess::zero : Guess::given, tests);
+    CycleSums sums{cycle.descend_finest(wanted.zero_guess ? Guess::zero : Guess::given, tests)};
+    for (HYPRE_Int done = 0;;) {
         if (tests) {
-            const HYPRE_Real r_squared = sum_over_ranks(share, comm);
+            const HYPRE_Real shares[] = {static_cast<HYPRE_Real>(sums.main),
+                                         static_cast<HYPRE_Real>(sums.correction),
+                                         static_cast<HYPRE_Real>(sums.corrected)};
+            HYPRE_Real totals[3];
+            sum_over_ranks(shares, totals, 3, comm);
+            const auto [r_squared, correction, corrected] = totals;
             if (wanted.norms != nullptr) {
                 wanted.norms[done] = std::sqrt(r_squared);
                 wanted.relative_norms[done] =
                     wanted.b_squared > 0 ? std::sqrt(r_squared / wanted.b_squared) : 0;
             }
             if (done > 0 && r_squared / wanted.b_squared < limit &&
-                (!wanted.tests_change || relative_change < limit)) {
+                (!wanted.tests_change || correction / corrected < limit)) {
                 cycle.stop_early();
-                break;
+                return done;
             }
+            watch(done, r_squared);
         }
         cycle.visit_coarse_levels();
-        if (tests && wanted.tests_change) {
-            const Real correction = sum_over_ranks(cycle.sum_correction_squared(false), comm);
-            relative_change = correction / sum_over_ranks(cycle.sum_correction_squared(true), comm);
+        if (++done >= wanted.max_cycles) {
+            cycle.ascend_finest(false);
+            return done;
         }
-        cycle.ascend_finest(false);
+        sums = cycle.ascend_and_descend(tests, tests && wanted.tests_change);
     }
-    return done;
 }
 
 } // namespace hypre_ep

@@ -47,8 +47,9 @@ public:
     OwnedList &operator=(const OwnedList &) = delete;
     ~OwnedList() { clear(); }
 
-    T &add() {
-        items_.push_back(make<T>().release());
+    template <class... Arguments>
+    T &add(Arguments &&...arguments) {
+        items_.push_back(make<T>(std::forward<Arguments>(arguments)...).release());
         return *items_.back();
     }
     void replace(size_t index, Owned<T> item) {

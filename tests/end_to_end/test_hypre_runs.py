@@ -103,7 +103,8 @@ def test_sstruct_accumulates_on_the_emulated_device(folder):
         ("-solver 11", "PCG: fused loop, with the PFMG cycle"),
         ("-solver 41", "PFMG: fused cycle"),
         ("-solver 31", "PFMG: fused cycle"),
-        ("-solver 3", "PFMG: stock cycle: the matrix has constant coefficients"),
+        ("-solver 3", "PFMG: fused cycle"),
+        ("-solver 0", "SMG: stock line solves"),
     ],
 )
 def test_the_driver_takes_the_fused_path(folder, arguments, report):

@@ -30,6 +30,14 @@ void check_stencil(Random &random) {
     stencil.residual(b.view(), out.view());
     check_equal(before.with(residual), out);
 
+    Values<T> old = out = before;
+    PlaneStencil<T>(stencil).every(2).subtract_neighbours(b.view(), out.view());
+    check_equal(before.with([&](const Index &cell) {
+        return (cell[1] - cells.lo[1]) % 2 == 0 ? residual(cell) + a.diagonal(cell) * x[cell]
+                                                : old[cell];
+    }),
+                out);
+
     stencil.jacobi(b.view(), T(0.75), out.view());
     check_equal(before.with([&](const Index &cell) {
         return x[cell] + 0.75 * residual(cell) / a.diagonal(cell);
@@ -43,6 +51,34 @@ void check_stencil(Random &random) {
         }),
                     out);
     }
+}
+
+void check_scaled_floats(Random &random) {
+    constexpr double factor = 4;
+    const Region cells = random_region(random, 1);
+    StencilMatrix<float> floats(random, cells);
+    Values<double> x(random, cells);
+    Values<double> b(random, cells, 0);
+    std::vector<double> doubles;
+    for (const float value : floats.data) {
+        doubles.push_back(value / factor);
+    }
+    const View<double> views[] = {x.view(), x.view(), x.view()};
+    const PlaneStencil<double, float> narrow(floats.stencil, floats.coefficients(), views, cells,
+                                             factor);
+    const PlaneStencil<double> wide(
+        floats.stencil, {packed_view(doubles.data(), floats.stored), floats.starts.data()}, views,
+        cells);
+    Values<double> expected = b;
+    Values<double> actual = b;
+
+    wide.residual(b.view(), expected.view());
+    narrow.residual(b.view(), actual.view());
+    check_equal(expected, actual);
+
+    wide.jacobi(b.view(), 0.75, expected.view());
+    narrow.jacobi(b.view(), 0.75, actual.view());
+    check_equal(expected, actual);
 }
 
 template <class T>
@@ -94,11 +130,18 @@ void check_transfer(Random &random) {
     const GridTransfer<T> transfer{axis, below.view(), above.view()};
 
     Values<T> out = fine;
-    transfer.correct(cells, coarse.view(), out.view());
+    transfer.correct(cells, coarse.view(), out.view(), out.view());
     check_equal(fine.with([&](const Index &cell) {
         return fine[cell] + interpolated(axis, below, above, coarse, cell);
     }),
                 out);
+
+    transfer.interpolate(cells, coarse.view(), out.view());
+    check_equal(fine.with([&](const Index &cell) {
+        return interpolated(axis, below, above, coarse, cell);
+    }),
+                out);
+    check_dot(transfer.correction_squared(cells, coarse.view()), out, out);
 
     out = coarse;
     transfer.restrict_to(cells, {fine.view(), fine.view(), fine.view()}, out.view());
@@ -116,6 +159,10 @@ void check_transfer(Random &random) {
 TEST_CASE("products, residuals and sweeps with any near stencil equal plain loops") {
     for_each_seed(check_stencil<double>);
     for_each_seed(check_stencil<float>);
+}
+
+TEST_CASE("scaled float coefficients act on double vectors as their matrix does") {
+    for_each_seed(check_scaled_floats);
 }
 
 TEST_CASE("the kernels that need no neighbours equal plain loops") {

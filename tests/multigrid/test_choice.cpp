@@ -53,9 +53,9 @@ TEST_CASE("all ranks decline when one must, and none asks for stock's hierarchy"
     a.grid.comm = MPI_COMM_WORLD;
     int rank = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    a.is_constant = rank == 1;
+    a.on_host = rank != 1;
     CountingSolver stock(a);
-    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, true) == nullptr); });
+    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, {}) == nullptr); });
     CHECK(mentions(report, "another rank cannot fuse"));
     CHECK(stock.calls == 0);
 }
@@ -66,7 +66,7 @@ TEST_CASE("a cycle that needs stock's hierarchy asks for it, and may still decli
     Matrix a = values.matrix();
     a.grid.comm = MPI_COMM_WORLD;
     CountingSolver stock(a);
-    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, true) == nullptr); });
+    const std::string report = report_of([&] { CHECK(choose_cycle(a, stock, {}) == nullptr); });
     CHECK(mentions(report, "the grid cannot be coarsened"));
     CHECK(stock.calls == 1);
 }

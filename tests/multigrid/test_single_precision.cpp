@@ -86,9 +86,36 @@ TEST_CASE("single precision serves the other Krylov solvers") {
     problem.solver = GENERATE(Method::gmres, Method::flex_gmres, Method::lgmres, Method::bicgstab,
                               Method::hybrid);
     CAPTURE(problem.describe());
-    // These two build x from one more cycle, and need restarts to make up for its rounding.
-    const bool restarts = problem.solver == Method::gmres || problem.solver == Method::lgmres;
-    CHECK(stayed_single(check_as_good_as_double(problem, restarts ? 12 : 2)));
+    CHECK(stayed_single(check_as_good_as_double(problem, 1)));
+}
+
+TEST_CASE("single precision serves PFMG alone, to a tolerance beyond float's") {
+    HYPRE_SetPrecision("single");
+    Problem problem = to_twelve_digits();
+    problem.solver = Method::pfmg;
+    problem.preconditioner = Method::none;
+    problem.relax_type = GENERATE(1, 2);
+    problem.skip = GENERATE(0, 1);
+    problem.matrix_scale = GENERATE(1e-45, 1.0);
+    problem.max_iterations = 200;
+    CAPTURE(problem.describe());
+    CHECK(stayed_single(check_as_good_as_double(problem, 1)));
+    CHECK(problem.true_residual(by_patched(problem).values) < problem.tolerance);
+}
+
+TEST_CASE("PFMG alone goes back to double precision if single would miss the tolerance") {
+    HYPRE_SetPrecision("single");
+    Problem problem = cube_problem(16);
+    problem.solver = Method::pfmg;
+    problem.preconditioner = Method::none;
+    problem.shift = 1e-10; // so nearly singular that float cannot tell
+    problem.tolerance = 1e-4;
+    problem.max_iterations = 60;
+    const Outcome expected = by_stock(problem);
+    REQUIRE(expected.residual < problem.tolerance);
+    Outcome actual;
+    CHECK(mentions(report_of([&] { actual = by_patched(problem); }), "converges too slowly"));
+    CHECK(problem.true_residual(actual.values) < problem.tolerance);
 }
 
 TEST_CASE("single precision says why it is not used") {
@@ -100,7 +127,9 @@ TEST_CASE("single precision says why it is not used") {
     HYPRE_SetPrecision("single");
     problem.solver = Method::pfmg;
     problem.preconditioner = Method::none;
-    CHECK(mentions(check_as_good_as_double(problem), "not in single precision: only one cycle"));
+    problem.tolerance = 0;
+    CHECK(mentions(report_of([&] { by_patched(problem); }),
+                   "not in single precision: with no tolerance"));
 
     CHECK(HYPRE_SetPrecision("half") != 0);
     HYPRE_ClearAllErrors();

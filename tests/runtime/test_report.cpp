@@ -17,10 +17,8 @@ TEST_CASE("the report says each thing once, however many solves there are") {
 
 TEST_CASE("the report names a solver that has no fast path") {
     const auto [method, name] =
-        GENERATE(std::pair{Method::smg, "SMG"}, std::pair{Method::sparse_msg, "SparseMSG"},
-                 std::pair{Method::jacobi, "Jacobi"}, std::pair{Method::gmres, "GMRES"},
-                 std::pair{Method::flex_gmres, "FlexGMRES"}, std::pair{Method::lgmres, "LGMRES"},
-                 std::pair{Method::bicgstab, "BiCGSTAB"}, std::pair{Method::hybrid, "Hybrid"});
+        GENERATE(std::pair{Method::sparse_msg, "SparseMSG"}, std::pair{Method::jacobi, "Jacobi"},
+                 std::pair{Method::flex_gmres, "FlexGMRES"}, std::pair{Method::lgmres, "LGMRES"});
     Problem problem = cube_problem(8);
     CHECK(!mentions(report_of([&] { by_patched(problem); }), "no fast path"));
     problem.solver = method;

@@ -2,7 +2,6 @@
 #include "tests/support/caller.hpp"
 
 #include <_hypre_struct_ls.h>
-#include <numeric>
 
 namespace CALLER {
 namespace {
@@ -64,6 +63,9 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
     } else if (method == Method::smg) {
         CREATE_STATIONARY(SMG);
         HYPRE_StructSMGSetLogging(solver.handle, 1);
+        HYPRE_StructSMGSetNumPreRelax(solver.handle, problem.npre);
+        HYPRE_StructSMGSetNumPostRelax(solver.handle, problem.npost);
+        HYPRE_StructSMGSetMemoryUse(solver.handle, problem.memory_use);
     } else if (method == Method::sparse_msg) {
         CREATE_STATIONARY(SparseMSG);
         HYPRE_StructSparseMSGSetLogging(solver.handle, 1);
@@ -128,6 +130,21 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
     return solver;
 }
 
+// The stored entries that are constant, or those that are not.
+std::vector<int> entries_of(const Problem &problem, bool constant) {
+    const std::vector<Index> offsets = problem.offsets();
+    std::vector<int> entries;
+    for (size_t entry = 0; entry < offsets.size(); ++entry) {
+        const bool is_constant =
+            problem.constant == ConstantEntries::all ||
+            (problem.constant == ConstantEntries::couplings && offsets[entry] != Index{});
+        if (is_constant == constant) {
+            entries.push_back(static_cast<int>(entry));
+        }
+    }
+    return entries;
+}
+
 void rewrite(const System &system, MPI_Comm comm) {
     HYPRE_Int rank = 0;
     hypre_MPI_Comm_rank(comm, &rank);
@@ -166,6 +183,9 @@ System::System(const Problem &problem, MPI_Comm comm) : problem(problem) {
     HYPRE_StructMatrixCreate(comm, grid, stencil, &a);
     HYPRE_StructStencilDestroy(stencil);
     HYPRE_StructMatrixSetSymmetric(a, problem.symmetric ? 1 : 0);
+    if (std::vector<int> constant = entries_of(problem, true); !constant.empty()) {
+        HYPRE_StructMatrixSetConstantEntries(a, static_cast<int>(constant.size()), constant.data());
+    }
     HYPRE_StructMatrixInitialize(a);
     write_matrix(1);
     HYPRE_StructMatrixAssemble(a);
@@ -183,14 +203,20 @@ System::~System() {
 
 void System::write_matrix(double coupling_factor) const {
     const std::vector<Index> offsets = problem.offsets();
-    std::vector<int> entries(offsets.size());
-    std::iota(entries.begin(), entries.end(), 0);
-    for (Box box : own) {
+    const auto value_of = [&](const Index &cell, int entry) {
+        return problem.coefficient(cell, offsets[entry]) *
+               (offsets[entry] == Index{} ? 1 : coupling_factor);
+    };
+    for (int entry : entries_of(problem, true)) {
+        double value = value_of(problem.bounds.lower, entry);
+        HYPRE_StructMatrixSetConstantValues(a, 1, &entry, &value);
+    }
+    std::vector<int> entries = entries_of(problem, false);
+    for (Box box : entries.empty() ? std::vector<Box>() : own) {
         std::vector<double> values;
         box.for_each([&](const Index &cell) {
-            for (const Index &offset : offsets) {
-                values.push_back(problem.coefficient(cell, offset) *
-                                 (offset == Index{} ? 1 : coupling_factor));
+            for (const int entry : entries) {
+                values.push_back(value_of(cell, entry));
             }
         });
         HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(),

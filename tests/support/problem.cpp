@@ -128,6 +128,9 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
 
 double Problem::diagonal(const Index &cell) const {
     double centre = shift;
+    if (constant == ConstantEntries::couplings) {
+        centre *= 1 + scramble(seed + 7, bounds.offset(cell));
+    }
     neighbourhood(ndim).for_each([&](const Index &towards) { centre += coupling(cell, towards); });
     return centre == 0 || is_solid(cell) ? solid_diagonal : centre;
 }
@@ -184,13 +187,14 @@ std::string Problem::describe() const {
          << "x" << bounds.size(2) << " from " << bounds.lower[0] << "," << bounds.lower[1] << ","
          << bounds.lower[2] << " in " << boxes.size() << " boxes, period " << period[0] << ","
          << period[1] << "," << period[2] << ", reach " << reach << ", symmetric " << symmetric
-         << ", solver " << static_cast<int>(solver) << " with " << static_cast<int>(preconditioner)
-         << ", relax " << relax_type << ", rap " << rap_type << ", skip " << skip << ", V(" << npre
-         << "," << npost << "), zero guess " << zero_guess << ", shift " << shift << ", uniform "
-         << uniform << ", strength " << strength[0] << "," << strength[1] << "," << strength[2]
-         << ", solids " << solid_one_in << ", scale " << matrix_scale << ", iterations "
-         << max_iterations << ", jumps " << static_cast<int>(jumps) << " of " << jump << ", rows "
-         << static_cast<int>(row_scale) << ", tolerance " << tolerance;
+         << ", constant " << static_cast<int>(constant) << ", solver " << static_cast<int>(solver)
+         << " with " << static_cast<int>(preconditioner) << ", relax " << relax_type << ", rap "
+         << rap_type << ", skip " << skip << ", V(" << npre << "," << npost << "), zero guess "
+         << zero_guess << ", shift " << shift << ", uniform " << uniform << ", strength "
+         << strength[0] << "," << strength[1] << "," << strength[2] << ", solids " << solid_one_in
+         << ", scale " << matrix_scale << ", iterations " << max_iterations << ", jumps "
+         << static_cast<int>(jumps) << " of " << jump << ", rows " << static_cast<int>(row_scale)
+         << ", tolerance " << tolerance;
     return text.str();
 }
 

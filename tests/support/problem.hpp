@@ -55,6 +55,9 @@ enum class Rewrite { never, before_setup, between_solves };
 enum class Jumps { none, blocks, sheets, drops, channels };
 enum class RowScale { none, volume, diagonal };
 
+// The entries that hypre stores once. They need `uniform`, `self_coupled` and an `outward` of 1.
+enum class ConstantEntries { none, all, couplings };
+
 struct Problem {
     unsigned seed = 0;
     int ndim = 3;
@@ -65,6 +68,7 @@ struct Problem {
 
     int reach = 1; // how many axes a stencil entry may move along at once
     bool symmetric = true;
+    ConstantEntries constant = ConstantEntries::none;
     std::array<double, 3> strength{1, 1, 1};
     double shift = 0.02;       // of the diagonal; 0 makes the matrix singular
     bool uniform = false;      // equal couplings along each axis, so that sums can be exact
@@ -96,6 +100,7 @@ struct Problem {
     int npre = 1;
     int npost = 1;
     int max_levels = 0;
+    int memory_use = 0;
     bool rel_change = false;
     bool two_norm = true;
     bool recompute_residual = false;

@@ -11,10 +11,15 @@ namespace hypre_ep {
 // The exchange of one of hypre's matvec objects. x must be laid out as that one's vector was.
 class MatvecExchange final : public VectorExchange {
 public:
-    explicit MatvecExchange(void *matvec_data)
-        : package_(hypre_ComputePkgCommPkg(hypre_StructMatvecComputePkg(matvec_data))) {}
+    // Constant coefficients point out of the grid, so x must be cleared there.
+    explicit MatvecExchange(void *matvec_data, bool clears_boundary = false)
+        : package_(hypre_ComputePkgCommPkg(hypre_StructMatvecComputePkg(matvec_data))),
+          clears_boundary_(clears_boundary) {}
 
     void start(const Vector &x) override {
+        if (clears_boundary_) {
+            hypre_StructVectorClearBoundGhostValues(object_of(x), 0);
+        }
         is_first_ = package_->first_comm != 0;
         auto *values = reinterpret_cast<HYPRE_Complex *>(x.data);
         hypre_InitializeCommunication(package_, values, values, 0, 0, &handle_);
@@ -64,6 +69,7 @@ private:
     }
 
     hypre_CommPkg *package_;
+    bool clears_boundary_;
     hypre_CommHandle *handle_ = nullptr;
     bool is_first_ = false;
 };

@@ -38,14 +38,12 @@ void find_writers(const hypre_CommPkg &package, HYPRE_Int wrote, Array<hypre_Com
     }
 }
 
-// PCG, PFMG, CBCG and the compact cycle report their own paths.
+// The other solvers, and the compact cycle, report their own paths.
 void report_if_not_fused(MPI_Comm comm, const char *call) {
-    if (settings().compact_cycle &&
-        (strstr(call, "SMG") != nullptr || strstr(call, "SparseMSG") != nullptr)) {
+    if (settings().compact_cycle && strstr(call, "SparseMSG") != nullptr) {
         return;
     }
-    for (const char *solver : {"BiCGSTAB", "CycRed", "FlexGMRES", "GMRES", "Hybrid", "Jacobi",
-                               "LGMRES", "SMG", "SparseMSG"}) {
+    for (const char *solver : {"CycRed", "FlexGMRES", "Jacobi", "LGMRES", "SparseMSG"}) {
         if (strncmp(call + strlen("HYPRE_Struct"), solver, strlen(solver)) == 0) {
             report_once(comm, "%s: no fast path; it runs stock's code, with faster loops and halos",
                         solver);

@@ -3,6 +3,7 @@
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
+#include "ep/grid/constant_rows.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/krylov/pcg_steps.hpp"
 
@@ -26,8 +27,9 @@ HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
     }
     const auto &pcg = *static_cast<hypre_PCGData *>(fused->pcg_data);
     auto *matrix = static_cast<hypre_StructMatrix *>(fused->matrix);
-    const Matrix a = view_of(matrix);
-    MatvecExchange ghosts(pcg.matvec_data);
+    ConstantRows rows;
+    const Matrix a = rows.expand(view_of(matrix));
+    MatvecExchange ghosts(pcg.matvec_data, a.is_constant);
     const auto with = [&](Preconditioner &&preconditioner) {
         PcgSteps steps(a, ghosts, preconditioner, fused->norms);
         step(steps, pcg);
@@ -79,7 +81,7 @@ bool gives_up(hypre_EPPCG &fused, HYPRE_Real gamma, HYPRE_Real b_dot_b, HYPRE_Re
 }
 
 const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
-    if (const char *obstacle = obstacle_to_fusing(view_of(matrix))) {
+    if (const char *obstacle = obstacle_to_fusing(view_of(matrix), Constants::taken)) {
         return obstacle;
     }
     if (pcg.flex != 0) {

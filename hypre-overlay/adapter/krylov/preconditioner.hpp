@@ -18,8 +18,10 @@ public:
             solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr
                 ? PfmgSolver::of(data)
                 : nullptr;
-        return solver != nullptr && solver->is_preconditioner() && solver->refresh(a) ? solver
-                                                                                      : nullptr;
+        return solver != nullptr && solver->iteration().is_preconditioner() &&
+                       solver->refresh(a, true)
+                   ? solver
+                   : nullptr;
     }
 
     StructPreconditioner(HYPRE_PtrToStructSolverFcn solve, void *data, hypre_StructMatrix *a,

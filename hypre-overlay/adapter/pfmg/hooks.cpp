@@ -6,11 +6,11 @@
 
 using namespace hypre_ep;
 
-bool PfmgSolver::refresh(hypre_StructMatrix *a) {
+bool PfmgSolver::refresh(hypre_StructMatrix *a, bool will_apply) {
     if (cycle == nullptr) {
         return false;
     }
-    const char *obstacle = cycle->refresh(view_of(a), matrix.update(a), is_preconditioner());
+    const char *obstacle = cycle->refresh(view_of(a), matrix.update(a), will_apply);
     if (obstacle != nullptr) {
         report_once(hypre_StructMatrixComm(a), "PFMG: stock cycle: %s", obstacle);
     }
@@ -24,7 +24,7 @@ void hypre_EPPFMGSetup(void *pfmg_data, hypre_StructMatrix *A, hypre_StructVecto
     data.fused = make<PfmgSolver>(data).release();
     PfmgSolver &solver = *PfmgSolver::of(pfmg_data);
     solver.stock.use(A, b, x);
-    solver.cycle = choose_cycle(view_of(A), solver.stock, solver.is_preconditioner());
+    solver.cycle = choose_cycle(view_of(A), solver.stock, solver.iteration());
     if (solver.cycle == nullptr) {
         solver.stock.complete_set_up();
     } else {
@@ -44,18 +44,16 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
         return 0;
     }
     solver->stock.use(A, b, x);
-    if (!solver->refresh(A)) {
+    if (!solver->refresh(A, false)) {
         solver->stock.complete_set_up();
         return 0;
     }
 
     hypre_PFMGData &data = solver->data;
     hypre_BeginTiming(data.time_index);
-    Iteration iteration{data.max_iter,        data.tol, data.zero_guess != 0,
-                        data.rel_change != 0, 0,        data.logging > 0 ? data.norms : nullptr,
-                        data.rel_norms};
+    Iteration iteration = solver->iteration();
     data.num_iterations = 0;
-    if (data.max_iter > 0 && (data.tol > 0 || solver->cycle->needs_rhs_norm())) {
+    if (data.max_iter > 0 && data.tol > 0) {
         iteration.b_squared = hypre_StructInnerProd(b, b);
     }
     const bool b_is_zero = data.max_iter > 0 && data.tol > 0 && iteration.b_squared == 0;

@@ -15,14 +15,15 @@ struct PfmgSolver {
         return static_cast<PfmgSolver *>(static_cast<hypre_PFMGData *>(pfmg_data)->fused);
     }
 
-    // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's
-    // norm.
-    bool is_preconditioner() const {
-        return data.max_iter == 1 && data.zero_guess != 0 && !(data.tol > 0);
+    // The settings as they are now, but for the norm of b.
+    Iteration iteration() const {
+        return {data.max_iter,        data.tol, data.zero_guess != 0,
+                data.rel_change != 0, 0,        data.logging > 0 ? data.norms : nullptr,
+                data.rel_norms};
     }
 
     // Collective; call it before each solve. Returns whether the cycle takes that one.
-    bool refresh(hypre_StructMatrix *a);
+    bool refresh(hypre_StructMatrix *a, bool will_apply);
 
     hypre_PFMGData &data;
     StockPfmg stock;

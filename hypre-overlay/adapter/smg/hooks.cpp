@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 
 namespace hypre_ep {
 
@@ -21,13 +22,17 @@ uint64_t digest_of(hypre_StructMatrix *matrix) {
     constexpr uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
     const char *bytes = reinterpret_cast<const char *>(hypre_StructMatrixData(matrix));
     const size_t size = sizeof(HYPRE_Complex) * hypre_StructMatrixDataSize(matrix);
-    uint64_t digest = 0;
-    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+    const auto mix = [](uint64_t digest, uint64_t word) {
+        return ((digest << 29 | digest >> 35) ^ word) * odd_multiplier;
+    };
+    // Several at once, since each waits for its last multiplication.
+    uint64_t digests[8] = {};
+    for (size_t at = 0; at < size / sizeof(uint32_t); ++at) {
         uint32_t word = 0;
-        memcpy(&word, bytes + at, sizeof word);
-        digest = ((digest << 29 | digest >> 35) ^ word) * odd_multiplier;
+        memcpy(&word, bytes + at * sizeof word, sizeof word);
+        digests[at % 8] = mix(digests[at % 8], word);
     }
-    return digest;
+    return std::accumulate(digests, digests + 8, uint64_t{0}, mix);
 }
 
 struct Factors {

@@ -40,7 +40,7 @@ public:
         return read(a);
     }
 
-    const char *refresh(const Matrix &a, bool is_rewritten, bool /*is_preconditioner*/) override {
+    const char *refresh(const Matrix &a, bool is_rewritten, bool /*will_apply*/) override {
         if (!is_rewritten) {
             return nullptr;
         }

@@ -62,8 +62,7 @@ public:
         return outward_weights.total() > 0 ? points_out_of_grid : nullptr;
     }
 
-    const char *refresh(const Matrix &a, bool /*is_rewritten*/,
-                        bool /*is_preconditioner*/) override {
+    const char *refresh(const Matrix &a, bool /*is_rewritten*/, bool /*will_apply*/) override {
         levels_[0]->matrix = a;
         return obstacle_at_solve(a, hierarchy_);
     }
@@ -75,7 +74,8 @@ public:
 
     HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) override {
         set_vectors(b, x, true);
-        return iterate_as_stock(*this, iteration, levels_[0]->matrix.grid.comm);
+        return iterate_as_stock(*this, iteration, levels_[0]->matrix.grid.comm,
+                                [](HYPRE_Int /*done*/, HYPRE_Real /*r_squared*/) {});
     }
 
     void describe(const char *solver) const override {
@@ -122,6 +122,18 @@ public:
         }
     }
 
+    CycleSums ascend_and_descend(bool sum_residual_squared, bool sum_change) {
+        CycleSums sums;
+        if (sum_change) {
+            sums.correction = sum_correction_squared(false);
+            sums.corrected = sum_correction_squared(true);
+        }
+        ascend_finest(false);
+        sums.main = descend_finest(Guess::given, sum_residual_squared);
+        return sums;
+    }
+
+private:
     Real sum_correction_squared(bool with_x) {
         const DeviceLevel &finest = *levels_[0];
         return summed(true, [&](device::Sum *sum) {
@@ -130,7 +142,6 @@ public:
         });
     }
 
-private:
     // A caller may have written x's ghosts at the edge of the grid; PCG's own hold zeros.
     void set_vectors(const Vector &b, const Vector &x, bool x_is_callers) {
         DeviceLevel &finest = *levels_[0];

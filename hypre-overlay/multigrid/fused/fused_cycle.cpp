@@ -8,6 +8,19 @@ namespace hypre_ep {
 
 namespace {
 
+// The residual may rise in the first cycles.
+constexpr HYPRE_Int settling_cycles = 3;
+
+// Whether the last cycle's rate, kept up, would leave the tolerance unmet at the limit.
+bool would_miss(const Iteration &wanted, HYPRE_Int done, HYPRE_Real earlier, HYPRE_Real r_squared) {
+    if (!(r_squared < earlier) || r_squared == 0) {
+        return r_squared != 0;
+    }
+    const HYPRE_Real gain = std::log(earlier) - std::log(r_squared);
+    return gain * static_cast<HYPRE_Real>(wanted.max_cycles - 1 - done) <
+           std::log(r_squared) - std::log(wanted.b_squared) - 2 * std::log(wanted.tolerance);
+}
+
 class FusedCycle final : public PfmgCycle {
 public:
     explicit FusedCycle(StockSolver &stock) : hierarchy_(stock) {}
@@ -17,6 +30,7 @@ public:
             return obstacle;
         }
         gather_coarse_levels(hierarchy_);
+        hierarchy_.drop_flat_axes();
         if (single) {
             single_ = make<SinglePrecision>();
             not_single_ = single_->narrow(hierarchy_);
@@ -24,17 +38,18 @@ public:
                 single_.reset();
             }
         }
-        return refresh(hierarchy_.original.levels[0].matrix, true, true);
+        return nullptr;
     }
 
-    const char *refresh(const Matrix &a, bool is_rewritten, bool is_preconditioner) override {
+    const char *refresh(const Matrix &a, bool is_rewritten, bool will_apply) override {
         matrix_ = a;
         const char *obstacle = obstacle_at_solve(a, hierarchy_.original);
         if (single_ != nullptr) {
-            leave_single_precision(obstacle != nullptr ? obstacle
-                                   : is_preconditioner
-                                       ? single_->refresh(a, is_rewritten)
-                                       : "it is no longer one cycle from a zero guess");
+            if (is_rewritten) {
+                single_->note_rewrite();
+            }
+            leave_single_precision(obstacle == nullptr && will_apply ? single_->agree_on_copy(a)
+                                                                     : obstacle);
         }
         return obstacle;
     }
@@ -46,16 +61,25 @@ public:
             }
             leave_single_precision("the right-hand side is subnormal or infinite");
         }
-        return apply_once(double_cycle_for(b, x));
+        return apply_once(double_cycle_for(nullptr, b, x));
     }
 
+    // The vectors stay double, so that the ranks need not agree on a scale and the cycle is linear.
+    // A solver's residual must also come from the finest matrix itself.
     HYPRE_Int iterate(const Vector &b, const Vector &x, const Iteration &iteration) override {
-        if (single_ == nullptr) {
-            return iterate_as_stock(double_cycle_for(b, x), iteration, hierarchy_.comm);
-        }
-        HYPRE_EP_ASSERT(iteration.max_cycles == 1 && iteration.zero_guess);
-        apply(b, x, static_cast<Real>(iteration.b_squared));
-        return 1;
+        leave_single_precision(obstacle_to_single_precision(iteration));
+        float *copy = single_ != nullptr && iteration.is_preconditioner()
+                          ? single_->copy_of(matrix_)
+                          : nullptr;
+        HYPRE_Real earlier = 0;
+        return iterate_as_stock(double_cycle_for(copy, b, x), iteration, hierarchy_.comm,
+                                [&](HYPRE_Int done, HYPRE_Real r_squared) {
+                                    if (single_ != nullptr && done >= settling_cycles &&
+                                        would_miss(iteration, done, earlier, r_squared)) {
+                                        leave_single_precision("it converges too slowly");
+                                    }
+                                    earlier = r_squared;
+                                });
     }
 
     void describe(const char *solver) const override {
@@ -71,19 +95,23 @@ public:
 private:
     // Does nothing without a reason.
     void leave_single_precision(const char *reason) {
-        if (reason != nullptr) {
+        if (reason != nullptr && single_ != nullptr) {
             report_once(hierarchy_.comm, "PFMG: back to double precision: %s", reason);
             single_->widen();
             single_.reset();
+            if (double_ != nullptr) {
+                double_->read_operators(0);
+            }
         }
     }
 
-    VCycle<Real> &double_cycle_for(const Vector &b, const Vector &x) {
+    VCycle<Real> &double_cycle_for(float *copy, const Vector &b, const Vector &x) {
         if (double_ == nullptr) {
             double_ = make<VCycle<Real>>();
             double_->build(hierarchy_);
+            double_->read_operators(single_ != nullptr ? single_->factor() : 0);
         }
-        double_->set_system(matrix_, matrix_.data, b, x);
+        double_->set_system(matrix_, copy, b, x);
         return *double_;
     }
 
@@ -95,6 +123,12 @@ private:
 };
 
 } // namespace
+
+const char *obstacle_to_single_precision(const Iteration &use) {
+    return use.is_preconditioner() || use.tolerance > 0
+               ? nullptr
+               : "with no tolerance, cycles that stall would go unnoticed";
+}
 
 Candidate<PfmgCycle> make_fused_cycle(StockSolver &stock, bool single) {
     Owned<FusedCycle> cycle = make<FusedCycle>(stock);

@@ -18,17 +18,35 @@ bool is_zero(const LevelGeometry &level, int entry) {
     return zero;
 }
 
-// hypre stores 19 points below a 7-point level, and four of them are zero throughout.
-void drop_zero_entries(LevelGeometry &level) {
-    Stencil &stencil = level.stencil;
+// Keeps the entries for whose number in the list `matters` is true.
+template <class Matters>
+void keep_entries(Stencil &stencil, const Matters &matters) {
     int kept = 0;
     for (int e = 0; e < stencil.count; ++e) {
-        if (!is_zero(level, stencil.entry[e])) {
+        if (matters(e)) {
             std::swap(stencil.offset[kept], stencil.offset[e]);
             stencil.entry[kept++] = stencil.entry[e];
         }
     }
     stencil.count = kept;
+}
+
+// hypre stores 19 points below a 7-point level, and four of them are zero throughout.
+void drop_zero_entries(LevelGeometry &level) {
+    keep_entries(level.stencil, [&](int e) { return !is_zero(level, level.stencil.entry[e]); });
+}
+
+// Whether none of this rank's cells has a neighbour along the axis.
+bool is_flat(const LevelGeometry &level, int axis) {
+    const Span<Piece> ghosts = level.for_stencil.ghosts();
+    return level.grid.period[axis] == 0 &&
+           std::all_of(level.boxes.begin(), level.boxes.end(),
+                       [=](const Region &box) { return box.size(axis) <= 1; }) &&
+           std::all_of(ghosts.begin(), ghosts.end(), [&](const Piece &ghost) {
+               const Region &box = level.boxes[ghost.box];
+               return ghost.region.lo[axis] == box.lo[axis] &&
+                      ghost.region.hi[axis] == box.hi[axis];
+           });
 }
 
 ptrdiff_t count_nonzeros(const Region &region, const View<Real> &values) {
@@ -64,6 +82,18 @@ bool interpolates_from_outside(const LevelGeometry &level) {
 
 } // namespace
 
+void Hierarchy::drop_flat_axes() {
+    for (LevelGeometry *level : levels) {
+        Stencil &stencil = level->stencil;
+        for (int axis = 0; level->smooths && axis < 3; ++axis) {
+            if (is_flat(*level, axis)) {
+                keep_entries(stencil, [&](int e) { return stencil.offset[e][axis] == 0; });
+                stencil.reach[axis] = 0;
+            }
+        }
+    }
+}
+
 const char *Hierarchy::build() {
     if (const char *obstacle = obstacle_in(original)) {
         return obstacle;
@@ -91,7 +121,9 @@ const char *Hierarchy::build() {
             })) {
             return boxes_overlap;
         }
-        if (level.axis >= 0 && interpolates_from_outside(level)) {
+        // With constant coefficients stock clears that vector first.
+        if (level.axis >= 0 && !original.levels[0].matrix.is_constant &&
+            interpolates_from_outside(level)) {
             return points_out_of_grid;
         }
     }

@@ -14,6 +14,9 @@ struct Hierarchy {
 
     // Does not communicate. Returns why this rank cannot fuse, or null.
     const char *build();
+    // A 2D problem is often given on a 3D grid. Call this last: it drops the stencils' entries
+    // along any axis on which they reach no cell.
+    void drop_flat_axes();
 
     StockSolver &stock;
     const StockHierarchy &original;

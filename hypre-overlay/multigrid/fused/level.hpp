@@ -4,6 +4,7 @@
 
 #include "ep/grid/field.hpp"
 #include "ep/halo/piece_plan.hpp"
+#include "ep/kernels/grid_transfer.hpp"
 #include "ep/multigrid/fused/operator.hpp"
 
 namespace hypre_ep {
@@ -22,7 +23,7 @@ struct LevelSettings {
 struct LevelGeometry : LevelSettings {
     Array<Region> boxes;
     Array<HYPRE_Int> finer_box; // the same box's number on the level above
-    Stencil stencil;            // without entries that are zero on this rank
+    Stencil stencil;            // without entries that add nothing on this rank
     Operator matrix;
     Operator interpolation;
 
@@ -54,14 +55,18 @@ struct LevelGeometry : LevelSettings {
     }
 };
 
-// A source, two half sweeps and a residual.
-constexpr int max_stages = 4;
+// A source, three sweeps or half sweeps, and a residual.
+constexpr int max_stages = 5;
 
 template <class T>
 struct Level {
     LevelGeometry *geometry = nullptr;
     Array<Coefficients<T>> matrix;
     Array<Coefficients<T>> interpolation;
+    // Unless they are empty, these take the place of the two above. The first is scaled.
+    Array<Coefficients<float>> narrow_matrix;
+    Array<Coefficients<float>> narrow_interpolation;
+    T narrow_factor = 1;
 
     Field<T> b;
     Field<T> x;
@@ -74,6 +79,18 @@ struct Level {
 
     Array<T> ghost_values[max_stages];
     Array<T> moved_values;
+
+    // Calls `use(the box's GridTransfer)`.
+    template <class Use>
+    void with_transfer(HYPRE_Int box, const Use &use) const {
+        if (narrow_interpolation.empty()) {
+            const Coefficients<T> &weights = interpolation[box];
+            use(GridTransfer<T>{geometry->axis, weights.of(0), weights.of(1)});
+        } else {
+            const Coefficients<float> &weights = narrow_interpolation[box];
+            use(GridTransfer<T, float>{geometry->axis, weights.of(0), weights.of(1)});
+        }
+    }
 };
 
 } // namespace hypre_ep

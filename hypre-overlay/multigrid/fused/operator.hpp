@@ -2,13 +2,14 @@
 // Where one of a level's matrices lies: in hypre's array, or on a gathered level in its own.
 #pragma once
 
-#include "ep/grid/matrix.hpp"
+#include "ep/grid/constant_rows.hpp"
 
 namespace hypre_ep {
 
 class Operator {
 public:
-    void view(const Matrix &matrix) {
+    void view(const Matrix &given) {
+        const Matrix matrix = constant_rows_.expand(given);
         data_ = matrix.data;
         entries_ = matrix.stencil.entries;
         arrays_ = matrix.arrays;
@@ -51,24 +52,28 @@ public:
         }
     }
 
-    // With a narrower T, each plane's values are at the start of its room.
-    template <class T>
-    void view_as(Array<Coefficients<T>> &views) {
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be Real
-        constexpr ptrdiff_t spread = sizeof(Real) / sizeof(T);
-        narrow_starts_.resize(spread > 1 ? boxes_.size() * entries_ : 0);
+    void view_as(Array<Coefficients<Real>> &views) {
+        views.resize(0);
+        views.append(boxes_.data(), boxes_.size());
+    }
+
+    // Each plane's values are at the start of its room.
+    template <class Narrow>
+    void view_as(Array<Coefficients<Narrow>> &views) {
+        constexpr ptrdiff_t spread = sizeof(Real) / sizeof(Narrow);
+        narrow_starts_.resize(boxes_.size() * entries_);
         views.resize(0);
         for (size_t box = 0; box < boxes_.size(); ++box) {
-            const auto &[layout, starts] = boxes_[box];
+            const View<Real> &layout = boxes_[box].layout;
             const auto &[region, first] = stored_[box];
-            HYPRE_Int *narrow_starts = narrow_starts_.data() + (spread > 1 ? box * entries_ : 0);
-            for (int entry = 0; spread > 1 && entry < entries_; ++entry) {
-                narrow_starts[entry] = narrow_start(starts[entry], first, layout.plane);
+            HYPRE_Int *narrow_starts = narrow_starts_.data() + box * entries_;
+            for (int entry = 0; entry < entries_; ++entry) {
+                narrow_starts[entry] = narrow_start(boxes_[box].starts[entry], first, layout.plane);
             }
-            views.push_back({{reinterpret_cast<T *>(data_),
+            views.push_back({{reinterpret_cast<Narrow *>(data_),
                               layout.shift - (spread - 1) * region.lo[2] * layout.plane, layout.row,
                               spread * layout.plane},
-                             spread > 1 ? narrow_starts : starts});
+                             narrow_starts});
         }
     }
 
@@ -94,6 +99,7 @@ private:
     int entries_ = 0;
     ptrdiff_t arrays_ = 0; // of each box; symmetric storage has fewer than entries
     Array<Coefficients<Real>> boxes_;
+    ConstantRows constant_rows_;
     Array<Stored> stored_;
     Array<Real> storage_;
     Array<HYPRE_Int> starts_;

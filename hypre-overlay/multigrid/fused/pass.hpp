@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// One pass over a level's memory: a source of x, up to one sweep, and what becomes of the result.
+// One pass over a level's memory: a source of x, up to three sweeps, and what becomes of the
+// result.
 #pragma once
 
 #include "ep/multigrid/fused/level.hpp"
+#include "ep/multigrid/stock_iterates.hpp"
 
 namespace hypre_ep {
 
@@ -35,6 +37,7 @@ struct Pass {
     bool exports = false;           // x goes to the caller's
     bool restricts = false;         // the last stage goes to the coarse right-hand side
     Sum sum = Sum::none;
+    bool sums_change = false; // the squares of the correction, and of the source with it
     const CallerVectors *caller = nullptr;
 
     void add(Stage stage) {

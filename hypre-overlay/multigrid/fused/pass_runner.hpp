@@ -4,10 +4,10 @@
 // boxes are computed whole at each stage instead.
 #pragma once
 
-#include "ep/halo/transports/pieces.hpp"
 #include "ep/loops/parallel_for.hpp"
 #include "ep/multigrid/fused/schedule.hpp"
 #include "ep/multigrid/fused/small_boxes.hpp"
+#include "ep/multigrid/fused/transfers.hpp"
 #include "ep/multigrid/fused/wavefront.hpp"
 
 namespace hypre_ep {
@@ -15,18 +15,14 @@ namespace hypre_ep {
 template <class T>
 class PassRunner {
 public:
-    // Returns this rank's share of the pass's sum.
-    Real run(Level<T> &level, const Pass<T> &pass) {
+    // Returns this rank's share of the pass's sums.
+    CycleSums run(Level<T> &level, const Pass<T> &pass) {
         LevelGeometry &geometry = *level.geometry;
         ++counters.fused_passes;
         prepare(geometry, pass);
         if (pass.corrects) {
-            // The plan is in fine indices, and all of its pieces are layers of even cells.
-            copy_pieces(
-                exchange_, geometry.for_interpolation, level.coarse_x, level.coarse_x,
-                level.moved_values,
-                [&](const Region &fine) { return fine.coarsened(geometry.axis); },
-                [&] { overlap(level, pass, geometry.for_interpolation); });
+            fetch_coarse_ghosts(exchange_, level,
+                                [&] { overlap(level, pass, geometry.for_interpolation); });
         }
         for (int stage = 0; stage < pass.stage_count; ++stage) {
             small_.compute(level, pass, stage);
@@ -42,11 +38,7 @@ public:
         }
 
         // Strips and planes do not depend on the threads, so neither does this.
-        Real total = small_.sum();
-        for (size_t i = 0; pass.sum != Sum::none && i < sums_.size(); ++i) {
-            total += sums_[i];
-        }
-        return total;
+        return std::accumulate(sums_.begin(), sums_.end(), small_.sum());
     }
 
 private:
@@ -94,7 +86,7 @@ private:
                 std::max(scratch_size_, Wavefront<T>::scratch_size(box, strip_rows(box)));
         }
         sums_.resize(sums);
-        std::fill(sums_.begin(), sums_.end(), 0);
+        std::fill(sums_.begin(), sums_.end(), CycleSums());
         const size_t needed = scratch_size_ * loop_width() + cache_line;
         if (scratch_.size() < needed) {
             scratch_.assign_zeros(needed);
@@ -185,8 +177,8 @@ private:
         const Span<Piece> parts = schedule_.next_turn();
         share_out(parts, [&](const Piece &whole, const Region &part, T *scratch) {
             const ptrdiff_t strip = (part.lo[1] - whole.region.lo[1]) / strip_rows(box_of(whole));
-            Real *sums = &sums_[whole.start + strip * whole.region.size(2) +
-                                (part.lo[2] - whole.region.lo[2])];
+            CycleSums *sums = &sums_[whole.start + strip * whole.region.size(2) +
+                                     (part.lo[2] - whole.region.lo[2])];
             Wavefront<T>(level, pass, whole.box, scratch).run(part, sums);
         });
         return parts.begin() != parts.end();
@@ -198,7 +190,7 @@ private:
     Array<Piece> surfaces_;
     Schedule schedule_;
     Exchange exchange_;
-    Array<Real> sums_;
+    Array<CycleSums> sums_;
     Array<T> scratch_;
     ptrdiff_t scratch_size_ = 0;
 };

@@ -82,6 +82,9 @@ void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
 
 const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     hierarchy_ = &hierarchy;
+    if (hierarchy.original.levels[0].matrix.is_constant) {
+        return "constant coefficients take no memory to begin with";
+    }
     const auto range_of = [&](size_t level) {
         return diagonal_range(hierarchy.levels[level]->matrix, *hierarchy.levels[level]);
     };
@@ -139,10 +142,17 @@ bool SinglePrecision::copy_finest(const Matrix &finest) {
            range.least >= 1 / matrix_factor_ / widest_range;
 }
 
-const char *SinglePrecision::refresh(const Matrix &finest, bool is_rewritten) {
+float *SinglePrecision::copy_of(const Matrix &finest) {
+    if (!std::exchange(copy_is_current_, true)) {
+        copy_fits_ = copy_finest(finest);
+    }
+    return copy_fits_ ? finest_values_.data() : nullptr;
+}
+
+const char *SinglePrecision::agree_on_copy(const Matrix &finest) {
     const char *too_wide = "the matrix's scale has moved too far since Setup";
-    return agree_on_obstacle(!is_rewritten || copy_finest(finest) ? nullptr : too_wide,
-                             hierarchy_->comm) != nullptr
+    copy_of(finest);
+    return agree_on_obstacle(copy_fits_ ? nullptr : too_wide, hierarchy_->comm) != nullptr
                ? too_wide
                : nullptr;
 }

@@ -10,15 +10,23 @@ namespace hypre_ep {
 
 class SinglePrecision {
 public:
-    // Both are collective, and return why single precision will not do, or null. After a failed
-    // `narrow` nothing has changed.
+    // Collective. Returns why single precision will not do, or null. After a failure nothing has
+    // changed.
     const char *narrow(Hierarchy &hierarchy);
-    const char *refresh(const Matrix &finest, bool is_rewritten);
+    // What the matrices are scaled by.
+    Real factor() const { return matrix_factor_; }
+
+    void note_rewrite() { copy_is_current_ = false; }
+    // The finest matrix's data, or null if this rank's values do not fit.
+    float *copy_of(const Matrix &finest);
+    // Collective. Returns why some rank has no copy, or null.
+    const char *agree_on_copy(const Matrix &finest);
 
     // Gives hypre its coarse operators back, as they were.
     void widen();
 
-    // Collective. Sets the cycle up for vectors b and x, or returns null if b cannot be scaled.
+    // Collective, after `agree_on_copy`. Sets a cycle with float vectors up for b and x, or returns
+    // null if b cannot be scaled.
     VCycle<float> *cycle_for(const Matrix &finest, const Vector &b, const Vector &x,
                              Real b_squared);
 
@@ -34,6 +42,8 @@ private:
     bool bottom_smooths_ = true; // in double precision
 
     Array<float> finest_values_;
+    bool copy_is_current_ = false;
+    bool copy_fits_ = false;
 };
 
 } // namespace hypre_ep

@@ -37,17 +37,19 @@ public:
         values_.resize(cells_);
         scratch_.resize(scratch_size_ * shares_);
         sums_.resize(boxes_.size());
-        std::fill(sums_.begin(), sums_.end(), 0);
+        std::fill(sums_.begin(), sums_.end(), CycleSums());
     }
 
     bool holds(HYPRE_Int box) const { return starts_[box] >= 0; }
 
     // The ghosts of the stage before must have come.
     void compute(const Level<T> &level, const Pass<T> &pass, int stage) {
-        for_each_box(level, [&](HYPRE_Int box, const Region &cells, T *scratch, Real &sum) {
+        for_each_box(level, [&](HYPRE_Int box, const Region &cells, T *scratch, CycleSums &sums) {
             const Stages<T> stages(level, pass, box);
             const View<T> out = values_of(box, cells);
-            const View<T> x = stage > 0 ? with_ghosts(stages, stage - 1, cells, out, scratch) : out;
+            const View<T> x = stage > 0 ? with_ghosts(stages, stage - 1, cells,
+                                                      level.geometry->stencil.reach, out, scratch)
+                                        : out;
             const View<T> b = pass.caller != nullptr
                                   ? packed_view(scratch + scratch_size_ / 2, cells)
                                   : level.b[box];
@@ -58,7 +60,8 @@ public:
                 stage > 0 ? stages.sweep(stage, cells.plane(k), {x, x, x}, b, out)
                           : stages.source(cells.plane(k), b, out);
             }
-            stages.deliver(stage, cells, out, false, sum);
+            stages.store(stage, cells, out, false);
+            stages.add_sums(stage, cells, out, sums);
         });
     }
 
@@ -75,17 +78,20 @@ public:
 
     // The ghosts of the last stage must have come.
     void restrict_last_stage(const Level<T> &level, const Pass<T> &pass) {
-        for_each_box(level, [&](HYPRE_Int box, const Region &cells, T *scratch, Real & /*sum*/) {
-            const Stages<T> stages(level, pass, box);
-            const View<T> r =
-                with_ghosts(stages, pass.last_stage(), cells, values_of(box, cells), scratch);
-            for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
-                stages.restrict_plane(cells.plane(k), {r, r, r});
-            }
-        });
+        for_each_box(level,
+                     [&](HYPRE_Int box, const Region &cells, T *scratch, CycleSums & /*sums*/) {
+                         const Stages<T> stages(level, pass, box);
+                         int reach[3] = {};
+                         reach[level.geometry->axis] = 1;
+                         const View<T> r = with_ghosts(stages, pass.last_stage(), cells, reach,
+                                                       values_of(box, cells), scratch);
+                         for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
+                             stages.restrict_plane(cells.plane(k), {r, r, r});
+                         }
+                     });
     }
 
-    Real sum() const { return std::accumulate(sums_.begin(), sums_.end(), Real(0)); }
+    CycleSums sum() const { return std::accumulate(sums_.begin(), sums_.end(), CycleSums()); }
 
 private:
     static constexpr ptrdiff_t max_cells = 16383;
@@ -96,8 +102,11 @@ private:
 
     // A cell that no box holds counts as zero.
     static View<T> with_ghosts(const Stages<T> &stages, int stage, const Region &cells,
-                               const View<T> &values, T *scratch) {
-        const Region grown = cells.grown(1);
+                               const int (&reach)[3], const View<T> &values, T *scratch) {
+        Region grown = cells.grown(1); // rows always get their ends, which a period may fill
+        for (int axis = 1; axis < 3; ++axis) {
+            grown = reach[axis] > 0 ? grown : grown.with(axis, cells.lo[axis], cells.hi[axis]);
+        }
         const View<T> padded = packed_view(scratch, grown);
         std::fill_n(scratch, grown.cells(), T(0));
         copy(cells, values, padded);
@@ -132,7 +141,7 @@ private:
     Array<ptrdiff_t> starts_; // in values_, for each of the level's boxes; negative for a large one
     ptrdiff_t cells_ = 0;
     Array<T> values_;
-    Array<Real> sums_;
+    Array<CycleSums> sums_;
     HYPRE_Int shares_ = 1;
     Array<T> scratch_;
     ptrdiff_t scratch_size_ = 0;

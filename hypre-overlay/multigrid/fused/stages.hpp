@@ -2,7 +2,6 @@
 // What each stage of a pass computes on one box, wherever its caller keeps the values.
 #pragma once
 
-#include "ep/kernels/grid_transfer.hpp"
 #include "ep/multigrid/fused/pass.hpp"
 
 namespace hypre_ep {
@@ -21,61 +20,75 @@ public:
     // The first stage, on part of one plane.
     void source(const Region &region, const View<T> &b, const View<T> &out) const {
         const View<T> *from = pass_.from != nullptr ? &(*pass_.from)[box_] : nullptr;
-        const View<T> diagonal = level_.matrix[box_].of(geometry_.stencil.centre);
-        switch (pass_.source) {
-        case Source::zero:
+        if (pass_.source == Source::zero) {
             fill_zero(region, out);
-            break;
-        case Source::load:
-            copy(region, *from, out);
-            break;
-        case Source::jacobi_from_zero:
-            start_jacobi(region, diagonal, b, static_cast<T>(geometry_.weight), out);
-            break;
-        case Source::red_from_zero:
-            start_gauss_seidel(region, diagonal, b, red, from, out);
-            break;
+        } else if (pass_.source == Source::load) {
+            if (!pass_.corrects) {
+                copy(region, *from, out);
+            }
+        } else {
+            with_matrix([&](const auto &a, T factor) {
+                const auto diagonal = a.of(geometry_.stencil.centre);
+                pass_.source == Source::jacobi_from_zero
+                    ? start_jacobi(region, diagonal, b, weight() * factor, out)
+                    : start_gauss_seidel(region, diagonal, b, red, from, out, factor);
+            });
         }
         if (pass_.corrects) {
-            transfer().correct(region, level_.coarse_x[box_], out);
+            level_.with_transfer(box_, [&](const auto &transfer) {
+                transfer.correct(region, level_.coarse_x[box_],
+                                 pass_.source == Source::load ? *from : out, out);
+            });
         }
     }
 
     // A later one. `x` views the stage before, on the planes below, at and above the region's.
     void sweep(int stage, const Region &region, const View<T> (&x)[3], const View<T> &b,
                const View<T> &out) const {
-        const PlaneStencil<T> stencil(geometry_.stencil, level_.matrix[box_], x, region);
-        if (pass_.stages[stage] == Stage::residual) {
-            stencil.residual(b, out);
-        } else if (pass_.stages[stage] == Stage::jacobi) {
-            stencil.jacobi(b, static_cast<T>(geometry_.weight), out);
-        } else {
-            stencil.gauss_seidel(b, pass_.stages[stage] == Stage::red_cells ? red : black, out);
-        }
+        with_matrix([&](const auto &a, T factor) {
+            const PlaneStencil stencil(geometry_.stencil, a, x, region, factor);
+            if (pass_.stages[stage] == Stage::residual) {
+                stencil.residual(b, out);
+            } else if (pass_.stages[stage] == Stage::jacobi) {
+                stencil.jacobi(b, weight(), out);
+            } else {
+                stencil.gauss_seidel(b, pass_.stages[stage] == Stage::red_cells ? red : black, out);
+            }
+        });
     }
 
     void restrict_plane(const Region &region, const View<T> (&r)[3]) const {
-        transfer().restrict_to(region, r, level_.coarse_b[box_]);
+        level_.with_transfer(box_, [&](const auto &transfer) {
+            transfer.restrict_to(region, r, level_.coarse_b[box_]);
+        });
     }
 
-    // Stores and sums what the pass wants of a stage's values, while they are in the cache.
-    void deliver(int stage, const Region &region, const View<T> &values, bool is_kept,
-                 Real &sum) const {
-        if (stage == pass_.last_stage() && pass_.sum == Sum::last_stage_squared) {
-            sum += dot(region, values, values);
-        }
-        if (stage != pass_.solution_stage()) {
-            return;
-        }
-        if (pass_.keep != nullptr && !is_kept) {
+    // Stores x, if the pass wants it and this stage has it. `is_kept` says that it was computed in
+    // its place.
+    void store(int stage, const Region &region, const View<T> &values, bool is_kept) const {
+        if (stage == pass_.solution_stage() && pass_.keep != nullptr && !is_kept) {
             copy(region, values, (*pass_.keep)[box_]);
         }
-        if (pass_.exports) {
+        if (stage == pass_.solution_stage() && pass_.exports) {
             convert(region, values, pass_.caller->x_factor, (*pass_.caller->x)[box_]);
         }
-        if (pass_.sum == Sum::rhs_times_x) {
-            sum += pass_.exports ? dot(region, (*pass_.caller->b)[box_], (*pass_.caller->x)[box_])
-                                 : dot(region, level_.b[box_], values);
+    }
+
+    // Sums what the pass wants of a stage's values, after `store` and while they are in the cache.
+    void add_sums(int stage, const Region &region, const View<T> &values, CycleSums &sums) const {
+        if (stage == 0 && pass_.sums_change) {
+            level_.with_transfer(box_, [&](const auto &transfer) {
+                sums.correction += transfer.correction_squared(region, level_.coarse_x[box_]);
+            });
+            sums.corrected += dot(region, values, values);
+        }
+        if (stage == pass_.last_stage() && pass_.sum == Sum::last_stage_squared) {
+            sums.main += dot(region, values, values);
+        }
+        if (stage == pass_.solution_stage() && pass_.sum == Sum::rhs_times_x) {
+            sums.main += pass_.exports
+                             ? dot(region, (*pass_.caller->b)[box_], (*pass_.caller->x)[box_])
+                             : dot(region, level_.b[box_], values);
         }
     }
 
@@ -90,20 +103,18 @@ public:
             }
         }
         if (const Region &cells = geometry_.boxes[box_]; PiecePlan::wraps(geometry_.grid, cells)) {
-            for_each_row(
-                wanted.with(0, cells.lo[0], cells.hi[0]),
-                [](HYPRE_Int length, T *row) {
-                    row[-1] = row[length - 1];
-                    row[length] = row[0];
-                },
-                out);
+            wrap_rows(wanted.with(0, cells.lo[0], cells.hi[0]), out);
         }
     }
 
 private:
-    GridTransfer<T> transfer() const {
-        const Coefficients<T> &weights = level_.interpolation[box_];
-        return {geometry_.axis, weights.of(0), weights.of(1)};
+    T weight() const { return static_cast<T>(geometry_.weight); }
+
+    // Calls `use(the box's coefficients, the factor by which they are scaled)`.
+    template <class Use>
+    void with_matrix(const Use &use) const {
+        level_.narrow_matrix.empty() ? use(level_.matrix[box_], T(1))
+                                     : use(level_.narrow_matrix[box_], level_.narrow_factor);
     }
 
     const Level<T> &level_;

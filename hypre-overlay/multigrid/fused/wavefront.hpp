@@ -35,7 +35,7 @@ public:
 
     // The whole pass. `sums` has a place for each plane of `part`, whose rows are whole if they
     // wrap.
-    void run(const Region &part, Real *sums) {
+    void run(const Region &part, CycleSums *sums) {
         const int last = pass_.last_stage();
         const int axis = geometry_.axis;
         Region wanted = part;
@@ -59,8 +59,7 @@ public:
 
 private:
     static constexpr ptrdiff_t line = cache_line / sizeof(T);
-    static constexpr int rhs_planes =
-        4; // the source runs up to three planes ahead of the last stage
+    static constexpr int rhs_planes = max_stages; // each stage runs a plane ahead of the next
 
     static ptrdiff_t row_size(HYPRE_Int cells) { return (cells + 2 + line - 1) / line * line; }
     static ptrdiff_t plane_size(HYPRE_Int cells, HYPRE_Int rows) {
@@ -99,7 +98,8 @@ private:
         return slot(rhs_planes + 3 * stage + (k % 3 + 3) % 3);
     }
     View<T> rhs(HYPRE_Int k) const {
-        return pass_.caller != nullptr ? slot(k & (rhs_planes - 1)) : level_.b[box_number_];
+        return pass_.caller != nullptr ? slot((k % rhs_planes + rhs_planes) % rhs_planes)
+                                       : level_.b[box_number_];
     }
 
     // Brings a stage up to plane `until`, and the stages before it as far as that needs.
@@ -115,8 +115,8 @@ private:
                 }
                 compute(stage, inside, out);
                 if (own_.spans(2, k)) {
-                    stages_.deliver(stage, own_.plane(k), out, writes_in_place_,
-                                    sums_[k - own_.lo[2]]);
+                    stages_.store(stage, own_.plane(k), out, writes_in_place_);
+                    stages_.add_sums(stage, own_.plane(k), out, sums_[k - own_.lo[2]]);
                 }
             }
             if (wanted.cells() > inside.cells()) {
@@ -168,7 +168,7 @@ private:
     HYPRE_Int next_plane_[max_stages]{};
 
     Region own_{{0, 0, 0}, {-1, -1, -1}};
-    Real *sums_ = nullptr;
+    CycleSums *sums_ = nullptr;
     bool writes_in_place_ = false;
 };
 
