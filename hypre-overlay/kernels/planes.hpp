@@ -20,13 +20,13 @@ struct SumPair {
 // Adds up `work(part of one plane)`.
 template <class Work>
 auto sum_over_planes(const Region &region, const Work &work) {
-    using Sum = decltype(work(region));
+    using Total = decltype(work(region));
     if (region.empty()) {
-        return Sum{};
+        return Total{};
     }
     const HYPRE_Int rows = region.size(1);
     return Tiles(rows * region.size(2), region.cells()).sum([&](HYPRE_Int first, HYPRE_Int last) {
-        Sum sum{};
+        Total sum{};
         while (first < last) {
             const HYPRE_Int j = first % rows;
             const HYPRE_Int count = std::min(last - first, rows - j);

@@ -25,6 +25,11 @@ def runs_of(job):
     return sum(line.startswith("mpirun") for line in lines)
 
 
+def is_for_ci(job, ranks):
+    """The job with empty ranks takes minutes on endpoints."""
+    return ranks == "processes" or (ranks == "mixed" and not job.endswith("emptyproc"))
+
+
 def make_folder(parent):
     folder = parent / "src/test"
     for suite in ("TEST_struct", "TEST_sstruct", "TEST_ij"):
@@ -67,8 +72,14 @@ def test_all_struct_runs_are_here():
     assert sum(runs_of(job) for job in STRUCT_JOBS) == 188
 
 
-@pytest.mark.parametrize("ranks", ["processes", pytest.param("threads", marks=release), "mixed"])
-@pytest.mark.parametrize("job", STRUCT_JOBS)
+@pytest.mark.parametrize(
+    ("job", "ranks"),
+    [
+        pytest.param(job, ranks, marks=[] if is_for_ci(job, ranks) else release)
+        for job in STRUCT_JOBS
+        for ranks in ("processes", "threads", "mixed")
+    ],
+)
 def test_struct_job(folder, job, ranks):
     outputs_of(folder, job, ranks)
     assert (folder / f"{job}.err").read_text() == ""

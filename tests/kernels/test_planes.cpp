@@ -59,9 +59,9 @@ void check_scaled_floats(Random &random) {
     StencilMatrix<float> floats(random, cells);
     Values<double> x(random, cells);
     Values<double> b(random, cells, 0);
-    std::vector<double> doubles;
-    for (const float value : floats.data) {
-        doubles.push_back(value / factor);
+    std::vector<double> doubles(floats.data.begin(), floats.data.end());
+    for (double &value : doubles) {
+        value /= factor;
     }
     const View<double> views[] = {x.view(), x.view(), x.view()};
     const PlaneStencil<double, float> narrow(floats.stencil, floats.coefficients(), views, cells,

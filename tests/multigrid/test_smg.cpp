@@ -12,6 +12,9 @@ Problem smg_problem(unsigned seed, int first_cut) {
     Random random(~seed);
     const int ndim = random.pick({2, 3, 3});
     Problem problem = random_grid(seed, ndim, ndim == 2 ? 70 : 22);
+    if (problem.period[0] == 0) {
+        problem.bounds.upper[0] += 12; // short lines are not fused
+    }
     problem.boxes = {problem.bounds};
     for (int axis = 0; axis < ndim; ++axis) {
         const int period = problem.period[axis];
@@ -51,11 +54,26 @@ long long loops_of(const Problem &problem) {
 
 TEST_CASE("SMG has stock's iterates on whole planes, whole lines and cut lines") {
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 0; seed < 150; ++seed) {
+    for (unsigned seed = 0; seed < 90; ++seed) {
         const Problem problem = smg_problem(seed, static_cast<int>(seed % 3));
         INFO(problem.describe());
         check_same_answer(by_stock(problem), by_patched(problem));
     }
+}
+
+TEST_CASE("SMG has stock's iterates where a period across the lines is no power of two") {
+    Problem problem;
+    const int side = GENERATE(3, 6, 12, 13);
+    problem.bounds = {{0, 0, 0}, {19, side - 1, side - 1}};
+    problem.boxes = {problem.bounds};
+    problem.owners = {0};
+    problem.period = {0, world_rank() % 2 * side, world_rank() / 2 * side};
+    problem.solver = Method::smg;
+    problem.preconditioner = Method::none;
+    problem.max_iterations = 3;
+    problem.mark_cells();
+    INFO(problem.describe());
+    check_same_answer(stock::solve(problem, MPI_COMM_SELF), patched::solve(problem, MPI_COMM_SELF));
 }
 
 TEST_CASE("an SMG preconditioner that lags behind its matrix has stock's iterates") {

@@ -51,6 +51,16 @@ bool spans(hypre_StructMatrix *matrix, int axis) {
     return whole;
 }
 
+// Otherwise stock's coarse lines overlap their periodic images, and its line solves are not exact.
+bool fits_periods(const Lattice &lines, const Grid &grid, const Region &bounds) {
+    const auto fits = [&](int axis) {
+        const HYPRE_Int period = grid.period[axis];
+        return period == 0 ||
+               (period == bounds.size(axis) && (period == 1 || period % lines.stride[axis] == 0));
+    };
+    return fits(1) && fits(2);
+}
+
 } // namespace
 
 HYPRE_Int hypre_EPSMGResidual(hypre_ComputePkg *ghosts, hypre_Index base_index,
@@ -82,7 +92,7 @@ HYPRE_Int hypre_EPSMGResidual(hypre_ComputePkg *ghosts, hypre_Index base_index,
 void *hypre_EPSMGLinesCreate(hypre_StructMatrix *A_sol, hypre_Index base_index,
                              hypre_Index base_stride, HYPRE_Int num_spaces,
                              const HYPRE_Int *space_indices, const HYPRE_Int *space_strides) {
-    constexpr HYPRE_Int min_line_cells = 4;
+    constexpr HYPRE_Int min_line_cells = 16; // shorter ones gain little
     const Matrix along = view_of(A_sol);
     const Region bounds = bounds_of(A_sol);
     Owned<Lines> lines = make<Lines>();
@@ -97,11 +107,14 @@ void *hypre_EPSMGLinesCreate(hypre_StructMatrix *A_sol, hypre_Index base_index,
         lattice.stride[1] = space_strides[space];
         if (lattice.stride[1] == 1 && bounds.size(1) > 1) {
             obstacle = "the bottom level has several lines";
+        } else if (!fits_periods(lattice, along.grid, bounds)) {
+            obstacle = "a period is no power of two";
         } else if (!lines->add().set_up(along, lattice)) {
             obstacle = "a line is singular, or has a coefficient that points out of the grid";
         }
     }
-    if ((obstacle = agree_on_obstacle(obstacle, along.grid.comm)) != nullptr) {
+    obstacle = agree_on_obstacle(obstacle, along.grid.comm);
+    if (obstacle != nullptr) {
         report_once(along.grid.comm, "SMG: stock line solves, on some or all levels: %s", obstacle);
         return nullptr;
     }

@@ -18,8 +18,9 @@ HYPRE_Int bundles_in(const Region &numbers) {
 
 // The numbers of one bundle's lines.
 Region bundle_of(const Region &numbers, HYPRE_Int bundle) {
-    const HYPRE_Int first = numbers.lo[1] + bundle % bundles_per_plane(numbers) * lines_per_bundle;
-    return numbers.plane(numbers.lo[2] + bundle / bundles_per_plane(numbers))
+    const HYPRE_Int per_plane = std::max<HYPRE_Int>(1, bundles_per_plane(numbers));
+    const HYPRE_Int first = numbers.lo[1] + bundle % per_plane * lines_per_bundle;
+    return numbers.plane(numbers.lo[2] + bundle / per_plane)
         .with(1, first, std::min<HYPRE_Int>(first + lines_per_bundle - 1, numbers.hi[1]));
 }
 
