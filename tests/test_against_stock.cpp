@@ -10,9 +10,7 @@ TEST_CASE("random problems give stock's answers on processes") {
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 4 == 0 ? 0 : 1);
         HYPRE_SetFused(seed % 3 == 0 ? 1 : 0);
-        check_same_answer(by_stock(problem), on_processes([&](MPI_Comm comm) {
-                              return patched::solve(problem, comm);
-                          }));
+        check_same_answer(by_stock(problem), by_patched(problem));
     }
 }
 
@@ -21,9 +19,7 @@ TEST_CASE("random problems give stock's answers on endpoints") {
         const Problem problem = random_problem(seed);
         const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
         INFO(problem.describe());
-        check_same_answer(by_stock(problem), on_endpoints(layout, [&](MPI_Comm comm) {
-                              return patched::solve(problem, comm);
-                          }));
+        check_same_answer(by_stock(problem), by_patched(problem, layout));
     }
 }
 
@@ -45,8 +41,7 @@ TEST_CASE("a large problem gives stock's answer with teams inside endpoints") {
 TEST_CASE("ranks that disagree on merging still give stock's answer") {
     const Problem problem = cube_problem(16);
     HYPRE_SetMergeBoxes(world_rank() % 2);
-    check_same_answer(by_stock(problem),
-                      on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
+    check_same_answer(by_stock(problem), by_patched(problem));
 }
 
 // Stock's SparseMSG crashes on all but one box, so that is the reference. It also needs a weight.
@@ -69,7 +64,6 @@ TEST_CASE("SparseMSG on any boxes gives stock's answer on one") {
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
         const Outcome expected = stock::solve(whole, MPI_COMM_SELF);
-        check_same_answer(
-            expected, on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
+        check_same_answer(expected, by_patched(problem));
     }
 }

@@ -6,10 +6,6 @@
 
 namespace {
 
-bool uses(const Problem &problem, Method method) {
-    return problem.solver == method || problem.preconditioner == method;
-}
-
 bool is_in_stock(const Problem &problem) {
     return !uses(problem, Method::cbcg) && !uses(problem, Method::ilu);
 }
@@ -62,8 +58,8 @@ void note(const char *whose, const Problem &problem, const Outcome &outcome) {
 
 bool agree(const Outcome &expected, const Outcome &actual, double tolerance) {
     return actual.iterations == expected.iterations && actual.error == expected.error &&
-           std::abs(actual.residual - expected.residual) <=
-               tolerance * (100 * expected.residual + 1e-3) &&
+           (lacks_residual(expected) || std::abs(actual.residual - expected.residual) <=
+                                            tolerance * (100 * expected.residual + 1e-3)) &&
            (actual.values == expected.values || difference(expected, actual) < tolerance);
 }
 
@@ -85,15 +81,23 @@ bool solves(const Problem &problem, const Outcome &outcome) {
     return problem.true_residual(outcome.values) < 2 * problem.tolerance;
 }
 
-// Stock's PFMG can divide by a singular part's row of zeros. Ours must then be finite and honest.
-bool mends_breakdown(const Problem &problem, const Outcome &expected, const Outcome &actual) {
-    const bool breaks_down =
-        (expected.error != 0 && expected.iterations < problem.max_iterations) ||
-        !std::isfinite(problem.true_residual(expected.values));
-    const bool claims_solution = actual.error == 0 && actual.iterations < problem.max_iterations;
-    return problem.shift == 0 && uses(problem, Method::pfmg) && breaks_down &&
-           std::isfinite(problem.true_residual(actual.values)) &&
-           (!claims_solution || solves(problem, actual));
+// Whether a failure shows in both the flag and the residual. Cycles may run out without a flag.
+bool is_honest(const Problem &problem, const Outcome &outcome) {
+    const bool runs_out = outcome.iterations >= problem.max_iterations;
+    const bool has_figure = problem.solver != Method::cyclic_reduction;
+    return !has_figure || !problem.two_norm ||
+           problem.true_residual(outcome.values) <= 100 * problem.tolerance ||
+           ((outcome.error != 0 || runs_out) && !(outcome.residual < problem.tolerance));
+}
+
+// Stock can divide by a singular part's row of zeros, and goes on after a NaN.
+bool mends_stock(const Problem &problem, const Outcome &expected, const Outcome &actual) {
+    const bool is_finite = std::isfinite(problem.true_residual(expected.values));
+    const bool breaks_down = expected.error != 0 && expected.iterations < problem.max_iterations;
+    const bool has_levels = uses(problem, Method::pfmg) || uses(problem, Method::smg) ||
+                            uses(problem, Method::sparse_msg);
+    return !is_finite || (problem.shift == 0 && has_levels && breaks_down &&
+                          std::isfinite(problem.true_residual(actual.values)));
 }
 
 // Returns whether the patched library was right. If not, rounding must excuse it.
@@ -108,9 +112,10 @@ bool check_trial(Trial trial) {
     const Outcome actual = run(trial, trial.traps && !raises_exceptions);
 
     const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
-    const bool right = (!same_iterates || agree(expected, actual, 1e-8) ||
-                        mends_breakdown(problem, expected, actual)) &&
-                       (!is_solvable || (actual.error == 0 ? solves(problem, actual) : refuses));
+    const bool right =
+        (!same_iterates || agree(expected, actual, 1e-8) ||
+         (mends_stock(problem, expected, actual) && is_honest(trial.problem, actual))) &&
+        (!is_solvable || (actual.error == 0 ? solves(problem, actual) : refuses));
     if (!right) {
         note("stock", problem, expected);
         note("patched", problem, actual);

@@ -34,4 +34,10 @@ const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm) {
     return obstacle == nullptr && mixed ? "only some ranks use a device" : obstacle;
 }
 
+const char *agree_on_host_obstacle(const Matrix &matrix) {
+    return agree_on_obstacle(device::in_use() ? "the data is on a device"
+                                              : obstacle_to_fusing(matrix, Constants::taken),
+                             matrix.grid.comm);
+}
+
 } // namespace hypre_ep

@@ -15,4 +15,7 @@ const char *obstacle_to_fusing(const Matrix &matrix, Constants constants = Const
 // Collective. Returns `obstacle`, or a text of its own if only other ranks have one.
 const char *agree_on_obstacle(const char *obstacle, MPI_Comm comm);
 
+// Both at once, for a loop that runs on the host only and takes constant coefficients.
+const char *agree_on_host_obstacle(const Matrix &matrix);
+
 } // namespace hypre_ep

@@ -63,7 +63,6 @@ public:
     }
 
     // out = x + (b - A x) / diag(A) where the indices sum to `colour` modulo 2, and x elsewhere.
-    // Computing all and keeping half is quicker than a stride of 2.
     void gauss_seidel(const View<T> &b, int colour, const View<T> &out) const;
 
 private:
@@ -72,56 +71,89 @@ private:
         return std::is_same_v<T, A> ? values : values * factor;
     }
 
-    template <class B>
+    struct EveryCell {
+        template <class B>
+        [[gnu::always_inline]] static const B &pick(const B &block) {
+            return block;
+        }
+    };
+
+    // The cells that `Chosen` picks from a block of kind B.
+    template <class B, class Chosen>
     struct Cell {
-        B neighbours;
-        B x;
+        using Block = B;
+        using Values = std::decay_t<decltype(Chosen::pick(B()))>;
+
+        Values neighbours;
+        Values x;
+        const T *x_block;
         const A *diagonal_row;
         const T *b_row;
         T factor;
         HYPRE_Int i; // both from the region's corner
         HYPRE_Int j;
 
-        B diagonal() const { return B::load(diagonal_row + i); }
-        B b() const { return scaled(B::load(b_row + i), factor); }
+        Values diagonal() const { return Chosen::pick(B::load(diagonal_row + i)); }
+        Values b() const { return scaled(Chosen::pick(B::load(b_row + i)), factor); }
+        B put(const Values &values) const { return Chosen::put(values, B::load(x_block)); }
     };
 
     // A processor prefetches only so many arrays at once. So a large stencil takes several sweeps,
-    // which add up in `out`.
-    template <class Formula>
-    void apply(const View<T> &b, const View<T> &out, const Formula formula) const {
+    // which add up in `out`. With `OneColour`, the last is for the cells where `corner` plus their
+    // i and j is even.
+    template <bool OneColour = false, class Formula>
+    void apply(const View<T> &b, const View<T> &out, const Formula formula,
+               HYPRE_Int corner = 0) const {
         int first = 0;
         for (; first + max_entries_per_sweep < count_; first += max_entries_per_sweep) {
-            sweep(first, first + max_entries_per_sweep, b, out,
-                  [](auto cell) { return cell.neighbours; });
+            sweep<false>(first, first + max_entries_per_sweep, b, out, 0, Neighbours());
         }
-        sweep(first, count_, b, out, formula);
+        sweep<OneColour>(first, count_, b, out, corner, formula);
     }
 
-    template <class Formula>
-    [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out,
-                                 const Formula formula) const {
-        const HYPRE_Int length = region_.size(0);
-        const T factor = factor_;
-        for (HYPRE_Int j = 0; j < region_.size(1); j += step_) {
-            const A *diagonal_row = diagonal_ + j * diagonal_row_;
-            const T *b_row = b.at(region_) + j * b.row;
-            T *out_row = out.at(region_) + j * out.row;
-            const ptrdiff_t a_first = j * a_row_;
-            const ptrdiff_t x_first = j * x_row_;
-            fill_row(
-                length, out_row, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
-                    using B = decltype(kind);
-                    const ptrdiff_t a_at = a_first + i;
-                    const ptrdiff_t x_at = x_first + i;
-                    B sum = first > 0 ? B::load(out_row + i) : B{};
-                    for (int e = first; e < end; ++e) {
-                        sum = sum + B::load(a_[e] + a_at) * B::load(x_[e] + x_at);
-                    }
-                    return formula(
-                        Cell<B>{sum, B::load(centre_ + x_at), diagonal_row, b_row, factor, i, j});
-                });
+    struct Neighbours {
+        template <class C>
+        auto operator()(const C &cell) const {
+            return cell.neighbours;
         }
+    };
+
+    template <bool OneColour, class Formula>
+    [[gnu::noinline]] void sweep(int first, int end, const View<T> &b, const View<T> &out,
+                                 HYPRE_Int corner, const Formula formula) const {
+        for (HYPRE_Int j = 0; j < region_.size(1); j += step_) {
+            if constexpr (!OneColour) {
+                sweep_row<EveryCell>(first, end, b, out, j, formula);
+            } else if (is_odd(corner + j)) {
+                sweep_row<EverySecond<1>>(first, end, b, out, j, formula);
+            } else {
+                sweep_row<EverySecond<0>>(first, end, b, out, j, formula);
+            }
+        }
+    }
+
+    template <class Chosen, class Formula>
+    [[gnu::always_inline]] void sweep_row(int first, int end, const View<T> &b, const View<T> &out,
+                                          HYPRE_Int j, const Formula &formula) const {
+        const T factor = factor_;
+        const A *diagonal_row = diagonal_ + j * diagonal_row_;
+        const T *b_row = b.at(region_) + j * b.row;
+        T *out_row = out.at(region_) + j * out.row;
+        const ptrdiff_t a_first = j * a_row_;
+        const ptrdiff_t x_first = j * x_row_;
+        fill_row(
+            region_.size(0), out_row, [&](auto kind, HYPRE_Int i) __attribute__((always_inline)) {
+                using B = decltype(kind);
+                const ptrdiff_t a_at = a_first + i;
+                const ptrdiff_t x_at = x_first + i;
+                auto sum = Chosen::pick(first > 0 ? B::load(out_row + i) : B{});
+                for (int e = first; e < end; ++e) {
+                    sum = sum +
+                          Chosen::pick(B::load(a_[e] + a_at)) * Chosen::pick(B::load(x_[e] + x_at));
+                }
+                return formula(Cell<B, Chosen>{sum, Chosen::pick(B::load(centre_ + x_at)),
+                                               centre_ + x_at, diagonal_row, b_row, factor, i, j});
+            });
     }
 
     Region region_;
@@ -158,10 +190,16 @@ template <class B, class T>
 template <class T, class A>
 void PlaneStencil<T, A>::gauss_seidel(const View<T> &b, int colour, const View<T> &out) const {
     const HYPRE_Int corner = region_.lo[0] + region_.lo[1] + region_.lo[2] + colour;
-    apply(b, out, [=](auto cell) {
-        return ((cell.b() - cell.neighbours) / cell.diagonal())
-            .where(even_cells<decltype(cell.x), T>(corner + cell.i + cell.j), cell.x);
-    });
+    const auto formula = [=](auto cell) {
+        using B = typename decltype(cell)::Block;
+        const auto relaxed = (cell.b() - cell.neighbours) / cell.diagonal();
+        if constexpr (std::is_same_v<B, decltype(cell.x)>) {
+            return relaxed.where(even_cells<B, T>(corner + cell.i + cell.j), cell.x);
+        } else {
+            return cell.put(relaxed);
+        }
+    };
+    apply<true>(b, out, formula, corner);
 }
 
 } // namespace hypre_ep

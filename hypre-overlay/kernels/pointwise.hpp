@@ -63,6 +63,20 @@ template <class T, class A>
         diagonal, b, out);
 }
 
+// x += weight r / diagonal: a Jacobi sweep, given the residual.
+template <class T>
+[[gnu::noinline]] void correct_jacobi(const Region &region, const View<T> &diagonal,
+                                      const View<T> &r, T weight, const View<T> &x) {
+    for_each_row(
+        region,
+        [=](HYPRE_Int length, const T *d, const T *residual, T *row) {
+            fill_row(length, row, [=](auto kind, HYPRE_Int i) {
+                return kind.load(row + i) + kind.load(residual + i) / kind.load(d + i) * weight;
+            });
+        },
+        diagonal, r, x);
+}
+
 // out = factor b / diagonal on the cells of one plane that have `colour`: half a sweep from zero.
 // The other cells get `old`, or 0 without it.
 template <class T, class A>

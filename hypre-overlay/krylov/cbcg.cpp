@@ -244,7 +244,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
 
 void Cbcg::solve(const System &system, const Vector &b, const Vector &x) {
     iterations = 0;
-    relative_residual = 1;
+    relative_residual = std::numeric_limits<HYPRE_Real>::quiet_NaN();
     log.resize(0);
     if (capacity_ < steps) {
         raise_error("CBCG has not been set up for %d steps", steps);

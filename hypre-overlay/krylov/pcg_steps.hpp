@@ -26,6 +26,13 @@ public:
         }
     }
 
+    // The same, at the end of a solve. Returns <r, r>.
+    Real true_residual(const Vector &b, const Vector &x, const Vector &r) {
+        const Phase phase("PCG residual");
+        ghosts_.run(x);
+        return sum_over_ranks(passes_.residual_and_square(a_, x, b, r), a_.grid.comm);
+    }
+
     // s = A p. Returns <s, p>.
     Real product(const Vector &p, const Vector &s) {
         const Phase phase("PCG product");

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 namespace hypre_ep {
 
@@ -129,6 +130,65 @@ struct Simd {
     HYPRE_EP_BLOCK_OPERATOR(*)
     HYPRE_EP_BLOCK_OPERATOR(/)
 #undef HYPRE_EP_BLOCK_OPERATOR
+};
+
+// The cells of a block whose place has one parity, in half as many registers. They are in the order
+// that the quickest shuffles give, which stay within 16 bytes. A lone register is left whole.
+template <int Parity>
+class EverySecond {
+public:
+    template <class T, int Lanes, int Count>
+    [[gnu::always_inline]] static auto pick(const Simd<T, Lanes, Count> &block) {
+        if constexpr (Count == 1) {
+            return block;
+        } else {
+            Simd<T, Lanes, Count / 2> half;
+            HYPRE_EP_EACH_REGISTER(Count / 2) {
+                half.part[r] = pack<16 / sizeof(T)>(block.part[2 * r], block.part[2 * r + 1],
+                                                    std::make_index_sequence<Lanes>());
+            }
+            return half;
+        }
+    }
+
+    // `block`, with `half` in the place of what `pick` gives.
+    template <class T, int Lanes, int Count>
+    [[gnu::always_inline]] static auto put(const Simd<T, Lanes, Count / 2> &half,
+                                           Simd<T, Lanes, Count> block) {
+        HYPRE_EP_EACH_REGISTER(Count / 2) {
+            constexpr auto lanes = std::make_index_sequence<Lanes>();
+            block.part[2 * r] = unpack<16 / sizeof(T), 0>(half.part[r], block.part[2 * r], lanes);
+            block.part[2 * r + 1] =
+                unpack<16 / sizeof(T), 1>(half.part[r], block.part[2 * r + 1], lanes);
+        }
+        return block;
+    }
+
+private:
+    template <size_t Group, class R, size_t... Lane>
+    [[gnu::always_inline]] static R pack(const R &first, const R &second,
+                                         std::index_sequence<Lane...> /*lanes*/) {
+        return shuffle<(Lane % Group < Group / 2 ? 0 : sizeof...(Lane)) + Lane - Lane % Group +
+                       Lane % (Group / 2) * 2 + Parity...>(first, second);
+    }
+
+    template <size_t Group, size_t Which, class R, size_t... Lane>
+    [[gnu::always_inline]] static R unpack(const R &half, const R &old,
+                                           std::index_sequence<Lane...> /*lanes*/) {
+        return shuffle<(Lane % 2 == Parity
+                            ? Lane - Lane % Group + Which * Group / 2 + Lane % Group / 2
+                            : sizeof...(Lane) + Lane)...>(half, old);
+    }
+
+    // Those lanes of the two registers, laid end to end.
+    template <size_t... From, class R>
+    [[gnu::always_inline]] static R shuffle(const R &first, const R &second) {
+#ifdef __clang__
+        return __builtin_shufflevector(first, second, From...);
+#else
+        return __builtin_shuffle(first, second, decltype(first < second){From...});
+#endif
+    }
 };
 
 constexpr int max_block_cells = 4 * register_bytes / sizeof(float);

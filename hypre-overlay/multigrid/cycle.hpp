@@ -7,6 +7,8 @@
 #include "ep/grid/vector.hpp"
 #include "ep/runtime/owned.hpp"
 
+#include <cmath>
+
 namespace hypre_ep {
 
 // What a caller asks of a cycle that is the solver.
@@ -18,6 +20,16 @@ struct Iteration {
     HYPRE_Real b_squared; // a PfmgCycle reads it only if there is a tolerance
     HYPRE_Real *norms;    // for each cycle; both are null if nothing is logged
     HYPRE_Real *relative_norms;
+    HYPRE_Real *last_relative_norm;
+
+    // Records the residual after so many cycles.
+    void log(HYPRE_Int done, HYPRE_Real r_squared) const {
+        *last_relative_norm = std::sqrt(r_squared / b_squared);
+        if (norms != nullptr && done < max_cycles) {
+            norms[done] = std::sqrt(r_squared);
+            relative_norms[done] = *last_relative_norm;
+        }
+    }
 
     // With one cycle a tolerance stops nothing, but it is how a caller asks for the residual's
     // norm.
@@ -69,6 +81,8 @@ public:
     virtual bool is_negative() const = 0;
     // The strongest coupling over the weakest.
     virtual double contrast() const = 0;
+    // In magnitude, and of D A.
+    virtual double strongest_coupling() const = 0;
     // D is the diagonal matrix that makes D A symmetric. Without weights it is the identity.
     virtual bool has_weights() const = 0;
     // <D x, y>, if there are weights.

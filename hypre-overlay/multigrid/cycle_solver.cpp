@@ -5,19 +5,6 @@
 #include "ep/kernels/vector_passes.hpp"
 
 namespace hypre_ep {
-namespace {
-
-// The log has no place after the last cycle that is allowed, and the getter reads the one before.
-void log_residual(const Iteration &wanted, HYPRE_Int done, Real r_squared) {
-    if (wanted.norms != nullptr) {
-        const HYPRE_Int place = std::min(done, wanted.max_cycles - 1);
-        wanted.norms[place] = std::sqrt(r_squared);
-        wanted.relative_norms[place] =
-            wanted.b_squared > 0 ? std::sqrt(r_squared / wanted.b_squared) : 0;
-    }
-}
-
-} // namespace
 
 Real CycleSolver::residual(const Vector &b, const Vector &x) {
     const Phase phase("Residual");
@@ -34,7 +21,7 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
     const MPI_Comm comm = a_.grid.comm;
     const HYPRE_Real goal = wanted.tolerance * wanted.tolerance;
     Real r_squared = residual(b, x);
-    log_residual(wanted, 0, r_squared);
+    wanted.log(0, r_squared);
     RateMonitor monitor;
     Real gamma = 0; // 0 starts afresh from r
     HYPRE_Int done = 0;
@@ -67,7 +54,7 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
             r_squared = residual(b, x);
             gamma = 0;
         }
-        log_residual(wanted, done, r_squared);
+        wanted.log(done, r_squared);
         if (may_end && r_squared / wanted.b_squared < goal) {
             break;
         }
@@ -84,7 +71,9 @@ HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration 
         const bool from_zero = done == 0 && wanted.zero_guess;
         const Vector &r = from_zero ? b : r_;
         const Real r_squared = from_zero ? static_cast<Real>(wanted.b_squared) : residual(b, x);
-        log_residual(wanted, done, r_squared);
+        if (tests) {
+            wanted.log(done, r_squared);
+        }
         if (tests && done > 0 && has_settled && r_squared / wanted.b_squared < goal) {
             return done;
         }
@@ -96,8 +85,8 @@ HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration 
             has_settled = dot(p_, p_) < goal * dot(x, x);
         }
     }
-    if (wanted.norms != nullptr) {
-        log_residual(wanted, done, residual(b, x));
+    if (tests && wanted.norms != nullptr) {
+        wanted.log(done, residual(b, x));
     }
     return done;
 }

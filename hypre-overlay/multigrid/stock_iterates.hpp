@@ -103,13 +103,10 @@ HYPRE_Int iterate_as_stock(Steps &cycle, const Iteration &wanted, MPI_Comm comm,
             HYPRE_Real totals[3];
             sum_over_ranks(shares, totals, 3, comm);
             const auto [r_squared, correction, corrected] = totals;
-            if (wanted.norms != nullptr) {
-                wanted.norms[done] = std::sqrt(r_squared);
-                wanted.relative_norms[done] =
-                    wanted.b_squared > 0 ? std::sqrt(r_squared / wanted.b_squared) : 0;
-            }
-            if (done > 0 && r_squared / wanted.b_squared < limit &&
-                (!wanted.tests_change || correction / corrected < limit)) {
+            wanted.log(done, r_squared);
+            if (!std::isfinite(*wanted.last_relative_norm) ||
+                (done > 0 && r_squared / wanted.b_squared < limit &&
+                 (!wanted.tests_change || correction / corrected < limit))) {
                 cycle.stop_early();
                 return done;
             }

@@ -73,7 +73,9 @@ class Build:
         if name == "scenarios":
             return self.link(name, [PROGRAMS / "scenarios.cpp", EXAMPLES / "poisson.c"])
         if name == "unit-tests":
-            folders = [ROOT / "tests" / folder for folder in ("device", "endpoints", "support")]
+            folders = [
+                ROOT / "tests" / folder for folder in ("device", "endpoints", "solvers", "support")
+            ]
             sources = [source for folder in folders for source in folder.glob("*.cpp")]
             wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=madvise"
             options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]

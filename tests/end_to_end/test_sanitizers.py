@@ -144,8 +144,9 @@ def test_scenario(build, scenario):
 
 @pytest.mark.release
 @pytest.mark.parametrize(
-    ("processes", "cases"), [(4, "~[many-rounds]~[many-messages]"), (2, "[many-messages]")]
+    ("processes", "cases"),
+    [(4, "~[many-rounds]~[many-messages]~[solvers]"), (2, "[many-messages]"), (2, "[solvers]")],
 )
-def test_the_endpoint_and_device_unit_tests_pass_on_mpich(mpich, processes, cases):
+def test_the_unit_tests_that_need_no_stock_pass_on_mpich(mpich, processes, cases):
     """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
     assert "All tests passed" in mpich.on_processes(processes, f"unit-tests {cases}").stdout

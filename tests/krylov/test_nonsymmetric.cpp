@@ -2,14 +2,17 @@
 #include "tests/support/comparison.hpp"
 
 TEST_CASE("fused GMRES and BiCGSTAB have stock's iterates, across restarts") {
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    for (unsigned seed = 0; seed < 160; ++seed) {
         Random random(seed);
         Problem problem = random_pfmg_problem(seed);
-        problem.solver = seed % 2 == 0 ? Method::gmres : Method::bicgstab;
+        problem.solver =
+            random.pick({Method::gmres, Method::bicgstab, Method::flex_gmres, Method::lgmres});
         problem.preconditioner = random.pick({Method::pfmg, Method::jacobi, Method::diagonal});
         problem.symmetric = false;
         problem.row_scale = RowScale::volume;
-        problem.max_iterations = problem.solver == Method::gmres ? random.between(1, 13) : 3;
+        problem.max_iterations = problem.solver == Method::bicgstab ? 3
+                                 : problem.solver == Method::gmres  ? random.between(1, 13)
+                                                                    : random.between(1, 45);
         INFO(problem.describe());
         check_same_answer(by_stock(problem), by_patched(problem));
     }
@@ -17,6 +20,8 @@ TEST_CASE("fused GMRES and BiCGSTAB have stock's iterates, across restarts") {
 
 TEST_CASE("fused GMRES and BiCGSTAB meet their tolerance, and report their path") {
     const auto [solver, name] = GENERATE(std::pair(Method::gmres, std::string("GMRES")),
+                                         std::pair(Method::flex_gmres, std::string("FlexGMRES")),
+                                         std::pair(Method::lgmres, std::string("LGMRES")),
                                          std::pair(Method::bicgstab, std::string("BiCGSTAB")));
     Problem problem = cube_problem(24);
     problem.solver = solver;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "tests/support/comparison.hpp"
+#include "tests/solvers/table.hpp"
 
 #include "ep/runtime/counters.hpp"
 
@@ -75,7 +75,7 @@ TEST_CASE("PCG makes two reductions in an iteration, and still spares the last c
     const int iterations = by_patched(problem).iterations;
     const long long passes = hypre_ep::counters.fused_passes - before.fused_passes;
     CHECK(iterations > 8);
-    CHECK(hypre_ep::counters.reductions - before.reductions <= 2 * iterations + 2);
+    CHECK(hypre_ep::counters.reductions - before.reductions <= 2 * iterations + 3);
 
     // With no tolerance nothing is spared, and there is a cycle before the first iteration.
     problem.tolerance = 0;
@@ -113,4 +113,27 @@ TEST_CASE("PCG reports a zero residual for a zero right-hand side") {
     pcg.solve();
     CHECK(pcg.data().rel_residual_norm == 0);
     CHECK(pcg.data().num_iterations == 0);
+}
+
+// A diagonal just above singular makes x so large that the updated residual drifts.
+TEST_CASE("PCG reports the true residual where the updated one has drifted") {
+    Problem problem = small_problem({24, 20, 4});
+    problem.shift = 1e-13;
+    problem.rhs_offset = 0.3;
+    problem.tolerance = 1e-9;
+    problem.preconditioner = GENERATE(Method::diagonal, Method::smg, Method::pfmg);
+    problem.max_iterations = 600;
+    INFO(problem.describe());
+    if (problem.preconditioner == Method::diagonal) {
+        const Outcome before = by_stock(problem);
+        REQUIRE(before.error == 0);
+        REQUIRE(problem.true_residual(before.values) > 1e-5);
+    }
+    HYPRE_SetCycle(GENERATE("stock", "compact"));
+    HYPRE_SetFused(GENERATE(0, 1));
+    const Outcome outcome = by_patched(problem);
+    const double truth = problem.true_residual(outcome.values);
+    CHECK((outcome.error & HYPRE_ERROR_CONV) != 0);
+    CHECK(outcome.residual > truth / 3);
+    CHECK(outcome.residual < truth * 3);
 }

@@ -15,11 +15,12 @@ TEST_CASE("gathering in many stages gives stock's iterates") {
                                       : static_cast<int>(11 * box / problem.owners.size());
         }
         const int cells = random.pick({2, 30, 300});
-        check_same_answer(by_stock(problem), on_endpoints({6, 5}, [&](MPI_Comm comm) {
-                              HYPRE_SetGatherCells(cells);
-                              HYPRE_SetGatherRanks(2 + static_cast<int>(seed % 3));
-                              return patched::solve(problem, comm);
-                          }));
+        const Outcome actual = on_endpoints({6, 5}, [&](MPI_Comm comm) {
+            HYPRE_SetGatherCells(cells);
+            HYPRE_SetGatherRanks(2 + static_cast<int>(seed % 3));
+            return patched::solve(problem, comm);
+        });
+        check_same_answer(by_stock(problem), with_residual_checked(problem, actual));
     }
 }
 

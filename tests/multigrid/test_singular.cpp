@@ -84,3 +84,32 @@ TEST_CASE("a coarse row of rounding noise does not stop convergence") {
     CHECK(actual.error == 0);
     CHECK(problem.true_residual(actual.values) < 2 * problem.tolerance);
 }
+
+TEST_CASE("every multigrid solver converges on closed grids whose sums round") {
+    const Method method = GENERATE(Method::pfmg, Method::smg, Method::sparse_msg);
+    for (unsigned seed = world_rank(); seed < 120; seed += test_ranks) {
+        Random random(seed);
+        Problem problem = closed_box(0, 0);
+        problem.seed = seed;
+        const Index cells =
+            seed == 0 ? Index{8, 3, 24}
+                      : Index{random.between(1, 20), random.between(2, 9), random.between(2, 12)};
+        problem.bounds = {{0, 0, 0}, {cells[0] - 1, cells[1] - 1, cells[2] - 1}};
+        problem.boxes = {problem.bounds};
+        for (int axis = 0; axis < 3; ++axis) {
+            problem.strength[axis] =
+                1.0 * cells[axis] * cells[axis] / static_cast<double>(problem.bounds.cells());
+        }
+        problem.strength[2] *= seed % 3 == 2 ? 0 : 1;
+        problem.solver = seed % 2 == 0 ? method : Method::pcg;
+        problem.preconditioner = seed % 2 == 0 ? Method::none : method;
+        problem.rhs_in_range = true;
+        problem.tolerance = 1e-10;
+        problem.max_iterations = 200;
+        problem.mark_cells();
+        INFO(problem.describe());
+        const Outcome actual = patched::solve(problem, MPI_COMM_SELF);
+        CHECK(actual.error == 0);
+        CHECK(problem.true_residual(actual.values) < 2 * problem.tolerance);
+    }
+}

@@ -16,12 +16,8 @@ TEST_CASE("the report says each thing once, however many solves there are") {
 }
 
 TEST_CASE("the report names a solver that has no fast path") {
-    const auto [method, name] =
-        GENERATE(std::pair{Method::sparse_msg, "SparseMSG"}, std::pair{Method::jacobi, "Jacobi"},
-                 std::pair{Method::flex_gmres, "FlexGMRES"}, std::pair{Method::lgmres, "LGMRES"});
     Problem problem = cube_problem(8);
     CHECK(!mentions(report_of([&] { by_patched(problem); }), "no fast path"));
-    problem.solver = method;
-    CHECK(mentions(report_of([&] { by_patched(problem); }),
-                   std::string("hypre-ep: ") + name + ": no fast path"));
+    problem.solver = Method::sparse_msg;
+    CHECK(mentions(report_of([&] { by_patched(problem); }), "hypre-ep: SparseMSG: no fast path"));
 }

@@ -20,31 +20,20 @@ HYPRE_StructVector make_vector(const System &system, MPI_Comm comm, const Value 
     return vector;
 }
 
-struct Solver {
-    HYPRE_StructSolver handle = nullptr;
-    HYPRE_PtrToStructSolverFcn set_up = HYPRE_StructDiagScaleSetup;
-    HYPRE_PtrToStructSolverFcn solve = HYPRE_StructDiagScale;
-    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = [](HYPRE_StructSolver, HYPRE_Int *) {
-        return 0;
-    };
-    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = [](HYPRE_StructSolver, HYPRE_Real *) {
-        return 0;
-    };
-    HYPRE_Int (*destroy)(HYPRE_StructSolver) = [](HYPRE_StructSolver) { return 0; };
-};
-
 #define CREATE(Name)                                                                               \
     solver = {nullptr,                                                                             \
               HYPRE_Struct##Name##Setup,                                                           \
               HYPRE_Struct##Name##Solve,                                                           \
               HYPRE_Struct##Name##GetNumIterations,                                                \
               HYPRE_Struct##Name##GetFinalRelativeResidualNorm,                                    \
-              HYPRE_Struct##Name##Destroy};                                                        \
+              HYPRE_Struct##Name##Destroy,                                                         \
+              nullptr};                                                                            \
     HYPRE_Struct##Name##Create(comm, &solver.handle);                                              \
     HYPRE_Struct##Name##SetTol(solver.handle, inner == nullptr ? 0 : problem.tolerance)
 
 #define CREATE_STATIONARY(Name)                                                                    \
     CREATE(Name);                                                                                  \
+    solver.set_limit = HYPRE_Struct##Name##SetMaxIter;                                             \
     HYPRE_Struct##Name##SetMaxIter(solver.handle, inner == nullptr ? problem.preconditioner_cycles \
                                                                    : problem.max_iterations);      \
     if (inner == nullptr || problem.zero_guess)                                                    \
@@ -52,12 +41,13 @@ struct Solver {
 
 #define CREATE_KRYLOV(Name, SetMaxIter)                                                            \
     CREATE(Name);                                                                                  \
+    solver.set_limit = HYPRE_Struct##Name##SetMaxIter;                                             \
     HYPRE_Struct##Name##SetMaxIter(solver.handle, problem.max_iterations);                         \
     HYPRE_Struct##Name##SetPrecond(solver.handle, inner->solve, inner->set_up, inner->handle)
 
 // `inner` is null for a preconditioner.
 Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver *inner) {
-    Solver solver;
+    Solver solver{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
     if (method == Method::jacobi) {
         CREATE_STATIONARY(Jacobi);
     } else if (method == Method::smg) {
@@ -237,27 +227,41 @@ std::vector<double> System::values_of(HYPRE_StructVector vector) const {
     return all;
 }
 
-Outcome solve(const Problem &problem, MPI_Comm comm) {
-    const System system(problem, comm);
-    const Solver inner = create(problem.preconditioner, problem, comm, nullptr);
-    const Solver outer = create(problem.solver, problem, comm, &inner);
-    if (problem.rewrite == Rewrite::before_setup) {
-        rewrite(system, comm);
-    }
-    outer.set_up(outer.handle, system.a, system.b, system.x);
-    if (problem.rewrite == Rewrite::between_solves) {
-        outer.solve(outer.handle, system.a, system.b, system.x);
-        rewrite(system, comm);
-    }
+Solvers::Solvers(const Problem &problem, MPI_Comm comm)
+    : inner(create(problem.preconditioner, problem, comm, nullptr)),
+      outer(create(problem.solver, problem, comm, &inner)) {}
+
+Solvers::~Solvers() {
+    outer.destroy(outer.handle);
+    inner.destroy(inner.handle);
+    HYPRE_ClearAllErrors();
+}
+
+int Solvers::set_up(const System &system) const {
+    return outer.set_up(outer.handle, system.a, system.b, system.x);
+}
+
+Outcome Solvers::solve(const System &system) const {
     Outcome outcome;
     outcome.error = outer.solve(outer.handle, system.a, system.b, system.x);
     outer.iterations(outer.handle, &outcome.iterations);
     outer.residual(outer.handle, &outcome.residual);
     outcome.values = system.values_of(system.x);
-    outer.destroy(outer.handle);
-    inner.destroy(inner.handle);
-    HYPRE_ClearAllErrors();
     return outcome;
+}
+
+Outcome solve(const Problem &problem, MPI_Comm comm) {
+    const System system(problem, comm);
+    const Solvers solvers(problem, comm);
+    if (problem.rewrite == Rewrite::before_setup) {
+        rewrite(system, comm);
+    }
+    solvers.set_up(system);
+    if (problem.rewrite == Rewrite::between_solves) {
+        solvers.solve(system);
+        rewrite(system, comm);
+    }
+    return solvers.solve(system);
 }
 
 Outcome fill_at_random(const Problem &problem, MPI_Comm comm) {

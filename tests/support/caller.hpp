@@ -10,7 +10,23 @@ struct Outcome {
     int iterations = 0;
     int error = 0;
     double residual = 0;
-    std::vector<double> values; // on the problem's bounds; 0 for other ranks' cells
+    std::vector<double> values;         // on the problem's bounds; 0 for other ranks' cells
+    bool reports_true_residual = false; // see `with_residual_checked`
+};
+
+// Any of hypre's, by its functions.
+struct Solver {
+    HYPRE_StructSolver handle;
+    HYPRE_PtrToStructSolverFcn set_up;
+    HYPRE_PtrToStructSolverFcn solve;
+    HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = [](HYPRE_StructSolver, HYPRE_Int *) {
+        return 0;
+    };
+    HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = [](HYPRE_StructSolver, HYPRE_Real *) {
+        return 0;
+    };
+    HYPRE_Int (*destroy)(HYPRE_StructSolver) = [](HYPRE_StructSolver) { return 0; };
+    HYPRE_Int (*set_limit)(HYPRE_StructSolver, HYPRE_Int) = nullptr;
 };
 
 enum class Habit { amrex, ibamr, parflow, petsc, snac };
@@ -30,6 +46,16 @@ enum class Habit { amrex, ibamr, parflow, petsc, snac };
         HYPRE_StructMatrix a = nullptr;                                                            \
         HYPRE_StructVector b = nullptr;                                                            \
         HYPRE_StructVector x = nullptr;                                                            \
+    };                                                                                             \
+    /* A problem's solver and its preconditioner. */                                               \
+    struct Solvers {                                                                               \
+        Solvers(const Problem &problem, MPI_Comm comm);                                            \
+        Solvers(const Solvers &) = delete;                                                         \
+        ~Solvers();                                                                                \
+        int set_up(const System &system) const;                                                    \
+        Outcome solve(const System &system) const;                                                 \
+        Solver inner;                                                                              \
+        Solver outer;                                                                              \
     };                                                                                             \
     Outcome solve(const Problem &problem, MPI_Comm comm);                                          \
     /* PFMG, called as that application calls it. */                                               \

@@ -9,10 +9,16 @@
 #include <cstdio>
 #include <unistd.h>
 
+// After a breakdown in its first iteration, stock's PCG reports a residual that it never computed.
+inline bool lacks_residual(const Outcome &stock) {
+    return stock.error != 0 && stock.residual == 0;
+}
+
 inline void check_same_answer(const Outcome &expected, const Outcome &actual) {
     CHECK(actual.iterations == expected.iterations);
     CHECK(actual.error == expected.error);
-    CHECK(std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11);
+    CHECK((lacks_residual(expected) || actual.reports_true_residual ||
+           std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11));
     CHECK(difference(expected, actual) < 1e-8);
 }
 
@@ -20,18 +26,27 @@ inline Outcome by_stock(const Problem &problem) {
     return on_processes([&](MPI_Comm comm) { return stock::solve(problem, comm); });
 }
 
-inline Outcome by_patched(const Problem &problem) {
-    return on_processes([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+// After a failure stock's GMRES reports its own estimate, which is wrong if the cycle keeps state.
+inline Outcome with_residual_checked(const Problem &problem, Outcome outcome) {
+    outcome.reports_true_residual =
+        outcome.error != 0 && std::abs(outcome.residual - problem.true_residual(outcome.values)) <
+                                  1e-6 * outcome.residual;
+    return outcome;
 }
 
-// What rank 0 reports during `work`, for every rank to read.
-inline std::string report_of(const std::function<void()> &work) {
+// In a layout of endpoints, or on the processes.
+inline Outcome by_patched(const Problem &problem, const Layout &layout = {}) {
+    const auto solve = [&](MPI_Comm comm) { return patched::solve(problem, comm); };
+    return with_residual_checked(problem, layout.empty() ? on_processes(solve)
+                                                         : on_endpoints(layout, solve));
+}
+
+// What rank 0 prints on stderr during `work`, for every rank to read.
+inline std::string messages_of(const std::function<void()> &work) {
     FILE *capture = tmpfile();
     const int original = dup(STDERR_FILENO);
     dup2(fileno(capture), STDERR_FILENO);
-    HYPRE_SetReport(1);
     work();
-    HYPRE_SetReport(0);
     dup2(original, STDERR_FILENO);
     close(original);
 
@@ -41,6 +56,14 @@ inline std::string report_of(const std::function<void()> &work) {
     REQUIRE(length >= 0);
     MPI_Bcast(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
     return text.substr(0, text.find('\0'));
+}
+
+inline std::string report_of(const std::function<void()> &work) {
+    return messages_of([&] {
+        HYPRE_SetReport(1);
+        work();
+        HYPRE_SetReport(0);
+    });
 }
 
 inline bool mentions(const std::string &text, const std::string &part) {

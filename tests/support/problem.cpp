@@ -39,6 +39,9 @@ void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &
 }
 
 std::vector<Index> Problem::offsets() const {
+    if (!stencil.empty()) {
+        return stencil;
+    }
     const Box all = neighbourhood(ndim);
     std::vector<Index> stored;
     all.for_each([&](const Index &offset) {
@@ -158,8 +161,8 @@ double Problem::rhs(const Index &cell) const {
         return rhs_scale * product;
     }
     // A singular system's must sum to zero.
-    return rhs_scale *
-           (noise(bounds.offset(cell)) - (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
+    return rhs_scale * (rhs_offset + noise(bounds.offset(cell)) -
+                        (shift > 0 ? 0.4 : noise(bounds.offset(cell) + 1)));
 }
 double Problem::true_residual(const std::vector<double> &x) const {
     double r_squared = 0;

@@ -66,7 +66,8 @@ struct Problem {
     std::vector<Box> boxes;
     std::vector<int> owners;
 
-    int reach = 1; // how many axes a stencil entry may move along at once
+    std::vector<Index> stencil; // if not empty, it replaces the one that `reach` gives
+    int reach = 1;              // how many axes a stencil entry may move along at once
     bool symmetric = true;
     ConstantEntries constant = ConstantEntries::none;
     std::array<double, 3> strength{1, 1, 1};
@@ -75,6 +76,7 @@ struct Problem {
     bool self_coupled = false; // across a period of one cell, as Uintah writes it
     int solid_one_in = 0;      // the share of 2 x 2 x 2 blocks whose rows are the identity's
     bool rhs_in_range = false; // b = A y, which any singular matrix can reach
+    double rhs_offset = 0;     // added to every value of b
     Jumps jumps = Jumps::none;
     double jump = 1;
     RowScale row_scale = RowScale::none; // needs full storage
@@ -133,6 +135,10 @@ private:
 
     std::vector<bool> in_grid_;
 };
+
+inline bool uses(const Problem &problem, Method method) {
+    return problem.solver == method || problem.preconditioner == method;
+}
 
 // Cuts a box at random, `depth` times over, so that the parts do not line up.
 void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &boxes);

@@ -15,7 +15,7 @@ OwnSolver view(const char *name, void *untyped, hypre_EPSolverCall set_up,
     Data &data = *static_cast<Data *>(untyped);
     return {name,         untyped,       set_up,          solve,           data.stand_in,
             data.tol,     data.max_iter, data.rel_change, data.zero_guess, data.num_iterations,
-            data.logging, data.norms,    data.rel_norms};
+            data.logging, data.norms,    data.rel_norms,  data.result};
 }
 
 HYPRE_Int set_up_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b,

@@ -26,6 +26,7 @@ struct OwnSolver {
     HYPRE_Int &logging;
     HYPRE_Real *&norms;
     HYPRE_Real *&rel_norms;
+    hypre_StructResult &result;
 };
 
 } // namespace hypre_ep

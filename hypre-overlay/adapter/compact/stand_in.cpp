@@ -2,6 +2,7 @@
 #include "ep/adapter/compact/stand_in.hpp"
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
+#include "ep/adapter/result.hpp"
 #include "ep/kernels/reduction.hpp"
 
 namespace hypre_ep {
@@ -9,38 +10,21 @@ namespace hypre_ep {
 StandIn::StandIn(const OwnSolver &own, Owned<BufferedCycle> cycle, hypre_StructMatrix *a)
     : own_(own), cycle_(std::move(cycle)) {
     matrix_.update(a);
-    allocate_log();
 }
 
 StandIn::~StandIn() {
-    free_log();
     own_.stand_in = nullptr;
 }
 
 StandIn *StandIn::behind(HYPRE_PtrToStructSolverFcn solve, void *data) {
     const auto of = [=](hypre_EPMultigrid kind) {
-        return static_cast<StandIn *>(OwnSolver::of(kind, data).stand_in);
+        const OwnSolver own = OwnSolver::of(kind, data);
+        return own.result.is_refused == 0 ? static_cast<StandIn *>(own.stand_in) : nullptr;
     };
     return solve == HYPRE_StructPFMGSolve        ? of(hypre_EP_PFMG)
            : solve == HYPRE_StructSMGSolve       ? of(hypre_EP_SMG)
            : solve == HYPRE_StructSparseMSGSolve ? of(hypre_EP_SPARSE_MSG)
                                                  : nullptr;
-}
-
-void StandIn::free_log() {
-    hypre_Free(std::exchange(own_.norms, nullptr), HYPRE_MEMORY_HOST);
-    hypre_Free(std::exchange(own_.rel_norms, nullptr), HYPRE_MEMORY_HOST);
-}
-
-// Callers may change the limit between solves.
-void StandIn::allocate_log() {
-    free_log();
-    if (own_.logging > 0) {
-        own_.norms =
-            hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
-        own_.rel_norms =
-            hypre_CTAlloc(HYPRE_Real, std::max<HYPRE_Int>(own_.max_iter, 1), HYPRE_MEMORY_HOST);
-    }
 }
 
 void StandIn::withdraw(const char *reason, const StructSystem &system) {
@@ -111,15 +95,12 @@ void StandIn::finish_with_own_solver(const CycleSolver::Outcome &outcome,
                                      const StructSystem &system) {
     const OwnSolver own = own_;
     const HYPRE_Int logged = own.logging > 0 ? outcome.cycles : 0;
-    Array<HYPRE_Real> log;
-    log.append(own.norms, logged);
-    log.append(own.rel_norms, logged);
     give_up(outcome.verdict, system);
 
     const HYPRE_Int zero_guess = std::exchange(own.zero_guess, 0);
     own.max_iter -= outcome.cycles;
-    own.norms = std::copy_n(log.data(), logged, own.norms);
-    own.rel_norms = std::copy_n(log.data() + logged, logged, own.rel_norms);
+    own.norms += logged;
+    own.rel_norms += logged;
     own.solve(own.data, system.a, system.b, system.x);
     own.norms -= logged;
     own.rel_norms -= logged;
@@ -132,8 +113,9 @@ bool StandIn::solve(const StructSystem &system) {
     if (!refresh(system)) {
         return false;
     }
-    allocate_log();
     own_.num_iterations = 0;
+    hypre_StructResultBegin(&own_.result, own_.tol > 0 && own_.max_iter > 0 ? 1 : 0, own_.logging,
+                            system.a, system.b, system.x);
     const Vector b = view_of(system.b);
     const Vector x = view_of(system.x);
     const Real b_squared =
@@ -142,8 +124,14 @@ bool StandIn::solve(const StructSystem &system) {
         give_up(RateMonitor::failed, system);
         return false;
     }
-    const Iteration wanted{own_.max_iter, own_.tol,   own_.zero_guess != 0, own_.rel_change != 0,
-                           b_squared,     own_.norms, own_.rel_norms};
+    const Iteration wanted{own_.max_iter,
+                           own_.tol,
+                           own_.zero_guess != 0,
+                           own_.rel_change != 0,
+                           b_squared,
+                           own_.logging > 0 ? own_.norms : nullptr,
+                           own_.rel_norms,
+                           &own_.result.rel_norm};
     if (wanted.max_cycles <= 0 || (wanted.tolerance > 0 && b_squared == 0)) {
         if (wanted.max_cycles > 0 || wanted.zero_guess) {
             hypre_StructVectorSetConstantValues(system.x, 0);
@@ -162,6 +150,8 @@ bool StandIn::solve(const StructSystem &system) {
         own_.num_iterations = outcome.cycles;
         if (outcome.verdict != RateMonitor::good) {
             finish_with_own_solver(outcome, system);
+        } else {
+            hypre_StructResultSet(&own_.result, own_.result.rel_norm);
         }
         return true;
     }
@@ -174,13 +164,16 @@ bool StandIn::solve(const StructSystem &system) {
             return false;
         }
     }
-    if (wanted.max_cycles == 1 && wanted.zero_guess && wanted.norms == nullptr) {
+    if (wanted.max_cycles == 1 && wanted.zero_guess &&
+        (wanted.norms == nullptr || !(wanted.tolerance > 0))) {
         cycle_->apply(b, x, b_squared);
+        own_.result.rel_norm = 1; // before the cycle, as stock's is
         own_.num_iterations = 1;
     } else {
         own_.num_iterations =
             with_solver(system, [&](CycleSolver &solver) { return solver.repeat(b, x, wanted); });
     }
+    finish_result(own_.result, wanted, own_.num_iterations, system.a, system.x);
     return true;
 }
 

@@ -44,8 +44,6 @@ private:
     bool refresh(const StructSystem &system);
     void withdraw(const char *reason, const StructSystem &system);
     void finish_with_own_solver(const CycleSolver::Outcome &outcome, const StructSystem &system);
-    void allocate_log();
-    void free_log();
     template <class Work>
     auto with_solver(const StructSystem &system, const Work &work);
 

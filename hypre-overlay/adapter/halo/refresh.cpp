@@ -43,7 +43,7 @@ void report_if_not_fused(MPI_Comm comm, const char *call) {
     if (settings().compact_cycle && strstr(call, "SparseMSG") != nullptr) {
         return;
     }
-    for (const char *solver : {"CycRed", "FlexGMRES", "Jacobi", "LGMRES", "SparseMSG"}) {
+    for (const char *solver : {"CycRed", "SparseMSG"}) {
         if (strncmp(call + strlen("HYPRE_Struct"), solver, strlen(solver)) == 0) {
             report_once(comm, "%s: no fast path; it runs stock's code, with faster loops and halos",
                         solver);

@@ -16,6 +16,11 @@ struct IluSolver {
         if (!factored.update(a)) {
             return true;
         }
+        if (!hypre_StructMatrixHasData(a)) {
+            factored = {};
+            raise_error("BlockILU: the matrix's Initialize has failed or was not called");
+            return false;
+        }
         const Matrix matrix = view_of(a);
         if (!values_can_fuse || matrix.is_constant || !matrix.on_host ||
             !matrix.stencil.is_near()) {

@@ -33,8 +33,11 @@ private:
 };
 
 struct CbcgSolver : Cbcg {
-    void set_up_for(hypre_StructMatrix *a, hypre_StructVector *x) {
+    void set_up_for(hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
         discard_set_up();
+        if (hypre_StructRefuseSystem(a, b, x) != 0) {
+            return;
+        }
         if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 || !view_of(a).on_host) {
             raise_error(
                 "CBCG needs float or double values on the host, in at most three dimensions");
@@ -93,14 +96,17 @@ HYPRE_Int HYPRE_StructCBCGDestroy(HYPRE_StructSolver solver) {
 }
 
 HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
-                                HYPRE_StructVector /*b*/, HYPRE_StructVector x) {
+                                HYPRE_StructVector b, HYPRE_StructVector x) {
     hypre_EPHoldMatrix(A);
-    cbcg(solver).set_up_for(A, x);
+    cbcg(solver).set_up_for(A, b, x);
     return hypre_EPReleaseMatrix(A, __func__);
 }
 
 HYPRE_Int HYPRE_StructCBCGSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
+    if (hypre_StructKrylovRefuse(A, b, x, &cbcg(solver).relative_residual) != 0) {
+        return hypre_error_flag;
+    }
     hypre_EPHoldMatrix(A);
     cbcg(solver).with_system(
         A, [=](const Cbcg::System &system) { cbcg(solver).solve(system, view_of(b), view_of(x)); });

@@ -80,6 +80,23 @@ bool gives_up(hypre_EPPCG &fused, HYPRE_Real gamma, HYPRE_Real b_dot_b, HYPRE_Re
     return true;
 }
 
+// Collective. The compact cycle's solves are so short that one more product would show. The updated
+// residual drifts by the rounding of A x, and x grows steadily while that cycle converges well.
+bool has_not_drifted(const hypre_EPPCG &fused, const Vector &x, HYPRE_Real limit) {
+    const auto *stand_in = static_cast<StandIn *>(fused.stand_in);
+    if (stand_in == nullptr || static_cast<hypre_PCGData *>(fused.pcg_data)->two_norm == 0 ||
+        !(fused.norms.r_dot_r <= limit / 4)) {
+        return false;
+    }
+    constexpr double margin = 100; // for a row's entries, and the partial sums of its product
+    const double x_squared =
+        sum_over_ranks(static_cast<Real>(fused.guess_share) + host_passes.inner_product(x, x),
+                       hypre_StructMatrixComm(static_cast<hypre_StructMatrix *>(fused.matrix)));
+    return margin * std::numeric_limits<Real>::epsilon() * static_cast<double>(fused.iterations) *
+               stand_in->cycle().strongest_coupling() * std::sqrt(x_squared) <
+           std::sqrt(limit / 4);
+}
+
 const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
     if (const char *obstacle = obstacle_to_fusing(view_of(matrix), Constants::taken)) {
         return obstacle;
@@ -114,6 +131,9 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
 }
 
 HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
+    if (fused->stand_in != nullptr) {
+        fused->guess_share = host_passes.inner_product(vector(x), vector(x));
+    }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         steps.residual(vector(b), vector(x), vector(pcg.r));
     });
@@ -152,5 +172,14 @@ HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         const Real factor = std::exchange(fused->restarts, 0) != 0 ? 0 : static_cast<Real>(beta);
         steps.update_direction(vector(pcg.r), vector(pcg.s), factor, vector(pcg.p));
+    });
+}
+
+HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real limit,
+                                  HYPRE_Real *r_dot_r) {
+    return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
+        *r_dot_r = has_not_drifted(*fused, vector(x), limit)
+                       ? fused->norms.r_dot_r
+                       : steps.true_residual(vector(b), vector(x), vector(pcg.r));
     });
 }

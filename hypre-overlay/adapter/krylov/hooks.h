@@ -19,7 +19,8 @@ typedef struct {
     void *cycle;    /* the preconditioner's solver, if that is one of the overlay's cycles */
     void *stand_in; /* the same, if it is the compact cycle */
     HYPRE_Int iterations;
-    HYPRE_Int restarts; /* the preconditioner has changed since the last direction */
+    HYPRE_Int restarts;     /* the preconditioner has changed since the last direction */
+    HYPRE_Real guess_share; /* of <x, x> at the start, with the compact cycle */
     hypre_EPPCGNorms norms;
 } hypre_EPPCG;
 
@@ -44,6 +45,10 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
 
 /* p = s + beta p */
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta);
+
+/* <r, r> for r = b - A x. It may give the updated residual's, if both must be below `limit`. */
+HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real limit,
+                                  HYPRE_Real *r_dot_r);
 
 #ifdef __cplusplus
 }

@@ -27,10 +27,7 @@ void begin(hypre_EPKrylov &fused, const char *name, const Solver &solver, void *
     }
     auto *matrix = static_cast<hypre_StructMatrix *>(untyped_matrix);
     const MPI_Comm comm = hypre_StructMatrixComm(matrix);
-    if (const char *obstacle = agree_on_obstacle(
-            device::in_use() ? "the data is on a device"
-                             : obstacle_to_fusing(view_of(matrix), Constants::taken),
-            comm)) {
+    if (const char *obstacle = agree_on_host_obstacle(view_of(matrix))) {
         report_once(comm, "%s: stock loop: %s", name, obstacle);
         return;
     }
@@ -68,15 +65,6 @@ const hypre_BiCGSTABData &as_bicgstab(void *untyped) {
     return *static_cast<hypre_BiCGSTABData *>(untyped);
 }
 
-// out = y[0] p[0] + ... + y[count - 1] p[count - 1]
-void combine_basis(const hypre_GMRESData &gmres, HYPRE_Int count, const HYPRE_Real *y, void *out) {
-    Array<Term> terms;
-    for (HYPRE_Int j = 0; j < count; ++j) {
-        terms.push_back({static_cast<Real>(y[j]), vector(gmres.p[j])});
-    }
-    combine({terms.begin(), terms.end()}, vector(out));
-}
-
 } // namespace
 
 void hypre_EPGMRESBegin(hypre_EPKrylov *fused, void *gmres_data, void *A) {
@@ -85,6 +73,46 @@ void hypre_EPGMRESBegin(hypre_EPKrylov *fused, void *gmres_data, void *A) {
 
 void hypre_EPBiCGSTABBegin(hypre_EPKrylov *fused, void *bicgstab_data, void *A) {
     begin(*fused, "BiCGSTAB", as_bicgstab(bicgstab_data), A);
+}
+
+// A caller's own function may change the preconditioner between iterations.
+void hypre_EPFlexGMRESBegin(hypre_EPKrylov *fused, void *flexgmres_data, void *A) {
+    const auto &solver = *static_cast<hypre_FlexGMRESData *>(flexgmres_data);
+    *fused = {};
+    if (solver.functions->modify_pc == hypre_FlexGMRESModifyPCDefault) {
+        begin(*fused, "FlexGMRES", solver, A);
+    }
+}
+
+// It needs a linear M, which is what a cycle gives when it is called through its function.
+void hypre_EPLGMRESBegin(hypre_EPKrylov *fused, void *lgmres_data, void *A) {
+    begin(*fused, "LGMRES", *static_cast<hypre_LGMRESData *>(lgmres_data), A);
+    if (fused->is_rounded != 0) {
+        fused->cycle = nullptr;
+    }
+}
+
+void hypre_EPKrylovExpand(hypre_EPKrylov *fused, void **p, HYPRE_Int i, void *z, HYPRE_Real **hh) {
+    Array<Vector> basis;
+    for (HYPRE_Int j = 0; j <= i; ++j) {
+        basis.push_back(vector(p[j]));
+    }
+    Array<Real> column(i + 1);
+    with_steps(fused, [&](NonsymmetricSteps &steps) {
+        steps.precondition(basis[i - 1], 1, vector(z));
+        steps.expand(vector(z), basis.data(), i, column.data());
+    });
+    for (HYPRE_Int j = 0; j <= i; ++j) {
+        hh[j][i - 1] = column[j];
+    }
+}
+
+void hypre_EPKrylovCombine(void **p, HYPRE_Int count, const HYPRE_Real *y, void *out) {
+    Array<Term> terms;
+    for (HYPRE_Int j = 0; j < count; ++j) {
+        terms.push_back({static_cast<Real>(y[j]), vector(p[j])});
+    }
+    combine({terms.begin(), terms.end()}, vector(out));
 }
 
 HYPRE_Real hypre_EPKrylovResidual(hypre_EPKrylov *fused, void *b, void *x, void *r) {
@@ -103,19 +131,8 @@ void hypre_EPGMRESExpand(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, H
         fused->preconditioned = kept.release();
     }
     const auto *kept = static_cast<Workspace *>(fused->preconditioned);
-    const Vector z = kept != nullptr ? kept->vectors()[i - 1] : vector(gmres.r);
-    Array<Vector> basis;
-    for (HYPRE_Int j = 0; j <= i; ++j) {
-        basis.push_back(vector(gmres.p[j]));
-    }
-    Array<Real> column(i + 1);
-    with_steps(fused, [&](NonsymmetricSteps &steps) {
-        steps.precondition(basis[i - 1], 1, z);
-        steps.expand(z, basis.data(), i, column.data());
-    });
-    for (HYPRE_Int j = 0; j <= i; ++j) {
-        hh[j][i - 1] = column[j];
-    }
+    hypre_EPKrylovExpand(fused, gmres.p, i,
+                         kept != nullptr ? kept->vectors()[i - 1].handle : gmres.r, hh);
 }
 
 void hypre_EPGMRESUpdate(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, const HYPRE_Real *y,
@@ -128,7 +145,7 @@ void hypre_EPGMRESUpdate(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, c
             terms.push_back({static_cast<Real>(y[j]), kept->vectors()[j]});
         }
     } else {
-        combine_basis(gmres, i, y, gmres.w);
+        hypre_EPKrylovCombine(gmres.p, i, y, gmres.w);
         with_steps(fused, [&](NonsymmetricSteps &steps) {
             steps.precondition(vector(gmres.w), 0, vector(gmres.r));
         });
@@ -138,7 +155,7 @@ void hypre_EPGMRESUpdate(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, c
 }
 
 void hypre_EPGMRESRestart(void *gmres_data, HYPRE_Int i, const HYPRE_Real *y) {
-    combine_basis(as_gmres(gmres_data), i + 1, y, as_gmres(gmres_data).p[0]);
+    hypre_EPKrylovCombine(as_gmres(gmres_data).p, i + 1, y, as_gmres(gmres_data).p[0]);
 }
 
 void hypre_EPGMRESEnd(hypre_EPKrylov *fused) {

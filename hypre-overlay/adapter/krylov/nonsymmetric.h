@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
 /*
- * What hypre_GMRESSolve and hypre_BiCGSTABSolve call. Their own loops still make every decision and
- * do the logging. All calls are collective, and only Begin and End are for a Solve that is not
- * fused.
+ * What the Solve of GMRES, FlexGMRES, LGMRES and BiCGSTAB calls. Their own loops still make every
+ * decision and do the logging. All calls are collective, and only Begin and End are for a Solve
+ * that is not fused.
  */
 #ifndef HYPRE_EP_KRYLOV_NONSYMMETRIC_H
 #define HYPRE_EP_KRYLOV_NONSYMMETRIC_H
@@ -25,12 +25,20 @@ typedef struct {
 } hypre_EPKrylov;
 
 void hypre_EPGMRESBegin(hypre_EPKrylov *fused, void *gmres_data, void *A);
+void hypre_EPFlexGMRESBegin(hypre_EPKrylov *fused, void *flexgmres_data, void *A);
+void hypre_EPLGMRESBegin(hypre_EPKrylov *fused, void *lgmres_data, void *A);
 void hypre_EPBiCGSTABBegin(hypre_EPKrylov *fused, void *bicgstab_data, void *A);
 
 /* r = b - A x. Returns |r|. */
 HYPRE_Real hypre_EPKrylovResidual(hypre_EPKrylov *fused, void *b, void *x, void *r);
 
-/* p[i] = A M p[i - 1], made orthonormal to the p before it. Fills column i - 1 of hh. */
+/* z = M p[i - 1] and p[i] = A z, made orthonormal to the p before it. Fills column i - 1 of hh. */
+void hypre_EPKrylovExpand(hypre_EPKrylov *fused, void **p, HYPRE_Int i, void *z, HYPRE_Real **hh);
+
+/* out = y[0] p[0] + ... + y[count - 1] p[count - 1] */
+void hypre_EPKrylovCombine(void **p, HYPRE_Int count, const HYPRE_Real *y, void *out);
+
+/* Expand, with a z of its own choice. */
 void hypre_EPGMRESExpand(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, HYPRE_Real **hh);
 
 /* x += M (y[0] p[0] + ... + y[i - 1] p[i - 1]) */

@@ -18,8 +18,8 @@ public:
             solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr
                 ? PfmgSolver::of(data)
                 : nullptr;
-        return solver != nullptr && solver->iteration().is_preconditioner() &&
-                       solver->refresh(a, true)
+        return solver != nullptr && solver->data.result.is_refused == 0 &&
+                       solver->iteration().is_preconditioner() && solver->refresh(a, true)
                    ? solver
                    : nullptr;
     }

@@ -2,6 +2,7 @@
 #include "ep/adapter/pfmg/hooks.h"
 
 #include "ep/adapter/pfmg/solver.hpp"
+#include "ep/adapter/result.hpp"
 #include "ep/multigrid/choice.hpp"
 
 using namespace hypre_ep;
@@ -53,10 +54,12 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
     hypre_BeginTiming(data.time_index);
     Iteration iteration = solver->iteration();
     data.num_iterations = 0;
-    if (data.max_iter > 0 && data.tol > 0) {
+    const bool is_measured = data.max_iter > 0 && data.tol > 0;
+    hypre_StructResultBegin(&data.result, is_measured ? 1 : 0, data.logging, A, b, x);
+    if (is_measured) {
         iteration.b_squared = hypre_StructInnerProd(b, b);
     }
-    const bool b_is_zero = data.max_iter > 0 && data.tol > 0 && iteration.b_squared == 0;
+    const bool b_is_zero = is_measured && iteration.b_squared == 0;
     if (b_is_zero && iteration.norms != nullptr) {
         data.norms[0] = data.rel_norms[0] = 0;
     }
@@ -64,6 +67,7 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
         hypre_StructVectorSetConstantValues(x, 0);
     } else if (data.max_iter > 0) {
         data.num_iterations = solver->cycle->iterate(view_of(b), view_of(x), iteration);
+        finish_result(data.result, iteration, data.num_iterations, A, x);
     }
     hypre_EndTiming(data.time_index);
     return 1;

@@ -17,9 +17,14 @@ struct PfmgSolver {
 
     // The settings as they are now, but for the norm of b.
     Iteration iteration() const {
-        return {data.max_iter,        data.tol, data.zero_guess != 0,
-                data.rel_change != 0, 0,        data.logging > 0 ? data.norms : nullptr,
-                data.rel_norms};
+        return {data.max_iter,
+                data.tol,
+                data.zero_guess != 0,
+                data.rel_change != 0,
+                0,
+                data.logging > 0 ? data.norms : nullptr,
+                data.rel_norms,
+                &data.result.rel_norm};
     }
 
     // Collective; call it before each solve. Returns whether the cycle takes that one.

@@ -81,6 +81,9 @@ public:
 
     bool is_negative() const override { return factors_.scale < 0; }
     double contrast() const override { return factors_.contrast; }
+    double strongest_coupling() const override {
+        return factors_.strongest / std::abs(factors_.scale);
+    }
     bool has_weights() const override { return factors_.is_weighted; }
     Real weighted_dot(const Vector &x, const Vector &y) const override {
         return vectors_->weighted_dot(x, y);

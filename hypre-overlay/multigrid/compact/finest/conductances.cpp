@@ -202,6 +202,7 @@ Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &fac
     double range[] = {here.strongest, 1 / std::max(here.weakest, 1 / most_face)};
     double widest[2];
     hypre_MPI_Allreduce(range, widest, 2, hypre_MPI_DOUBLE, hypre_MPI_MAX, rows.layout.comm);
+    factors.strongest = widest[0];
     factors.contrast = std::clamp<double>(widest[0], 1 / most_face, most_face) * widest[1];
     Findings all;
     all.wrong_signs = totals[0];

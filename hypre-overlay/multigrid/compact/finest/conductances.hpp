@@ -16,8 +16,9 @@ struct RowFactors {
                      static_cast<size_t>(cells.size(1)) * (k - cells.lo[2])];
     }
 
-    Real scale = 1;      // a power of two, with A's sign
-    double contrast = 1; // S's strongest face over its weakest
+    Real scale = 1;       // a power of two, with A's sign
+    double strongest = 0; // of S's faces
+    double contrast = 1;  // that over the weakest
     bool is_weighted = false;
     Field<Real> weights; // D
     // One over the diagonal where a cell has no neighbours, and 0 elsewhere. Such rows may have any

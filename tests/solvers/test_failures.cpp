@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Some callers read only the error flag, and others only the residual.
+#include "tests/solvers/table.hpp"
+
+#include "ep/runtime/counters.hpp"
+
+#include <cmath>
+
+using patched::Solvers;
+using patched::System;
+
+namespace {
+
+// Solves, and then solves again after `change`.
+Outcome solve_twice(const Problem &problem, MPI_Comm comm,
+                    const std::function<void(const System &, const Solvers &)> &change) {
+    const System system(problem, comm);
+    const Solvers solvers(problem, comm);
+    solvers.set_up(system);
+    solvers.solve(system);
+    HYPRE_ClearAllErrors();
+    change(system, solvers);
+    return solvers.solve(system);
+}
+
+void check_honest(const Problem &problem, const Outcome &outcome) {
+    const double truth = problem.true_residual(outcome.values);
+    INFO("reported " << outcome.residual << ", true " << truth << ", error " << outcome.error);
+    if (truth <= 100 * problem.tolerance) {
+        CHECK(outcome.error == 0);
+        return;
+    }
+    CHECK(!(outcome.residual <= 100 * problem.tolerance));
+    CHECK((outcome.error != 0 ||
+           (is_stationary(problem) && outcome.iterations == problem.max_iterations)));
+}
+
+} // namespace
+
+TEST_CASE("an INF or a NaN in b sets the flag, and the residual is not finite", "[solvers]") {
+    const double value = GENERATE(NAN, INFINITY);
+    for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
+        const Outcome outcome = run([&](MPI_Comm comm) {
+            return solve_twice(problem, comm, [&](const System &system, const Solvers &) {
+                HYPRE_StructVectorSetValues(system.b, Index{3, 2, 6}.data(), value);
+            });
+        });
+        CHECK(outcome.error != 0);
+        CHECK(!std::isfinite(outcome.residual));
+    });
+}
+
+TEST_CASE("a NaN in b is noticed after fixed cycles, and by cyclic reduction", "[solvers]") {
+    Problem problem = small_problem();
+    problem.solver = GENERATE(Method::pfmg, Method::smg, Method::sparse_msg, Method::jacobi,
+                              Method::cyclic_reduction);
+    problem.preconditioner = Method::none;
+    problem.tolerance = 0;
+    problem.max_iterations = 3;
+    HYPRE_SetCycle(GENERATE("stock", "compact"));
+    INFO(problem.describe());
+    const Outcome outcome = on_processes([&](MPI_Comm comm) {
+        return solve_twice(problem, comm, [&](const System &system, const Solvers &) {
+            HYPRE_StructVectorSetValues(system.b, Index{3, 2, 6}.data(), NAN);
+        });
+    });
+    CHECK(outcome.error != 0);
+    CHECK((problem.solver == Method::cyclic_reduction || std::isnan(outcome.residual)));
+}
+
+TEST_CASE("a row of zeros is a failure", "[solvers]") {
+    Problem given = small_problem();
+    given.symmetric = false;
+    given.max_iterations = 20;
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        const Outcome outcome = run([&](MPI_Comm comm) {
+            const System system(problem, comm);
+            std::array<int, 7> entries{0, 1, 2, 3, 4, 5, 6};
+            std::array<double, 7> zeros{};
+            HYPRE_StructMatrixSetValues(system.a, Index{3, 2, 6}.data(), 7, entries.data(),
+                                        zeros.data());
+            const Solvers solvers(problem, comm);
+            solvers.set_up(system);
+            return solvers.solve(system);
+        });
+        CHECK(outcome.error != 0);
+        // Block ILU replaces a zero pivot, so its solve merely does not converge.
+        CHECK((uses(problem, Method::ilu) ? !(outcome.residual < 1e-3)
+                                          : !std::isfinite(outcome.residual)));
+    });
+}
+
+TEST_CASE("a singular system with no solution never looks solved", "[solvers]") {
+    Problem given = small_problem();
+    given.shift = 0;
+    given.rhs_offset = 0.3;
+    given.max_iterations = 40;
+    given.two_norm = GENERATE(true, false);
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        if (problem.two_norm || problem.solver == Method::pcg) {
+            check_honest(problem,
+                         run([&](MPI_Comm comm) { return patched::solve(problem, comm); }));
+        }
+    });
+}
+
+TEST_CASE("a tolerance below rounding is still met by PCG's updated residual", "[solvers]") {
+    Problem given = small_problem();
+    given.tolerance = 1e-18;
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        if (problem.solver == Method::pcg) {
+            const Outcome outcome =
+                run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+            CHECK(outcome.error == 0);
+            CHECK(outcome.residual < problem.tolerance);
+            CHECK(problem.true_residual(outcome.values) < 1e-13);
+        }
+    });
+}
+
+TEST_CASE("a negative definite matrix gives a solution or an error", "[solvers]") {
+    Problem given = small_problem();
+    given.matrix_scale = -1;
+    given.two_norm = GENERATE(true, false);
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        const Outcome outcome = run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+        if (outcome.error == 0) {
+            CHECK(problem.true_residual(outcome.values) < 2 * problem.tolerance);
+        } else if (problem.solver != Method::hybrid || problem.two_norm) {
+            check_honest(problem, outcome);
+        } else {
+            CHECK(std::isnan(outcome.residual));
+        }
+    });
+}
+
+TEST_CASE("fixed cycles set no flag, and report their true residual", "[solvers]") {
+    Problem given = small_problem();
+    given.tolerance = 0;
+    given.max_iterations = GENERATE(0, 1, 3);
+    given.zero_guess = GENERATE(true, false);
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        if (is_stationary(problem)) {
+            const Outcome outcome =
+                run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+            CHECK(outcome.error == 0);
+            CHECK(outcome.iterations == problem.max_iterations);
+            const double truth = problem.true_residual(outcome.values);
+            CHECK(std::abs(outcome.residual - truth) < 1e-6 * truth + 1e-14);
+        }
+    });
+}
+
+TEST_CASE("cycles that run out short of a tolerance set no flag", "[solvers]") {
+    Problem given = small_problem();
+    given.tolerance = 1e-14;
+    given.max_iterations = 2;
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        const Outcome outcome = run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+        CHECK((outcome.error == 0) == is_stationary(problem));
+        CHECK(outcome.residual > problem.true_residual(outcome.values) / 2);
+    });
+}
+
+TEST_CASE("the residual of one cycle is not computed until it is asked for", "[solvers]") {
+    Problem problem = small_problem();
+    problem.solver = Method::pfmg;
+    problem.preconditioner = Method::none;
+    problem.tolerance = 0;
+    problem.max_iterations = 1;
+    HYPRE_SetCycle(GENERATE("stock", "compact"));
+    const System system(problem, MPI_COMM_SELF);
+    const Solvers solvers(problem, MPI_COMM_SELF);
+    solvers.set_up(system);
+    solvers.solve(system);
+    const auto loops_with = [&](int logging) {
+        HYPRE_StructPFMGSetLogging(solvers.outer.handle, logging);
+        const long long before = hypre_ep::counters.loops;
+        HYPRE_StructPFMGSolve(solvers.outer.handle, system.a, system.b, system.x);
+        return hypre_ep::counters.loops - before;
+    };
+    CHECK(loops_with(1) == loops_with(0));
+}
+
+TEST_CASE("a zero b gives x = 0 at once, whatever was solved before", "[solvers]") {
+    for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
+        const Outcome outcome = run([&](MPI_Comm comm) {
+            return solve_twice(problem, comm, [&](const System &system, const Solvers &) {
+                HYPRE_StructVectorSetConstantValues(system.b, 0);
+            });
+        });
+        CHECK(outcome.error == 0);
+        CHECK(outcome.iterations == 0);
+        CHECK(outcome.residual == 0);
+        CHECK(outcome.values == std::vector<double>(outcome.values.size()));
+    });
+}
