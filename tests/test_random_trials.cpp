@@ -94,9 +94,7 @@ bool is_honest(const Problem &problem, const Outcome &outcome) {
 bool mends_stock(const Problem &problem, const Outcome &expected, const Outcome &actual) {
     const bool is_finite = std::isfinite(problem.true_residual(expected.values));
     const bool breaks_down = expected.error != 0 && expected.iterations < problem.max_iterations;
-    const bool has_levels = uses(problem, Method::pfmg) || uses(problem, Method::smg) ||
-                            uses(problem, Method::sparse_msg);
-    return !is_finite || (problem.shift == 0 && has_levels && breaks_down &&
+    return !is_finite || (problem.shift == 0 && has_multigrid(problem) && breaks_down &&
                           std::isfinite(problem.true_residual(actual.values)));
 }
 

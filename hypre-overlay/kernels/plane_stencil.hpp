@@ -73,7 +73,7 @@ private:
 
     struct EveryCell {
         template <class B>
-        [[gnu::always_inline]] static const B &pick(const B &block) {
+        [[gnu::always_inline]] static B pick(B block) {
             return block;
         }
     };
@@ -82,7 +82,7 @@ private:
     template <class B, class Chosen>
     struct Cell {
         using Block = B;
-        using Values = std::decay_t<decltype(Chosen::pick(B()))>;
+        using Values = decltype(Chosen::pick(B()));
 
         Values neighbours;
         Values x;

@@ -14,20 +14,6 @@ def test_a_cycle_on_64_ranks_takes_a_third_of_stocks_rounds(per_iteration):
     assert (stock[0]["reductions"], patched[0]["reductions"]) == (3, 2)
 
 
-def test_a_call_of_a_single_precision_cycle_makes_no_more_reductions_than_a_double_one(counted):
-    one_cycle = "--cells 16,16,16 --patches auto --solver pfmg --maxiterations 1 --tolerance 0"
-    arguments = [*one_cycle.split(), "--guess", "zero", "--setupFrequency", 0]
-
-    def in_four_calls(precision):
-        fewer, more = (
-            counted(*arguments, "--precision", precision, "--timesteps", steps, processes=2)[1][0]
-            for steps in (1, 5)
-        )
-        return more["reductions"] - fewer["reductions"]
-
-    assert in_four_calls("single") == in_four_calls("double")
-
-
 @pytest.mark.parametrize(("preconditioner", "side"), [("diagonal", 64), ("ilu", 96)])
 def test_cbcg_makes_a_tenth_of_pcgs_reductions_on_the_bubble(counted, preconditioner, side):
     problem = f"--cells {side},{side},{side} --patches auto --problem bubble --tolerance 1e-8"

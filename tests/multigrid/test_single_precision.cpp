@@ -182,3 +182,34 @@ TEST_CASE("a solver that goes back to double precision has its operators' every 
                    "back to double"));
     CHECK((values == two_cycles_after_setup_in("double")));
 }
+
+namespace {
+thread_local int reductions = 0;
+} // namespace
+
+// Through MPI's profiling interface, this sees all of the program's calls.
+extern "C" int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op,
+                             MPI_Comm comm) {
+    ++reductions;
+    return PMPI_Allreduce(in, out, count, type, op, comm);
+}
+
+TEST_CASE("a single-precision cycle under the caller's own loop makes no reduction") {
+    Problem problem = cube_problem(16);
+    problem.solver = Method::pfmg;
+    problem.tolerance = 0;
+    problem.max_iterations = 1;
+    HYPRE_SetPrecision("single");
+    const patched::System system(problem, MPI_COMM_WORLD);
+    const patched::Solvers solvers(problem, MPI_COMM_WORLD);
+    const std::string report = report_of([&] {
+        solvers.set_up(system);
+        solvers.solve(system);
+        const int before = reductions;
+        HYPRE_StructPFMGSolve(solvers.outer.handle, system.a, system.b, system.x);
+        CHECK(reductions == before);
+    });
+    CHECK(reductions > 0);
+    CHECK(mentions(report, "in single precision"));
+    CHECK(!mentions(report, "double precision"));
+}

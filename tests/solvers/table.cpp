@@ -28,8 +28,7 @@ std::vector<Trial> ways_to_run(const Problem &problem) {
         ways.push_back({problem, {}, {2}});
         ways.back().switches.single = true;
     }
-    if (uses(problem, Method::pfmg) || uses(problem, Method::smg) ||
-        uses(problem, Method::sparse_msg)) {
+    if (has_multigrid(problem)) {
         ways.push_back({problem, {}, is_stationary(problem) ? Layout{2} : Layout()});
         ways.back().switches.cycle = "compact";
     }

@@ -90,6 +90,25 @@ TEST_CASE("a row of zeros is a failure", "[solvers]") {
     });
 }
 
+TEST_CASE("a singular system converges as fast as one with a tiny mass term", "[solvers]") {
+    Problem given = small_problem({8, 3, 24});
+    given.strength = {8.0 / (3 * 24), 3.0 / (8 * 24), GENERATE(0.0, 24.0 / (8 * 3))};
+    given.uniform = given.rhs_in_range = true;
+    given.shift = 0;
+    given.tolerance = 1e-10;
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        if (!has_multigrid(problem)) {
+            return;
+        }
+        Problem regular = problem;
+        regular.shift = 1e-5;
+        const Outcome nearby = run([&](MPI_Comm comm) { return patched::solve(regular, comm); });
+        const Outcome outcome = run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
+        CHECK(problem.true_residual(outcome.values) < 2 * problem.tolerance);
+        CHECK(outcome.iterations <= nearby.iterations * 5 / 4 + problem.steps);
+    });
+}
+
 TEST_CASE("a singular system with no solution never looks solved", "[solvers]") {
     Problem given = small_problem();
     given.shift = 0;

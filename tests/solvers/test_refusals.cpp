@@ -21,14 +21,16 @@ std::vector<Index> star(int reach) {
     return offsets;
 }
 
-// Hybrid does its set-up in Solve.
+// Hybrid and DiagScale do nothing in Setup.
 void check_refusal(const Problem &problem, const Run &run, const std::string &cause) {
     Outcome outcome;
     const std::string messages = messages_of([&] {
         outcome = run([&](MPI_Comm comm) {
             const System system(problem, comm);
             const Solvers solvers(problem, comm);
-            const bool is_refused = solvers.set_up(system) != 0 || problem.solver == Method::hybrid;
+            const bool is_refused = solvers.set_up(system) != 0 ||
+                                    problem.solver == Method::hybrid ||
+                                    mentions(cause, "DiagScale");
             HYPRE_ClearAllErrors();
             Outcome own = solvers.solve(system);
             own.error = is_refused && own.error != 0 ? 0 : 1;
@@ -39,11 +41,6 @@ void check_refusal(const Problem &problem, const Run &run, const std::string &ca
     CHECK(outcome.error == 0);
     CHECK(mentions(messages, cause));
     CHECK((problem.solver == Method::cyclic_reduction || !(outcome.residual <= 1e-3)));
-}
-
-bool has_multigrid(const Problem &problem) {
-    return uses(problem, Method::pfmg) || uses(problem, Method::smg) ||
-           uses(problem, Method::sparse_msg);
 }
 
 } // namespace
@@ -73,6 +70,20 @@ TEST_CASE("multigrid refuses the stencils that it does not know", "[solvers]") {
     });
 }
 
+TEST_CASE("SMG takes a plane's or a line's stencil on a grid of one", "[solvers]") {
+    Problem problem = small_problem();
+    problem.symmetric = false;
+    problem.solver = Method::smg;
+    problem.stencil = {{0, 0, 0}, {-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}};
+    const int rows = GENERATE(1, 6);
+    problem.stencil.resize(rows == 1 ? 3 : 5);
+    problem.boxes = {problem.bounds = {{0, 0, 0}, {6, rows - 1, 0}}};
+    problem.mark_cells();
+    const Outcome outcome = patched::solve(problem, MPI_COMM_SELF);
+    CHECK(outcome.error == 0);
+    CHECK(problem.true_residual(outcome.values) < problem.tolerance);
+}
+
 TEST_CASE("each solver names what else it cannot take", "[solvers]") {
     struct Case {
         Method solver;
@@ -94,7 +105,8 @@ TEST_CASE("each solver names what else it cannot take", "[solvers]") {
           Case{Method::sparse_msg, constant, "SparseMSG cannot take constant"},
           Case{Method::cyclic_reduction, couplings, "reduction cannot take constant"},
           Case{Method::pcg, constant, "DiagScale needs"}, Case{Method::pfmg, corners, "red-black"},
-          Case{Method::jacobi, no_centre, "center"}, Case{Method::gmres, no_centre, "center"},
+          Case{Method::jacobi, no_centre, "center"},
+          Case{Method::gmres, no_centre, "DiagScale needs"},
           Case{Method::cyclic_reduction, no_centre, "center"},
           Case{Method::pfmg, one_axis, "PFMG needs"}, Case{Method::smg, one_axis, "SMG needs"}}) {
         Problem problem = small_problem();

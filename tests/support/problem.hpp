@@ -140,6 +140,11 @@ inline bool uses(const Problem &problem, Method method) {
     return problem.solver == method || problem.preconditioner == method;
 }
 
+inline bool has_multigrid(const Problem &problem) {
+    return uses(problem, Method::pfmg) || uses(problem, Method::smg) ||
+           uses(problem, Method::sparse_msg);
+}
+
 // Cuts a box at random, `depth` times over, so that the parts do not line up.
 void cut(Random &random, const Box &box, int depth, int ndim, std::vector<Box> &boxes);
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "ep/multigrid/fused/hierarchy.hpp"
-#include "ep/multigrid/fused/pass_runner.hpp"
+#include "ep/multigrid/fused/passes/pass_runner.hpp"
 
 namespace hypre_ep {
 

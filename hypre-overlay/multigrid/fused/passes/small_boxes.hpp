@@ -4,7 +4,7 @@
 #pragma once
 
 #include "ep/loops/parallel_for.hpp"
-#include "ep/multigrid/fused/stages.hpp"
+#include "ep/multigrid/fused/passes/stages.hpp"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/counters.hpp"
 

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "ep/loops/parallel_for.hpp"
-#include "ep/multigrid/fused/schedule.hpp"
-#include "ep/multigrid/fused/small_boxes.hpp"
-#include "ep/multigrid/fused/transfers.hpp"
-#include "ep/multigrid/fused/wavefront.hpp"
+#include "ep/multigrid/fused/passes/schedule.hpp"
+#include "ep/multigrid/fused/passes/small_boxes.hpp"
+#include "ep/multigrid/fused/passes/transfers.hpp"
+#include "ep/multigrid/fused/passes/wavefront.hpp"
 
 namespace hypre_ep {
 

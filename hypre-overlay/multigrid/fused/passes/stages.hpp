@@ -2,7 +2,7 @@
 // What each stage of a pass computes on one box, wherever its caller keeps the values.
 #pragma once
 
-#include "ep/multigrid/fused/pass.hpp"
+#include "ep/multigrid/fused/passes/pass.hpp"
 
 namespace hypre_ep {
 

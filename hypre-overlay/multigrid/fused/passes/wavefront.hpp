@@ -5,7 +5,7 @@
 // It does not communicate, and parts are independent.
 #pragma once
 
-#include "ep/multigrid/fused/stages.hpp"
+#include "ep/multigrid/fused/passes/stages.hpp"
 
 namespace hypre_ep {
 
