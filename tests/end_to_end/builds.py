@@ -77,7 +77,7 @@ class Build:
                 ROOT / "tests" / folder for folder in ("device", "endpoints", "solvers", "support")
             ]
             sources = [source for folder in folders for source in folder.glob("*.cpp")]
-            wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=madvise"
+            wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
             options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]
             return self.link(name, sources, options=options)
         if name == "slabs":
