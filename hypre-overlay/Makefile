@@ -16,16 +16,17 @@ C_COMPILE_FLAGS =\
 include compiler.mk
 
 # A part is a folder, with those inside it. The archive knows its members by name alone, so the
-# names carry the folders.
+# names carry the folders. They tell kernels apart too, or a file that became one would still be
+# asked for by its old list of dependencies.
 SOURCES := $(sort $(shell find ${HYPRE_EP_PARTS} -name '*.cpp' -o -name '*.cu'))
-object_of = ep_$(subst /,_,$(basename $(1))).o
+object_of = ep_$(subst /,_,$(basename $(1:.cu=_cu))).o
 OBJS = $(foreach source,${SOURCES},$(call object_of,${source}))
 
 # Kernels are plain C++ in a build without CUDA.
 EP_COMPILE_KERNELS = ${EP_COMPILE}
 ifneq (${HYPRE_CUDA_LIBS},)
 EP_COMPILE_KERNELS = ${CUCC} $(subst -std=c++14,-std=c++17,$(subst -std=c++11,-std=c++17,${CUFLAGS}))\
- -DHYPRE_WITHOUT_THRUST -MMD -MP
+ --expt-relaxed-constexpr -DHYPRE_WITHOUT_THRUST -MMD -MP
 endif
 
 .PHONY: all install clean distclean

@@ -44,7 +44,8 @@ set_target_properties(${PROJECT_NAME} PROPERTIES CXX_STANDARD 17)
 # Kernels are plain C++ in a build without CUDA.
 if (HYPRE_USING_CUDA)
   set_target_properties(${PROJECT_NAME} PROPERTIES CUDA_STANDARD 17)
-  set_source_files_properties(${ep_kernels} PROPERTIES COMPILE_DEFINITIONS HYPRE_WITHOUT_THRUST)
+  set_source_files_properties(${ep_kernels} PROPERTIES COMPILE_DEFINITIONS HYPRE_WITHOUT_THRUST
+    COMPILE_OPTIONS --expt-relaxed-constexpr)
 else ()
   set_source_files_properties(${ep_kernels} PROPERTIES
     LANGUAGE CXX COMPILE_OPTIONS "${ep_flags};-xc++")

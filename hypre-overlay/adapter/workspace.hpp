@@ -4,6 +4,7 @@
 
 #include "ep/adapter/grid/hooks.h"
 #include "ep/adapter/views.hpp"
+#include "ep/device/table.hpp"
 
 namespace hypre_ep {
 
@@ -27,7 +28,7 @@ public:
         constexpr size_t page = 4096 / sizeof(HYPRE_Complex);
         constexpr size_t stagger = 17 * cache_line / sizeof(HYPRE_Complex);
         const size_t pitch = (hypre_StructVectorDataSize(like) / page + 1) * page + stagger;
-        values_.assign_zeros(count * pitch);
+        values_.assign_zeros(count * pitch, device::in_use());
         for (size_t i = 0; i < count; ++i) {
             hypre_StructVector *vector = make_shell();
             hypre_StructVectorInitializeData(vector, values_.data() + i * pitch);
@@ -47,7 +48,7 @@ private:
     }
 
     Array<Vector> vectors_;
-    Array<HYPRE_Complex> values_;
+    device::Values<HYPRE_Complex> values_;
 };
 
 } // namespace hypre_ep

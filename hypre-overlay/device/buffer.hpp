@@ -9,10 +9,11 @@ namespace hypre_ep::device {
 
 class BufferPool;
 
-// The last borrower's copies may still be under way, so the host must wait before it touches one.
 class Buffer {
 public:
-    Buffer(Space space, size_t bytes);
+    // The last borrower's work on the device may still be queued, unless the buffer is `for_host`:
+    // the host and MPI may touch that at once.
+    Buffer(Space space, size_t bytes, bool for_host = false);
     Buffer(const Buffer &) = delete;
     Buffer &operator=(const Buffer &) = delete;
     ~Buffer();
@@ -26,11 +27,25 @@ public:
         Space space;
         size_t bytes;
         void *data;
+        long long returned; // its place among all that came back to the pool
     };
 
 private:
     Allocation block_;
     BufferPool *pool_ = nullptr;
 };
+
+// Returns when the device has done all that was queued.
+void wait();
+
+// The host may change `from` at once.
+void upload(const void *from, size_t bytes, void *to);
+
+// Waits.
+void download(const void *from, size_t bytes, void *to);
+
+// Device memory for the blocks of one sum. It begins with zeros, and lasts as long as the endpoint.
+constexpr size_t sum_scratch_bytes = size_t{1} << 19;
+void *sum_scratch();
 
 } // namespace hypre_ep::device

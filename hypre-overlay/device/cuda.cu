@@ -3,8 +3,8 @@
 
 #ifdef HYPRE_USING_CUDA
 
+#include "_hypre_utilities.hpp"
 #include "ep/device/gpu_aware_mpi.hpp"
-#include "ep/device/launch.hpp"
 #include "ep/runtime/messages.hpp"
 
 namespace hypre_ep::device {
@@ -37,6 +37,14 @@ bool answered(cudaError_t status) {
     return status == cudaSuccess;
 }
 
+// A graph is built node by node. While a stream is being captured, another thread of the
+// application would fail in cudaDeviceSynchronize, or on the default stream.
+struct GraphInProgress {
+    cudaGraph_t graph = nullptr;
+    cudaGraphNode_t last = nullptr;
+};
+__thread GraphInProgress *in_progress = nullptr;
+
 } // namespace
 
 bool in_use() {
@@ -56,7 +64,7 @@ void *allocate(Space space, size_t bytes) {
 }
 
 void release(Space space, void *data) {
-    wait();
+    synchronise();
     _hypre_Free(data, location_of(space));
 }
 
@@ -70,13 +78,55 @@ void clear(void *data, size_t bytes) {
     require(cudaMemsetAsync(data, 0, bytes, stream()), "clear memory");
 }
 
-void wait() {
+void synchronise() {
     require(cudaStreamSynchronize(stream()), "finish its work");
 }
 
-void launch_kernel(const void *kernel, int blocks, void **arguments) {
-    require(cudaLaunchKernel(kernel, dim3(blocks), dim3(block_threads), arguments, 0, stream()),
-            "launch a kernel");
+void launch_kernel(const void *kernel, int blocks, int threads, void **arguments) {
+    if (in_progress == nullptr) {
+        require(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, 0, stream()),
+                "launch a kernel");
+        return;
+    }
+    const cudaKernelNodeParams node{
+        const_cast<void *>(kernel), dim3(blocks), dim3(threads), 0, arguments, nullptr};
+    const cudaGraphNode_t before = in_progress->last;
+    require(cudaGraphAddKernelNode(&in_progress->last, in_progress->graph,
+                                   before != nullptr ? &before : nullptr, before != nullptr ? 1 : 0,
+                                   &node),
+            "add a kernel to a graph");
+}
+
+int count_resident_blocks(const void *kernel, int threads) {
+    int each = 0;
+    int processors = 0;
+    require(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+            "find a kernel's occupancy");
+    require(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, current()),
+            "count its multiprocessors");
+    return each * processors;
+}
+
+Graph *make_graph(void (*launches)(const void *), const void *data) {
+    GraphInProgress built;
+    require(cudaGraphCreate(&built.graph, 0), "create a graph");
+    in_progress = &built;
+    launches(data);
+    in_progress = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    require(cudaGraphInstantiateWithFlags(&ready, built.graph, 0), "instantiate a graph");
+    require(cudaGraphDestroy(built.graph), "destroy a graph");
+    return reinterpret_cast<Graph *>(ready);
+}
+
+void launch_graph(const Graph *graph) {
+    require(
+        cudaGraphLaunch(reinterpret_cast<cudaGraphExec_t>(const_cast<Graph *>(graph)), stream()),
+        "launch a graph");
+}
+
+void destroy_graph(Graph *graph) {
+    require(cudaGraphExecDestroy(reinterpret_cast<cudaGraphExec_t>(graph)), "destroy a graph");
 }
 
 bool holds(const void *buffer) {

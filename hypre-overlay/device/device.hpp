@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// All that the overlay asks of a GPU, besides a launch. cuda.cu answers in a CUDA build, and
-// emulation.cpp in any other. Work goes in order on the calling endpoint's stream.
+// All that the overlay asks of a GPU, besides the kernel in launch.hpp. cuda.cu answers in a CUDA
+// build, and emulation.cpp in any other. Work goes in order on the calling endpoint's stream.
 #pragma once
 
 #include "_hypre_utilities.h"
@@ -13,8 +13,10 @@
 // For code that kernels share with the host.
 #ifdef __CUDACC__
 #define HYPRE_EP_SHARED __host__ __device__
+#define HYPRE_EP_SIMD
 #else
 #define HYPRE_EP_SHARED
+#define HYPRE_EP_SIMD _Pragma("omp simd")
 #endif
 
 namespace hypre_ep::device {
@@ -38,7 +40,26 @@ void copy(const void *from, size_t bytes, void *to);
 
 void clear(void *data, size_t bytes);
 
-void wait();
+// For `wait`, which also tells the buffers.
+void synchronise();
+
+// Calls `launches(data)`, and makes a graph of its launches in place of running them. The data must
+// last as long as the graph.
+struct Graph;
+Graph *make_graph(void (*launches)(const void *), const void *data);
+void launch_graph(const Graph *graph);
+void destroy_graph(Graph *graph);
+
+// For launch.hpp.
+void launch_kernel(const void *kernel, int blocks, int threads, void **arguments);
+int count_resident_blocks(const void *kernel, int threads);
+
+// For the emulation: steps of this size from `first` reach every number below `count`.
+struct Shuffle {
+    int first;
+    int step;
+};
+Shuffle next_shuffle(int count);
 
 constexpr int no_device = -1;
 

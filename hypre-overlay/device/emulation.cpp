@@ -2,6 +2,18 @@
 // A device made of the host's memory, for HYPRE_EP_EMULATE_DEVICE.
 #include "ep/device/device.hpp"
 
+#include <numeric>
+
+hypre_ep::device::Shuffle hypre_ep::device::next_shuffle(int count) {
+    static __thread unsigned long long state = 0;
+    state = state * 6364136223846793005ULL + 1442695040888963407ULL;
+    auto step = static_cast<int>((state >> 20) % count + 1);
+    while (std::gcd(step, count) != 1) {
+        --step;
+    }
+    return {static_cast<int>((state >> 40) % count), step};
+}
+
 #ifndef HYPRE_USING_CUDA
 
 #include "ep/runtime/context.hpp"
@@ -41,7 +53,24 @@ void clear(void *data, size_t bytes) {
     memset(data, 0, bytes);
 }
 
-void wait() {}
+void synchronise() {}
+
+struct Graph {
+    void (*launches)(const void *);
+    const void *data;
+};
+
+Graph *make_graph(void (*launches)(const void *), const void *data) {
+    return make<Graph>(Graph{launches, data}).release();
+}
+
+void launch_graph(const Graph *graph) {
+    graph->launches(graph->data);
+}
+
+void destroy_graph(Graph *graph) {
+    const Owned<Graph> owner(graph);
+}
 
 } // namespace hypre_ep::device
 

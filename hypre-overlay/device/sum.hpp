@@ -1,40 +1,46 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// A sum over any number of launches. Each block adds to a slot of its own and the host adds the
-// slots in order, so it repeats bit for bit and needs no second kernel.
+// Numbers that kernels make and read.
 #pragma once
 
-#include "ep/device/buffer.hpp"
+#include "ep/device/program.hpp"
 
 namespace hypre_ep::device {
 
+// A total that any number of launches add to. Its type's zero must be all zero bits.
+template <class T>
 class Sum {
 public:
-    // About as many as a large GPU runs at once.
-    static constexpr int max_blocks = 1024;
+    Sum() { clear(place(), sizeof(T)); }
 
-    Sum() : on_device_(Space::device, bytes), on_host_(Space::pinned, bytes) {
-        clear(block_sums(), bytes);
-    }
-
-    HYPRE_Real *block_sums() const { return on_device_.as<HYPRE_Real>(); }
+    T *place() const { return buffer_.template as<T>(); }
 
     // Waits.
-    HYPRE_Real total() const {
-        auto *sums = on_host_.as<HYPRE_Real>();
-        copy(block_sums(), bytes, sums);
-        wait();
-        HYPRE_Real all = 0;
-        for (int block = 0; block < max_blocks; ++block) {
-            all += sums[block];
-        }
-        return all;
+    T total() const {
+        HYPRE_EP_ASSERT(Program::recording == nullptr);
+        T value{};
+        download(place(), sizeof value, &value);
+        return value;
     }
 
 private:
-    static constexpr size_t bytes = max_blocks * sizeof(HYPRE_Real);
+    Buffer buffer_{Space::device, sizeof(T)};
+};
 
-    Buffer on_device_;
-    Buffer on_host_;
+// Returns what `work(a place on the device)` adds there. Waits.
+template <class T, class Work>
+T sum_of(const Work &work) {
+    const Sum<T> sum;
+    work(sum.place());
+    return sum.total();
+}
+
+// A number that the host knows, or one that an earlier kernel leaves on the device.
+template <class T>
+struct Scalar {
+    T value = 0;
+    const T *place = nullptr;
+
+    HYPRE_EP_SHARED T operator()() const { return place != nullptr ? *place : value; }
 };
 
 } // namespace hypre_ep::device

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// An array on the device.
+// Arrays on the device.
 #pragma once
 
-#include "ep/device/device.hpp"
+#include "ep/device/buffer.hpp"
 #include "ep/runtime/memory.hpp"
 
 namespace hypre_ep::device {
@@ -13,40 +13,55 @@ public:
     Table() = default;
     Table(const Table &) = delete;
     Table &operator=(const Table &) = delete;
-    ~Table() { drop(); }
+    ~Table() { resize(0); }
 
-    void upload(const Array<T> &items) {
-        if (resize(static_cast<ptrdiff_t>(items.size()))) {
-            copy(items.data(), size_ * sizeof(T), items_);
-            wait();
+    void upload(const T *items, size_t count) {
+        resize(static_cast<ptrdiff_t>(count));
+        device::upload(items, count * sizeof(T), items_);
+    }
+    void upload(const Array<T> &items) { upload(items.data(), items.size()); }
+
+    void assign_zeros(ptrdiff_t size) {
+        resize(size);
+        if (size > 0) {
+            clear(items_, size_ * sizeof(T));
         }
     }
 
-    void assign_zeros(ptrdiff_t size) {
-        if (resize(size)) {
-            clear(items_, size_ * sizeof(T));
+    // The items have no values.
+    void resize(ptrdiff_t size) {
+        if (size == size_) {
+            return;
         }
+        if (items_ != nullptr) {
+            release(Space::device, items_);
+        }
+        size_ = size;
+        items_ = size > 0 ? static_cast<T *>(allocate(Space::device, size * sizeof(T))) : nullptr;
     }
 
     T *data() const { return items_; }
     ptrdiff_t size() const { return size_; }
 
 private:
-    bool resize(ptrdiff_t size) {
-        drop();
-        size_ = size;
-        items_ = size > 0 ? static_cast<T *>(allocate(Space::device, size * sizeof(T))) : nullptr;
-        return size > 0;
-    }
-
-    void drop() {
-        if (items_ != nullptr) {
-            release(Space::device, std::exchange(items_, nullptr));
-        }
-    }
-
     T *items_ = nullptr;
     ptrdiff_t size_ = 0;
+};
+
+// An array on the host or on the device.
+template <class T>
+class Values {
+public:
+    void assign_zeros(size_t size, bool on_device) {
+        on_host_.assign_zeros(on_device ? 0 : size);
+        on_device_.assign_zeros(on_device ? static_cast<ptrdiff_t>(size) : 0);
+    }
+
+    T *data() const { return on_host_.empty() ? on_device_.data() : on_host_.data(); }
+
+private:
+    Array<T> on_host_;
+    Table<T> on_device_;
 };
 
 } // namespace hypre_ep::device

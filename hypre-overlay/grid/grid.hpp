@@ -46,6 +46,19 @@ void for_each_box(const Boxes &boxes, const Visit &visit) {
     }
 }
 
+// Some of the cells of a box.
+struct BoxPart {
+    HYPRE_Int box;
+    Region cells;
+};
+
+template <class Visit>
+void for_each_box(const Array<BoxPart> &parts, const Visit &visit) {
+    for (const BoxPart &part : parts) {
+        visit(part.box, part.cells);
+    }
+}
+
 struct Grid {
     MPI_Comm comm{};
     HYPRE_Int period[3]{}; // 0 along an axis that is not periodic

@@ -24,17 +24,23 @@ HYPRE_EP_SHARED inline HYPRE_Int coarse_index(HYPRE_Int fine) {
     return fine >> 1;
 }
 
-// Both corners are inside.
+// Both corners are inside. Kernels may call what is constexpr.
 struct Region {
     HYPRE_Int lo[3];
     HYPRE_Int hi[3];
 
-    HYPRE_Int size(int axis) const { return std::max<HYPRE_Int>(0, hi[axis] - lo[axis] + 1); }
-    ptrdiff_t cells() const { return static_cast<ptrdiff_t>(size(0)) * size(1) * size(2); }
-    bool empty() const { return hi[0] < lo[0] || hi[1] < lo[1] || hi[2] < lo[2]; }
-    bool spans(int axis, HYPRE_Int index) const { return lo[axis] <= index && index <= hi[axis]; }
+    constexpr HYPRE_Int size(int axis) const {
+        return std::max<HYPRE_Int>(0, hi[axis] - lo[axis] + 1);
+    }
+    constexpr ptrdiff_t cells() const {
+        return static_cast<ptrdiff_t>(size(0)) * size(1) * size(2);
+    }
+    constexpr bool empty() const { return hi[0] < lo[0] || hi[1] < lo[1] || hi[2] < lo[2]; }
+    constexpr bool spans(int axis, HYPRE_Int index) const {
+        return lo[axis] <= index && index <= hi[axis];
+    }
 
-    Region intersection(const Region &other) const {
+    constexpr Region intersection(const Region &other) const {
         Region common{};
         for (int axis = 0; axis < 3; ++axis) {
             common.lo[axis] = std::max(lo[axis], other.lo[axis]);
@@ -52,7 +58,7 @@ struct Region {
         return both;
     }
 
-    Region grown(HYPRE_Int by) const {
+    constexpr Region grown(HYPRE_Int by) const {
         return {{lo[0] - by, lo[1] - by, lo[2] - by}, {hi[0] + by, hi[1] + by, hi[2] + by}};
     }
 
@@ -65,7 +71,7 @@ struct Region {
         return result;
     }
 
-    Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
+    constexpr Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
         Region changed = *this;
         changed.lo[axis] = first;
         changed.hi[axis] = last;

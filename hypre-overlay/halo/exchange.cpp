@@ -24,15 +24,11 @@ void Exchange::start(const ExchangePlan &plan, Transport &transport, HYPRE_Int t
         }
     };
 
-    if (transport.packs_before_receiving) {
-        transport.pack();
-    }
+    counters.exchanges += requests_.empty() ? 0 : 1;
     for (const Message &message : plan.receives) {
         post(message, false);
     }
-    if (!transport.packs_before_receiving) {
-        transport.pack();
-    }
+    transport.pack();
     if (!plan.sends.empty()) {
         const Phase phase(transport.sending_phase);
         for (const Message &message : plan.sends) {

@@ -27,7 +27,6 @@ public:
 
     void *buffer = nullptr;
     size_t value_size = 0;
-    bool packs_before_receiving = false;
     const char *sending_phase = "Halo start";
     const char *waiting_phase = "Halo finish";
 };

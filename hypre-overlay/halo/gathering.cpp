@@ -25,6 +25,14 @@ long long fan_in_for(long long ranks, long long most) {
 
 } // namespace
 
+int cells_to_gather() {
+    // A device computes this many times the host's cells while a message travels. The limit keeps a
+    // gathered level's values within a message's 32-bit length.
+    constexpr int device_factor = 32;
+    const int cells = settings().gather_cells;
+    return device::in_use() ? std::min(device_factor * cells, max_gather_cells) : cells;
+}
+
 void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages) {
     HYPRE_Int ranks = 1;
     hypre_MPI_Comm_size(comm, &ranks);
@@ -34,7 +42,7 @@ void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<Gatheri
     const size_t count = cells.size();
     Array<HYPRE_Real> here;
     here.append(cells.data(), count);
-    here.push_back(-static_cast<HYPRE_Real>(settings().gather_cells));
+    here.push_back(-static_cast<HYPRE_Real>(cells_to_gather()));
     here.push_back(-static_cast<HYPRE_Real>(settings().gather_ranks));
     Array<HYPRE_Real> most(here.size());
     Array<HYPRE_Real> total(here.size());

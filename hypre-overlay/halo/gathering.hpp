@@ -18,6 +18,9 @@ struct GatheringStage {
     }
 };
 
+// The most cells that a rank gives up.
+int cells_to_gather();
+
 // Collective. `cells` has this rank's count for each level. The finest level is never gathered.
 void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages);
 

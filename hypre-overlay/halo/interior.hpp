@@ -2,8 +2,9 @@
 // The part of a box that needs no ghosts, and so can be computed while they travel.
 #pragma once
 
-#include "ep/grid/region.hpp"
+#include "ep/grid/grid.hpp"
 #include "ep/runtime/context.hpp"
+#include "ep/runtime/counters.hpp"
 
 namespace hypre_ep {
 
@@ -74,6 +75,32 @@ private:
 
     Region box_;
     Region cells_;
+};
+
+// For a device: all of a rank's cells, in one list for each side of an exchange's end.
+struct CoreAndSurface {
+    // `avoid(box, its Interior)` returns whether messages are worth hiding. Such a box is cut in
+    // two; any other waits whole.
+    template <class Avoid>
+    void split(const Boxes &boxes, const Avoid &avoid) {
+        core.resize(0);
+        surface.resize(0);
+        for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
+            Interior interior(cells);
+            if (!Interior::may_pay(cells) || !avoid(box, interior) || interior.slab(0, 1).empty()) {
+                surface.push_back({box, cells});
+                return;
+            }
+            core.push_back({box, interior.slab(0, 1)});
+            interior.for_each_in_border([&](const Region &part) {
+                surface.push_back({box, part});
+            });
+        });
+        counters.overlaps += static_cast<long long>(core.size());
+    }
+
+    Array<BoxPart> core;
+    Array<BoxPart> surface;
 };
 
 } // namespace hypre_ep

@@ -35,6 +35,12 @@ HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge);
 HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation);
 
 /**
+ * HYPRE_EP_MPI_GPU_SUPPORT: whether MPI takes device memory, once HYPRE_SetGpuAwareMPI has asked
+ * for that. "auto" (the default) asks MPI, and "yes" or "no" takes the place of its answer.
+ */
+HYPRE_Int HYPRE_SetMPIGpuSupport(const char *support);
+
+/**
  * HYPRE_EP_FUSED: 1 (the default) fuses the solvers. Multigrid reads it at Setup and Krylov loops
  * at Solve. If any rank has 0, all take the stock path.
  */

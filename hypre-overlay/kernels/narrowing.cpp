@@ -17,21 +17,15 @@ int64_t bits_of(double value) {
     return bits;
 }
 
-// The largest magnitude that may be scaled and narrowed.
-Real limit_for(Real factor) {
+} // namespace
+
+Real narrowing_limit(Real factor) {
     const double least_factor = FLT_MAX / DBL_MAX * 2;
     return static_cast<Real>(FLT_MAX / std::max<double>(factor, least_factor));
 }
 
-Real clamped(Real value, Real limit) {
-    const Real below = value > limit ? limit : value;
-    return below < -limit ? -limit : below;
-}
-
-} // namespace
-
 void narrow(const Real *from, ptrdiff_t count, Real factor, float *to) {
-    const Real limit = limit_for(factor);
+    const Real limit = narrowing_limit(factor);
 #pragma omp simd
     for (ptrdiff_t i = 0; i < count; ++i) {
         to[i] = static_cast<float>(factor * clamped(from[i], limit));

@@ -9,6 +9,14 @@
 
 namespace hypre_ep {
 
+// The largest magnitude that may be scaled and narrowed.
+Real narrowing_limit(Real factor);
+
+HYPRE_EP_SHARED inline Real clamped(Real value, Real limit) {
+    const Real below = value > limit ? limit : value;
+    return below < -limit ? -limit : below;
+}
+
 // to = factor from. What float cannot hold becomes its largest value, and raises no exception.
 void narrow(const Real *from, ptrdiff_t count, Real factor, float *to);
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/kernels/tall_skinny.hpp"
 
+#include "ep/kernels/device/tall_skinny.hpp"
 #include "ep/kernels/planes.hpp"
+#include "ep/kernels/vector_passes.hpp"
 #include "ep/loops/simd.hpp"
 
 #include <numeric>
@@ -165,6 +167,10 @@ void TallSkinny::sum_over_rows(const Vector &layout, int rows, int columns, Dens
 }
 
 void TallSkinny::multiply(Columns left, Columns right, DenseMatrix &out) {
+    if (device::in_use()) {
+        device::multiply(left, right, false, out);
+        return;
+    }
     sum_over_rows(left.vectors[0], left.count, right.count, out,
                   [=](ptrdiff_t offset, HYPRE_Int length, Sums &sums) {
                       add_products({left, offset}, {right, offset}, length, false, sums);
@@ -175,6 +181,12 @@ void TallSkinny::conjugate(Columns q, Columns aq, const DenseMatrix &c, Columns 
                            const Vector &r, DenseMatrix &out) {
     Vector left[max_columns + 1];
     *std::copy_n(as.vectors, as.count, left) = r;
+    if (device::in_use()) {
+        device::add_combinations(q, c, -1, s);
+        device::add_combinations(aq, c, -1, as);
+        device::multiply({left, s.count + 1}, s, true, out);
+        return;
+    }
     sum_over_rows(r, s.count + 1, s.count, out,
                   [&](ptrdiff_t offset, HYPRE_Int length, Sums &sums) {
                       const Rows directions(s, offset);
@@ -186,6 +198,11 @@ void TallSkinny::conjugate(Columns q, Columns aq, const DenseMatrix &c, Columns 
 
 Real TallSkinny::advance(Columns q, Columns aq, const DenseMatrix &a, const Vector &x,
                          const Vector &r) {
+    if (device::in_use()) {
+        device::add_combinations(q, a, 1, {&x, 1});
+        device::add_combinations(aq, a, -1, {&r, 1});
+        return device_passes.inner_product(r, r);
+    }
     DenseMatrix square{};
     sum_over_rows(r, 1, 1, square, [&](ptrdiff_t offset, HYPRE_Int length, Sums &sums) {
         const Rows residual({&r, 1}, offset);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Products of a few long vectors, each in one pass over memory. All vectors have one layout. Sums
-// are this rank's share, and do not depend on the threads.
+// Products of a few long vectors, each in one pass over the host's memory, or in a few on a device.
+// All vectors have one layout. Sums are this rank's share, and do not depend on the threads.
 #pragma once
 
 #include "ep/grid/vector.hpp"

@@ -56,9 +56,46 @@ void update_direction(const Vector &z, Real beta, const Vector &p) {
     });
 }
 
+void assign(const Vector *in, const Vector &out) {
+    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
+        in != nullptr ? copy(part, (*in)[box], out[box]) : fill_zero(part, out[box]);
+        return Real(0);
+    });
+}
+
+void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z,
+             const Vector &out) {
+    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
+        for_each_row(
+            part,
+            [=](HYPRE_Int length, const Real *xs, const Real *ys, const Real *zs, Real *outs) {
+#pragma omp simd
+                for (HYPRE_Int i = 0; i < length; ++i) {
+                    outs[i] = a * xs[i] + b * ys[i] + c * zs[i];
+                }
+            },
+            x[box], y[box], z[box], out[box]);
+        return Real(0);
+    });
+}
+
+void fill_with_noise(const Vector &out) {
+    for_each_box(out.boxes, [&](HYPRE_Int box, const Region &cells) {
+        const View<Real> values = out[box];
+        for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
+            for (HYPRE_Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {
+                for (HYPRE_Int i = cells.lo[0]; i <= cells.hi[0]; ++i) {
+                    *values.at(i, j, k) = noise_at(i, j, k);
+                }
+            }
+        }
+    });
+}
+
 } // namespace
 
-const VectorPasses host_passes{residual_and_square, product_and_dot, inner_product, step_and_square,
-                               update_direction};
+const VectorPasses host_passes{
+    residual_and_square, product_and_dot, inner_product, step_and_square,
+    update_direction,    assign,          combine,       fill_with_noise};
 
 } // namespace hypre_ep

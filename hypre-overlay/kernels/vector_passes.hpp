@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// PCG's vector operations, several to a pass. Sums are this rank's share.
+// The Krylov solvers' vector operations, several to a pass. Sums are this rank's share.
 #pragma once
 
 #include "ep/grid/matrix.hpp"
@@ -23,7 +23,26 @@ struct VectorPasses {
 
     // p = z + beta p
     void (*update_direction)(const Vector &z, Real beta, const Vector &p);
+
+    // out = in, or 0 without `in`
+    void (*assign)(const Vector *in, const Vector &out);
+
+    // out = a x + b y + c z. `out` may be one of them.
+    void (*combine)(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z,
+                    const Vector &out);
+
+    void (*fill_with_noise)(const Vector &out);
 };
+
+// By the cell's index alone, so that it does not depend on the layout.
+HYPRE_EP_SHARED inline Real noise_at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) {
+    uint64_t bits = 1;
+    for (const HYPRE_Int index : {i, j, k}) {
+        bits = (bits + static_cast<uint64_t>(index)) * 0x9E3779B97F4A7C15ULL;
+        bits ^= bits >> 32;
+    }
+    return static_cast<Real>(bits % 65536) - 32767.5F;
+}
 
 extern const VectorPasses host_passes;
 extern const VectorPasses device_passes;

@@ -2,7 +2,7 @@
 // Block Jacobi, with an incomplete factorisation of each tile. It never communicates.
 #pragma once
 
-#include "ep/grid/vector.hpp"
+#include "ep/krylov/device_ilu.hpp"
 #include "ep/krylov/ilu_tile.hpp"
 #include "ep/loops/tiles.hpp"
 
@@ -15,6 +15,11 @@ public:
     // The other entries are read from the matrix, so it must last, and be factored again if it
     // changes.
     void factor(const Matrix &a) {
+        is_on_device_ = device::in_use();
+        if (is_on_device_) {
+            on_device_.factor(a, tile_size);
+            return;
+        }
         a_ = a;
         tiles_.resize(0);
         cells_ = 0;
@@ -26,6 +31,10 @@ public:
 
     // x = (D + U)^-1 D (D + L)^-1 b
     void solve(const Vector &b, const Vector &x) const {
+        if (is_on_device_) {
+            on_device_.solve(b, x);
+            return;
+        }
         for_each_tile([&](const IluTile &tile, HYPRE_Int box) { tile.solve(b[box], x[box]); });
     }
 
@@ -70,6 +79,8 @@ private:
     Array<Tile> tiles_;
     ptrdiff_t cells_ = 0;
     Array<Real> inverse_pivots_;
+    bool is_on_device_ = false;
+    DeviceIlu on_device_;
 };
 
 } // namespace hypre_ep

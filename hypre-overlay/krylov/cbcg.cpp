@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/krylov/cbcg.hpp"
 
-#include "ep/kernels/planes.hpp"
 #include "ep/kernels/reduction.hpp"
 #include "ep/kernels/vector_passes.hpp"
 #include "ep/krylov/convergence.hpp"
@@ -13,58 +12,14 @@ namespace {
 constexpr int power_steps = 8;
 constexpr Real eigenvalue_margin = 1.1F;
 
-// out = a x + b y + c z. `out` may be one of them.
-void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z,
-             const Vector &out) {
-    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
-        for_each_row(
-            part,
-            [=](HYPRE_Int length, const Real *xs, const Real *ys, const Real *zs, Real *outs) {
-#pragma omp simd
-                for (HYPRE_Int i = 0; i < length; ++i) {
-                    outs[i] = a * xs[i] + b * ys[i] + c * zs[i];
-                }
-            },
-            x[box], y[box], z[box], out[box]);
-        return Real(0);
-    });
-}
-
-// out = in
-void assign(const Vector &in, const Vector &out) {
-    sum_over_planes(out, [&](HYPRE_Int box, const Region &part) {
-        copy(part, in[box], out[box]);
-        return Real(0);
-    });
-}
-
-// By the cell's index alone, so that the estimate does not depend on the layout.
-void fill_with_noise(const Vector &vector) {
-    for_each_box(vector.boxes, [&](HYPRE_Int box, const Region &cells) {
-        const View<Real> values = vector[box];
-        for (HYPRE_Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
-            for (HYPRE_Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {
-                for (HYPRE_Int i = cells.lo[0]; i <= cells.hi[0]; ++i) {
-                    uint64_t bits = 1;
-                    for (const HYPRE_Int index : {i, j, k}) {
-                        bits = (bits + static_cast<uint64_t>(index)) * 0x9E3779B97F4A7C15ULL;
-                        bits ^= bits >> 32;
-                    }
-                    *values.at(i, j, k) = static_cast<Real>(bits % 65536) - 32767.5F;
-                }
-            }
-        }
-    });
-}
-
 } // namespace
 
 void Cbcg::precondition(const Vector &in, const Vector &out, Real in_squared) {
     const Phase phase("CBCG preconditioner");
     if (system_.preconditioner != nullptr) {
-        system_.preconditioner->apply(in, out, in_squared);
+        system_.preconditioner->apply_without_dot(in, out, in_squared);
     } else {
-        assign(in, out);
+        vector_passes().assign(&in, out);
     }
 }
 
@@ -96,7 +51,7 @@ void Cbcg::reduce(DenseMatrix &values, int rows, int columns, Real *also) const 
 void Cbcg::estimate_largest_eigenvalue() {
     const Vector pair[] = {x_, r_};
     const Vector &product = z_[0];
-    fill_with_noise(pair[0]);
+    vector_passes().fill_with_noise(pair[0]);
     for (int step = 0; step < power_steps; ++step) {
         multiply(pair[0], product);
         precondition(product, pair[1], 0);
@@ -110,7 +65,7 @@ void Cbcg::estimate_largest_eigenvalue() {
                 return;
             }
         }
-        combine(1 / largest_eigenvalue, pair[1], 0, pair[1], 0, pair[1], pair[0]);
+        vector_passes().combine(1 / largest_eigenvalue, pair[1], 0, pair[1], 0, pair[1], pair[0]);
     }
 }
 
@@ -136,14 +91,14 @@ void Cbcg::set_up(const System &system, const Vector *vectors) {
 // Chebyshev's recurrence on [0, largest_eigenvalue], before the preconditioner.
 void Cbcg::build_basis(int length, Real r_squared) {
     const Real scale = 2 / largest_eigenvalue;
-    assign(r_, z_[0]);
+    vector_passes().assign(&r_, z_[0]);
     for (int j = 0; j < length; ++j) {
         const Vector &z = z_[j % 2];
         const Vector &before = z_[1 - j % 2];
         if (j == 1) {
-            combine(scale, fresh_.times_a[0], -1, before, 0, before, z);
+            vector_passes().combine(scale, fresh_.times_a[0], -1, before, 0, before, z);
         } else if (j > 1) {
-            combine(2 * scale, fresh_.times_a[j - 1], -2, before, -1, z, z);
+            vector_passes().combine(2 * scale, fresh_.times_a[j - 1], -2, before, -1, z, z);
         }
         precondition(z, fresh_.plain[j], r_squared);
         multiply(fresh_.plain[j], fresh_.times_a[j]);
@@ -154,11 +109,11 @@ void Cbcg::build_basis(int length, Real r_squared) {
 // `b_squared`, if given, gets <b, b> from the same reduction.
 Real Cbcg::true_residual(const Vector &b, Real *b_squared) {
     multiply(x_, r_);
-    combine(1, b, -1, r_, 0, r_, r_);
+    vector_passes().combine(1, b, -1, r_, 0, r_, r_);
     DenseMatrix square;
-    square[0][0] = host_passes.inner_product(r_, r_);
+    square[0][0] = vector_passes().inner_product(r_, r_);
     if (b_squared != nullptr) {
-        *b_squared = host_passes.inner_product(b, b);
+        *b_squared = vector_passes().inner_product(b, b);
     }
     reduce(square, 1, 1, b_squared);
     return square[0][0];
@@ -251,11 +206,10 @@ void Cbcg::solve(const System &system, const Vector &b, const Vector &x) {
         return;
     }
     system_ = system;
-    assign(x, x_);
+    vector_passes().assign(&x, x_);
     Real r_squared = true_residual(b, &b_squared_);
     if (b_squared_ == 0) {
-        for_each_box(x.boxes,
-                     [&](HYPRE_Int box, const Region &cells) { fill_zero(cells, x[box]); });
+        vector_passes().assign(nullptr, x);
         relative_residual = 0;
         return;
     }
@@ -273,7 +227,7 @@ void Cbcg::solve(const System &system, const Vector &b, const Vector &x) {
         log_residual(iterations, r_squared);
         print_progress(r_squared);
     }
-    assign(x_, x);
+    vector_passes().assign(&x_, x);
     relative_residual = std::sqrt(r_squared / b_squared_);
     if (!(r_squared <= limit) && (limit > 0 || iterations < max_iterations)) {
         hypre_error_w_msg(HYPRE_ERROR_CONV, "CBCG did not converge");

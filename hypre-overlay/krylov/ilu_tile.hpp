@@ -7,6 +7,12 @@
 
 namespace hypre_ep {
 
+// A singular or indefinite tile would spoil the preconditioner with a small pivot.
+constexpr Real inverse_of_pivot(Real pivot, Real diagonal) {
+    constexpr Real least_pivot = 1e-4F; // of the diagonal
+    return 1 / (pivot / diagonal > least_pivot ? pivot : diagonal);
+}
+
 class IluTile {
 public:
     IluTile(const Stencil &stencil, const Coefficients<Real> &a, const View<Real> &inverse_pivots,
@@ -34,8 +40,7 @@ public:
                 if (i > 0 && left != nullptr && right != nullptr) {
                     pivot[i] -= left[i] * pivot[i - 1] * right[i - 1];
                 }
-                // A singular or indefinite tile would otherwise spoil the preconditioner.
-                pivot[i] = 1 / (pivot[i] / diagonal[i] > least_pivot ? pivot[i] : diagonal[i]);
+                pivot[i] = inverse_of_pivot(pivot[i], diagonal[i]);
             }
         });
     }
@@ -59,10 +64,8 @@ public:
     }
 
 private:
-    static constexpr Real least_pivot = 1e-4F; // of the diagonal
-
     static void scale(HYPRE_Int length, const Real *b, const Real *inverse, Real *x) {
-#pragma omp simd
+        HYPRE_EP_SIMD
         for (HYPRE_Int i = 0; i < length; ++i) {
             x[i] = b[i] * inverse[i];
         }
@@ -70,7 +73,7 @@ private:
 
     static void subtract(HYPRE_Int length, const Real *a, const Real *inverse, const Real *known,
                          Real *x) {
-#pragma omp simd
+        HYPRE_EP_SIMD
         for (HYPRE_Int i = 0; i < length; ++i) {
             x[i] -= a[i] * inverse[i] * known[i];
         }
@@ -124,9 +127,7 @@ private:
         return nullptr;
     }
 
-    const Real *along_row(const Region &row, int side) const {
-        return entry_at(side, 0, 0, row);
-    }
+    const Real *along_row(const Region &row, int side) const { return entry_at(side, 0, 0, row); }
 
     const Real *mirror_of(int e, const Region &cells) const {
         const int *to = stencil_.offset[e];

@@ -14,6 +14,11 @@ public:
     // gave that. `r_squared` need only be near.
     virtual std::optional<Real> apply(const Vector &r, const Vector &z, Real r_squared) = 0;
 
+    // The same without the share, for which a device would have to be waited for.
+    virtual void apply_without_dot(const Vector &r, const Vector &z, Real r_squared) {
+        apply(r, z, r_squared);
+    }
+
     // Whether `apply` reads `r_squared`.
     virtual bool needs_norm() const = 0;
 

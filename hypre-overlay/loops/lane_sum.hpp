@@ -3,7 +3,7 @@
 // the order, and may pick it by the data's address.
 #pragma once
 
-#include "HYPRE_utilities.h"
+#include "ep/device/device.hpp"
 
 namespace hypre_ep {
 
@@ -12,11 +12,11 @@ class LaneSum {
 public:
     // Adds `term(i)` for i in [0, length).
     template <class Term>
-    [[gnu::always_inline]] void add(HYPRE_Int length, const Term &term) {
+    [[gnu::always_inline]] HYPRE_EP_SHARED void add(HYPRE_Int length, const Term &term) {
         T sums[lanes] = {};
         HYPRE_Int i = 0;
         for (; i + lanes <= length; i += lanes) {
-#pragma omp simd
+            HYPRE_EP_SIMD
             for (HYPRE_Int lane = 0; lane < lanes; ++lane) {
                 sums[lane] += term(i + lane);
             }
@@ -29,9 +29,7 @@ public:
                           ((sums[1] + sums[5]) + (sums[3] + sums[7])));
     }
 
-    T total() const {
-        return total_;
-    }
+    constexpr T total() const { return total_; }
 
 private:
     static constexpr HYPRE_Int lanes = 8;

@@ -2,7 +2,7 @@
 // A few SIMD registers of neighbouring cells, with arithmetic that reads like a scalar's.
 #pragma once
 
-#include "HYPRE_utilities.h"
+#include "ep/device/device.hpp"
 
 #include <cstring>
 #include <type_traits>
@@ -40,17 +40,21 @@ struct Simd {
 
     typename Register<T, Lanes>::Type part[Count];
 
-    [[gnu::always_inline]] static Simd load(const T *values) {
+    [[gnu::always_inline]] HYPRE_EP_SHARED static Simd load(const T *values) {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
-            memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes);
+            if constexpr (Lanes == 1) {
+                block.part[r] = values[r];
+            } else {
+                memcpy(&block.part[r], values + r * Lanes, sizeof(T) * Lanes);
+            }
         }
         return block;
     }
 
     // Widens floats.
     template <class Narrow>
-    [[gnu::always_inline]] static Simd load(const Narrow *values) {
+    [[gnu::always_inline]] HYPRE_EP_SHARED static Simd load(const Narrow *values) {
         const auto narrow = Simd<Narrow, Lanes, Count>::load(values);
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
@@ -66,14 +70,18 @@ struct Simd {
         return block;
     }
 
-    [[gnu::always_inline]] void store(T *values) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED void store(T *values) const {
         HYPRE_EP_EACH_REGISTER(Count) {
-            memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes);
+            if constexpr (Lanes == 1) {
+                values[r] = part[r];
+            } else {
+                memcpy(values + r * Lanes, &part[r], sizeof(T) * Lanes);
+            }
         }
     }
 
     // This block where `mask` is not zero, and `other` elsewhere.
-    [[gnu::always_inline]] Simd where(const Simd &mask, const Simd &other) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd where(const Simd &mask, const Simd &other) const {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
             block.part[r] = mask.part[r] != 0 ? part[r] : other.part[r];
@@ -82,7 +90,8 @@ struct Simd {
     }
 
     // This block where `mask` is above zero, and `other` elsewhere.
-    [[gnu::always_inline]] Simd where_positive(const Simd &mask, const Simd &other) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd where_positive(const Simd &mask,
+                                                               const Simd &other) const {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
             block.part[r] = mask.part[r] > 0 ? part[r] : other.part[r];
@@ -90,7 +99,7 @@ struct Simd {
         return block;
     }
 
-    [[gnu::always_inline]] Simd max(const Simd &other) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd max(const Simd &other) const {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
             block.part[r] = part[r] > other.part[r] ? part[r] : other.part[r];
@@ -98,9 +107,9 @@ struct Simd {
         return block;
     }
 
-    [[gnu::always_inline]] Simd magnitude() const { return max(Simd{} - *this); }
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd magnitude() const { return max(Simd{} - *this); }
 
-    [[gnu::always_inline]] static Simd all(T value) {
+    [[gnu::always_inline]] HYPRE_EP_SHARED static Simd all(T value) {
         Simd block{};
         HYPRE_EP_EACH_REGISTER(Count) {
             block.part[r] += value;
@@ -108,7 +117,7 @@ struct Simd {
         return block;
     }
 
-    [[gnu::always_inline]] Simd operator*(T factor) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd operator*(T factor) const {
         Simd block;
         HYPRE_EP_EACH_REGISTER(Count) {
             block.part[r] = part[r] * factor;
@@ -118,7 +127,7 @@ struct Simd {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HYPRE_EP_BLOCK_OPERATOR(op)                                                                \
-    [[gnu::always_inline]] Simd operator op(const Simd &other) const {                             \
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd operator op(const Simd &other) const {             \
         Simd block;                                                                                \
         HYPRE_EP_EACH_REGISTER(Count) {                                                            \
             block.part[r] = part[r] op other.part[r];                                              \
@@ -212,7 +221,13 @@ template <class T, int Lanes, class Value>
 // overlap. Both are computed before either is stored, so `value` may read the cells that it
 // replaces.
 template <class T, class Value>
-[[gnu::always_inline]] inline void fill_row(HYPRE_Int length, T *out, const Value &value) {
+[[gnu::always_inline]] HYPRE_EP_SHARED inline void fill_row(HYPRE_Int length, T *out,
+                                                            const Value &value) {
+#ifdef __CUDACC__ // a device has no such registers
+    for (HYPRE_Int i = 0; i < length; ++i) {
+        value(Simd<T, 1, 1>(), i).store(out + i);
+    }
+#else
     constexpr int lanes = register_bytes / sizeof(T);
     using Narrow = Simd<T, lanes, 1>;
     using Wide = Simd<T, lanes, 4>;
@@ -239,6 +254,7 @@ template <class T, class Value>
         value(Narrow(), length - lanes).store(out + length - lanes);
         next_to_last.store(out + bulk);
     }
+#endif
 }
 
 } // namespace hypre_ep

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/choice.hpp"
 
+#include "ep/halo/gathering.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/multigrid/compact/compact_cycle.hpp"
 #include "ep/multigrid/device/device_cycle.hpp"
 #include "ep/multigrid/fused/fused_cycle.hpp"
+#include "ep/multigrid/levels/scaling.hpp"
 #include "ep/runtime/context.hpp"
 
 namespace hypre_ep {
@@ -20,9 +22,6 @@ const char *obstacle_to_single(const Iteration &use, MPI_Comm comm, bool &wanted
     if (anywhere[1] != 0) {
         return "the ranks disagree on HYPRE_EP_PRECISION";
     }
-    if (device::in_use()) {
-        return "the data is on a device";
-    }
     return obstacle_to_single_precision(use);
 }
 
@@ -36,8 +35,8 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iterati
     const char *not_single = nullptr;
     if (chosen.obstacle == nullptr) {
         not_single = obstacle_to_single(use, comm, wants_single);
-        chosen = device::in_use() ? make_device_cycle(stock)
-                                  : make_fused_cycle(stock, wants_single && not_single == nullptr);
+        chosen = (device::in_use() ? make_device_cycle : make_fused_cycle)(
+            stock, wants_single && not_single == nullptr);
     }
     if (chosen.obstacle != nullptr) {
         report_once(comm, "PFMG: stock cycle: %s", chosen.obstacle);
@@ -54,16 +53,15 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iterati
 Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
                                             MakeLevelSolver make_solver) {
     const HYPRE_Int wish = settings().compact_cycle ? 1 : 0;
-    HYPRE_Int here[] = {wish, 1 - wish, -settings().gather_cells};
+    HYPRE_Int here[] = {wish, 1 - wish, -cells_to_gather()};
     HYPRE_Int anywhere[3];
     hypre_MPI_Allreduce(here, anywhere, 3, HYPRE_MPI_INT, hypre_MPI_MAX, a.grid.comm);
     if (anywhere[0] == 0) {
         return {};
     }
-    const char *obstacle = anywhere[1] != 0   ? "the ranks disagree on HYPRE_EP_CYCLE"
-                           : was_slow         ? "it has converged slowly on this matrix"
-                           : device::in_use() ? "the data is on a device"
-                                              : obstacle_to_fusing(a);
+    const char *obstacle = anywhere[1] != 0 ? "the ranks disagree on HYPRE_EP_CYCLE"
+                           : was_slow       ? "it has converged slowly on this matrix"
+                                            : obstacle_to_fusing(a);
     obstacle = agree_on_obstacle(obstacle, a.grid.comm);
     if (obstacle != nullptr) {
         return {nullptr, obstacle};

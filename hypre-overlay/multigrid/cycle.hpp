@@ -3,6 +3,7 @@
 // All calls that take a matrix or a vector are collective.
 #pragma once
 
+#include "ep/device/sum.hpp"
 #include "ep/grid/matrix.hpp"
 #include "ep/grid/vector.hpp"
 #include "ep/runtime/owned.hpp"
@@ -36,6 +37,24 @@ struct Iteration {
     bool is_preconditioner() const { return max_cycles == 1 && zero_guess && !(tolerance > 0); }
 };
 
+// PCG's steps around a cycle on a device. None waits for a sum, so a program may record them. Sums
+// are added to places on the device.
+class QueuedSteps {
+public:
+    // x += alpha p and r -= alpha s, unless alpha is 0.
+    virtual void queue_step(device::Scalar<Real> alpha, const Vector &p, const Vector &s,
+                            const Vector &x, const Vector &r,
+                            device::Scalar<Real> earlier_r_squared, Real *r_dot_r) = 0;
+    // z = M r, for the r of the last step. The cycle may keep z in memory of its own.
+    virtual void queue_cycle(const Vector &r, const Vector &z, Real *r_dot_z) = 0;
+    // p = z + beta p
+    virtual void queue_direction(const Vector &r, const Vector &z, device::Scalar<Real> beta,
+                                 const Vector &p) = 0;
+
+protected:
+    ~QueuedSteps() = default;
+};
+
 class Cycle : public Interface {
 public:
     // Call it before each solve. `is_rewritten` says that this rank's values are not those of the
@@ -54,6 +73,9 @@ public:
 
     // Whether leaving out a cycle could change a later one.
     virtual bool keeps_state() const = 0;
+
+    // Null on the host.
+    virtual QueuedSteps *queued_steps() { return nullptr; }
 };
 
 // A cycle with PFMG's hierarchy and iterates.

@@ -9,11 +9,11 @@ namespace hypre_ep {
 Real CycleSolver::residual(const Vector &b, const Vector &x) {
     const Phase phase("Residual");
     ghosts_.run(x);
-    return sum_over_ranks(host_passes.residual_and_square(a_, x, b, r_), a_.grid.comm);
+    return sum_over_ranks(vector_passes().residual_and_square(a_, x, b, r_), a_.grid.comm);
 }
 
 Real CycleSolver::dot(const Vector &x, const Vector &y) const {
-    return sum_over_ranks(host_passes.inner_product(x, y), a_.grid.comm);
+    return sum_over_ranks(vector_passes().inner_product(x, y), a_.grid.comm);
 }
 
 CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
@@ -37,7 +37,7 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
             return {done, verdict};
         }
         cycle_.store(r_, earlier == 0 ? 0 : gamma / earlier, p_);
-        const Real share = host_passes.product_and_dot(a_, p_, s_, ghosts_);
+        const Real share = vector_passes().product_and_dot(a_, p_, s_, ghosts_);
         const Real energy =
             sum_over_ranks(cycle_.has_weights() ? cycle_.weighted_dot(p_, s_) : share, comm);
         if (!(gamma > 0 ? energy > 0 : gamma < 0 && energy < 0)) {

@@ -7,7 +7,8 @@
 
 namespace hypre_ep {
 
-// Arrays hold the cells of the grid's boxes, one box after another. All calls are collective.
+// Arrays hold the cells of the grid's boxes, one box after another, on the device if one is in use.
+// All calls are collective.
 class LevelSolver : public Interface {
 public:
     // Turns b into x, by one V(2,2) cycle from zero.

@@ -58,19 +58,6 @@ public:
     virtual Sweeps sweeps() const = 0;
     // The ghosts that `stencil` reads on a level's own boxes.
     virtual void find_halo(size_t level, const Stencil &stencil, HaloPattern &pattern) = 0;
-
-    // Stock's own vectors and routines, for a cycle that keeps some of them.
-    struct Vectors {
-        Vector b;
-        Vector x;
-        Vector residual;
-    };
-    virtual Vectors vectors(size_t level) = 0;
-    virtual void fill_ghosts(size_t level, const Vector &like_x) = 0;
-    virtual void relax(size_t level, const Matrix &a, const Vector &b, const Vector &x,
-                       bool on_way_down, bool from_zero) = 0;
-    // From the level's residual to the next level's b.
-    virtual void restrict_residual(size_t level) = 0;
 };
 
 } // namespace hypre_ep

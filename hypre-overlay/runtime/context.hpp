@@ -16,9 +16,11 @@ class BufferPool;
 }
 
 constexpr int max_team_size = 1024;
+constexpr int max_gather_cells = 4096;
 
 enum class Progress { automatic, multiple, funneled };
 enum class Overlap { automatic, always, never };
+enum class Answer { automatic, yes, no };
 enum class Emulation { off, staged, direct };
 
 // What a new endpoint inherits.
@@ -32,6 +34,7 @@ struct Settings {
     bool report = false;
     Progress progress = Progress::automatic;
     Emulation emulation = Emulation::off;
+    Answer mpi_gpu_support = Answer::automatic;
     Overlap overlap = Overlap::automatic;
     int gather_cells = 128;
     int gather_ranks = 64;

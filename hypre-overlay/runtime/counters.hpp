@@ -13,6 +13,9 @@ struct Counters {
     long long reductions; // of the fused solvers
     long long messages;   // halo messages sent
     long long copies;     // strided copies made by halo exchanges
+    long long exchanges;  // halo exchanges that had messages
+    long long graphs;     // replayed on a device
+    long long waits;      // of the host for a device
 };
 
 inline __thread Counters counters{};

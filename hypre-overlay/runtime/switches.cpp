@@ -86,6 +86,8 @@ constexpr Choice<Progress, 3> progress_modes{
     &Settings::progress, {"auto", "multiple", "funneled"}, "auto, multiple or funneled"};
 constexpr Choice<Emulation, 3> emulations{
     &Settings::emulation, {"off", "staged", "direct"}, "off, staged or direct"};
+constexpr Choice<Answer, 3> mpi_gpu_support{
+    &Settings::mpi_gpu_support, {"auto", "yes", "no"}, "auto, yes or no"};
 constexpr Choice<Overlap, 3> overlaps{
     &Settings::overlap, {"auto", "always", "never"}, "auto, always or never"};
 
@@ -109,7 +111,7 @@ struct Count {
 
 constexpr Count wait_seconds{&Settings::wait_seconds, 0, 1000000};
 // Together these keep a gathered level's values within a message's 32-bit length.
-constexpr Count gather_cells{&Settings::gather_cells, 0, 4096};
+constexpr Count gather_cells{&Settings::gather_cells, 0, max_gather_cells};
 constexpr Count gather_ranks{&Settings::gather_ranks, 2, 1024};
 
 void read_environment() {
@@ -117,6 +119,7 @@ void read_environment() {
     precisions.read("HYPRE_EP_PRECISION");
     progress_modes.read("HYPRE_EP_PROGRESS");
     emulations.read("HYPRE_EP_EMULATE_DEVICE");
+    mpi_gpu_support.read("HYPRE_EP_MPI_GPU_SUPPORT");
     overlaps.read("HYPRE_EP_OVERLAP");
     wait_seconds.read("HYPRE_EP_WAIT_SECONDS");
     gather_cells.read("HYPRE_EP_GATHER_CELLS");
@@ -180,6 +183,10 @@ HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge) {
 
 HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation) {
     return emulations.set(__func__, emulation);
+}
+
+HYPRE_Int HYPRE_SetMPIGpuSupport(const char *support) {
+    return mpi_gpu_support.set(__func__, support);
 }
 
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {

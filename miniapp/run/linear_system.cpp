@@ -138,7 +138,7 @@ void LinearSystem::write_vectors(MPI_Comm comm, bool is_new) {
 
 void LinearSystem::set_up_solver(MPI_Comm comm) {
     const ProfilerRange range("Set-up");
-    solver_.reset();
+    destroy_solver();
     solver_ = std::make_unique<Solver>(comm, input_.parameters);
     solver_->set_up(matrix_.get(), b_.get(), x_.get());
 }

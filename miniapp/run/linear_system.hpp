@@ -17,6 +17,7 @@ public:
     double write_matrix(const Equation &equation, int step) const;
     void assemble_matrix() const;
     void write_vectors(MPI_Comm comm, bool is_new);
+    void destroy_solver() { solver_.reset(); }
     void set_up_solver(MPI_Comm comm);
     Convergence solve() const;
     void print(const std::string &folder) const;

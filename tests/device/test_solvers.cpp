@@ -33,6 +33,9 @@ TEST_CASE("the device's cycle has stock's residual after each iteration", "[many
         Problem problem = random_pfmg_problem(seed);
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 3 == 0 ? 0 : 1);
+        HYPRE_SetGatherCells(Random(seed).pick({0, 1, 128}));
+        HYPRE_SetGatherRanks(Random(~seed).pick({2, 64}));
+        HYPRE_SetOverlap(seed % 4 == 0 ? "always" : "auto");
         const std::string report = report_of([&] {
             for (const int iterations : {1, 2, 3, 12}) {
                 problem.max_iterations = iterations;
@@ -123,17 +126,15 @@ TEST_CASE("the report says what a device cannot do", "[many-rounds]") {
     const auto report = [&] {
         return report_of([&] { check_same_answer(expected, by_patched(problem)); });
     };
-    HYPRE_SetPrecision("single");
-    CHECK(mentions(report(), "not in single precision: the data is on a device"));
     HYPRE_SetEmulateDevice(world_rank() == 1 ? "off" : "staged");
     CHECK(mentions(report(), "PFMG: stock cycle: only some ranks use a device"));
 }
 
-TEST_CASE("on the device a level takes five launches for each box", "[many-rounds]") {
+TEST_CASE("on the device a large level takes five launches, and the small ones share one",
+          "[many-rounds]") {
     HYPRE_SetMergeBoxes(0);
     HYPRE_SetEmulateDevice("staged");
     Problem problem = cube_problem(16);
-    problem.max_levels = 3;
     problem.tolerance = 1e-30;
     const auto launches_for = [&](int iterations) {
         problem.max_iterations = iterations;
@@ -142,10 +143,9 @@ TEST_CASE("on the device a level takes five launches for each box", "[many-round
         return hypre_ep::counters.loops - before.loops -
                (hypre_ep::counters.halo_loops - before.halo_loops);
     };
-    constexpr int boxes = 16;
-    constexpr int bottom_sweeps = 12;
+    // The first rank gathers the second level, which one block can take.
     // The product, both updates with the norm, and the new direction.
     constexpr int for_pcg = 3;
     const long long two = launches_for(2);
-    CHECK(launches_for(3) - two == boxes * (2 * 5 + bottom_sweeps + for_pcg));
+    CHECK(launches_for(3) - two == 5 + (world_rank() == 0 ? 1 : 0) + for_pcg);
 }

@@ -3,12 +3,26 @@
 #include "tests/support/kernel_data.hpp"
 
 #include "ep/kernels/device/operators.hpp"
+#include "ep/kernels/nonzeros.hpp"
 
 #include <HYPRE_switches.h>
 
 using namespace hypre_ep;
 
 namespace {
+
+// Returns the sum.
+template <class Body>
+double run(const Region &cells, const Body &body, int colour = device::both_colours) {
+    device::Batch<device::Cells<Body>> batch;
+    device::Cells<Body>::add(batch, cells, body, colour);
+    if constexpr (std::is_same_v<typename Body::Result, Real>) {
+        return device::sum_of<Real>([&](Real *sum) { batch.submit(sum); });
+    } else {
+        batch.submit();
+        return 0;
+    }
+}
 
 void check_operators(Random &random) {
     const Region cells = random_region(random, 3);
@@ -17,40 +31,47 @@ void check_operators(Random &random) {
     Values<double> b(random, cells, 0);
     const Values<double> before(random, cells, 2);
     Values<double> out = before;
+    const Matrix matrix = a.matrix();
     const auto residual = [&](const Index &cell) { return b[cell] - a.times(x, cell); };
+    const auto stencil = [&](device::StencilPass pass) {
+        return device::ApplyStencil<Real>(pass, matrix.stencil, matrix[0], b.view(), x.view(),
+                                          out.view(), 0.75);
+    };
 
-    const Vector source = b.vector();
-    device::assign(&source, out.vector());
-    check_equal(before.with([&](const Index &cell) { return b[cell]; }), out);
+    const int colour = random.between(0, 1);
+    run(cells, device::Assign{b.view(), out.view()}, colour);
+    Values<double> one_colour = before;
+    for_each_index(cells, [&](const Index &cell) {
+        one_colour[cell] =
+            ((cell[0] + cell[1] + cell[2]) & 1) == colour ? b[cell] : one_colour[cell];
+    });
+    check_equal(one_colour, out);
 
-    device::assign(nullptr, out.vector());
+    run(cells, device::Assign{{}, out.view()});
     check_equal(before.with([](const Index & /*cell*/) { return 0; }), out);
 
-    device::sweep_from_zero(a.matrix(), b.vector(), 0.75, out.vector());
+    run(cells, device::RelaxFromZero<Real>{matrix[0].of(matrix.stencil.centre), b.view(),
+                                           out.view(), 0.75});
     check_equal(before.with([&](const Index &cell) { return 0.75 * b[cell] / a.diagonal(cell); }),
                 out);
 
-    device::Sum after_sweep;
-    device::sweep(a.matrix(), b.vector(), 0.75, x.vector(), out.vector(), &after_sweep);
+    const double after_sweep = run(cells, stencil(device::StencilPass::relax));
     check_equal(before.with([&](const Index &cell) {
         return x[cell] + 0.75 * residual(cell) / a.diagonal(cell);
     }),
                 out);
-    check_dot(after_sweep.total(), b, out);
+    check_dot(after_sweep, b, out);
 
-    device::Sum square;
-    device::residual(a.matrix(), b.vector(), x.vector(), out.vector(), &square);
+    const double square = run(cells, stencil(device::StencilPass::residual));
     check_equal(before.with(residual), out);
-    check_dot(square.total(), out, out);
-
-    device::Sum product;
-    device::dot(x.vector(), b.vector(), product);
-    check_dot(product.total(), x, b);
+    check_dot(square, out, out);
 
     b = b.with([&](const Index &cell) { return std::max(0.0, b[cell]); });
-    device::Sum nonzeros;
-    device::count_nonzeros(cells, b.view(), nonzeros);
-    CHECK(nonzeros.total() == cells.cells() - std::count(b.data.begin(), b.data.end(), 0));
+    Array<CountedValues> counted;
+    counted.push_back({cells, b.view(), 3});
+    counted.push_back({cells, b.view(), -1});
+    CHECK(count_nonzeros(counted) ==
+          2 * (cells.cells() - std::count(b.data.begin(), b.data.end(), 0)));
 }
 
 void check_correction(Random &random) {
@@ -59,41 +80,22 @@ void check_correction(Random &random) {
     const Region kept = cells.coarsened(axis);
     Values<double> below(random, kept);
     Values<double> above(random, kept);
-    Values<double> whole(random, kept);
-    // The box's own coarse vector lacks its neighbours' values, which lie in a fine vector's
-    // ghosts.
-    Values<double> coarse =
-        Values<double>(random, kept).with([&](const Index &cell) { return whole[cell]; });
-    Values<double> ghosts(random, cells);
-    for (const int beyond : {cells.lo[axis] - 1, cells.hi[axis] + 1}) {
-        for_each_index(
-            cells.with(axis, beyond, beyond % 2 == 0 ? beyond : beyond - 1),
-            [&](const Index &cell) { ghosts[cell] = whole[moved(cell, axis, beyond / 2)]; });
-    }
-    std::vector<double> both = below.data;
-    both.insert(both.end(), above.data.begin(), above.data.end());
-    const HYPRE_Int starts[] = {0, static_cast<HYPRE_Int>(below.data.size())};
-    const HYPRE_Int *starts_of_box = starts;
-    Matrix weights;
-    weights.stored = {&below.stored, 1};
-    weights.data = both.data();
-    weights.starts = &starts_of_box;
-    const HYPRE_Int coarse_box = kept.empty() ? device::no_box : 0;
+    Values<double> coarse(random, kept);
+    const HYPRE_Int start = 0;
+    const device::Weights<Real> weights({below.view(), &start, 1, above.view()}, axis);
 
     Values<double> x(random, cells);
     const Values<double> before(random, cells, 2);
     Values<double> out = before;
-    const Vector old = x.vector();
-    const Vector result = out.vector();
     const bool has_old = random.one_in(2);
-    device::Sum square;
-    device::correct({weights, axis, coarse.vector(), &coarse_box, ghosts.vector()},
-                    has_old ? &old : nullptr, &result, &square);
+    const double square =
+        run(cells, device::Correct<Real>{weights, coarse.view(), has_old ? x.view() : View<Real>{},
+                                         out.view()});
     check_equal(before.with([&](const Index &cell) {
-        return (has_old ? x[cell] : 0) + interpolated(axis, below, above, whole, cell);
+        return (has_old ? x[cell] : 0) + interpolated(axis, below, above, coarse, cell);
     }),
                 out);
-    check_dot(square.total(), out, out);
+    check_dot(square, out, out);
 }
 
 } // namespace

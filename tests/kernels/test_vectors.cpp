@@ -141,6 +141,7 @@ TEST_CASE("PCG's passes equal plain loops, on the host and on the device") {
 }
 
 TEST_CASE("products of tall and skinny matrices equal plain loops") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     for_each_seed(check_tall_skinny);
 }
 

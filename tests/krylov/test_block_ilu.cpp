@@ -47,6 +47,7 @@ std::vector<double> by_definition(const Problem &problem) {
 } // namespace
 
 TEST_CASE("block ILU is its definition on any stencil, boxes and tiles") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetMergeBoxes(0);
     for (unsigned seed = 0; seed < 60; ++seed) {
         Random random(~seed);

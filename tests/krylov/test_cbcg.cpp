@@ -22,6 +22,7 @@ Problem random_definite_problem(unsigned seed, Method preconditioner) {
 } // namespace
 
 TEST_CASE("CBCG has the iterates of stock's PCG") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     for (unsigned seed = 0; seed < 30; ++seed) {
         Problem problem = random_definite_problem(seed, Method::diagonal);
         problem.steps = 1 + static_cast<int>(seed % 6);
@@ -52,6 +53,7 @@ TEST_CASE("CBCG reaches the tolerance with every symmetric preconditioner") {
         problem.zero_guess = problem.zero_guess || problem.matrix_scale != 1;
         INFO(problem.describe());
         const Outcome outcome = on_endpoints(endpoint_layouts()[seed % 4], [&](MPI_Comm comm) {
+            HYPRE_SetEmulateDevice(seed % 5 == 0 ? "staged" : "off");
             HYPRE_SetPrecision(seed % 12 == 0 ? "single" : "double");
             return patched::solve(problem, comm);
         });

@@ -26,18 +26,6 @@ struct CountingSolver final : StockSolver {
                    HaloPattern & /*pattern*/) override {
         ++calls;
     }
-    Vectors vectors(size_t /*level*/) override {
-        FAIL("the fused cycle has vectors of its own");
-        return {};
-    }
-    void fill_ghosts(size_t /*level*/, const Vector & /*like_x*/) override {
-        FAIL("stock's exchange ran");
-    }
-    void relax(size_t /*level*/, const Matrix & /*a*/, const Vector & /*b*/, const Vector & /*x*/,
-               bool /*on_way_down*/, bool /*from_zero*/) override {
-        FAIL("stock's smoother ran");
-    }
-    void restrict_residual(size_t /*level*/) override { FAIL("stock's restriction ran"); }
 
     HYPRE_Int box_id = 0;
     StockHierarchy levels;

@@ -8,10 +8,18 @@
 
 namespace {
 
+// Each test runs on the host, and again on the emulated device.
 struct Compact {
-    Compact() { HYPRE_SetCycle("compact"); }
+    Compact() {
+        HYPRE_SetCycle("compact");
+        HYPRE_SetEmulateDevice(emulation);
+        // A device would otherwise gather these small grids whole.
+        HYPRE_SetGatherCells(emulation == std::string("off") ? 128 : 4);
+    }
     Compact(const Compact &) = delete;
     ~Compact() { Switches().apply(); }
+
+    const char *emulation = GENERATE("off", "staged");
 };
 
 Problem pressure_problem(const Index &cells) {
@@ -166,14 +174,16 @@ TEST_CASE("compact: it takes the matrices that callers write") {
     }
 }
 
-TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints or gathering") {
+TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathering or a device") {
     const Compact compact;
     Problem problem = pressure_problem({30, 27, 22});
     problem.period = GENERATE(Index{}, Index{30, 0, 22}, Index{0, 27, 0});
     problem.shift = 0.001;
     problem.tolerance = 0;
     problem.max_iterations = 3;
+    HYPRE_SetEmulateDevice("off");
     const Outcome expected = by_patched(problem);
+    HYPRE_SetEmulateDevice(compact.emulation);
     for (unsigned seed = 0; seed < 8; ++seed) {
         deal_out(problem, seed);
         HYPRE_SetGatherCells(seed % 2 == 0 ? 0 : 1 << seed);
@@ -187,7 +197,7 @@ TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints or gat
 }
 
 TEST_CASE("compact: any team gives the same bits") {
-    const Compact compact;
+    HYPRE_SetCycle("compact");
     Problem problem = pressure_problem(GENERATE(Index{41, 30, 50}, Index{300, 200, 1}));
     problem.rhs_in_range = false;
     problem.max_iterations = 3;
@@ -197,6 +207,7 @@ TEST_CASE("compact: any team gives the same bits") {
         HYPRE_SetTeamSize(team);
         CHECK(by_patched(problem).values == expected.values);
     }
+    Switches().apply();
 }
 
 TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") {

@@ -34,6 +34,7 @@ Problem to_twelve_digits() {
 } // namespace
 
 TEST_CASE("single precision converges as double does on random problems") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     int single = 0;
     for (unsigned seed = 0; seed < 120; ++seed) {
@@ -55,6 +56,7 @@ TEST_CASE("single precision converges as double does on random problems") {
 }
 
 TEST_CASE("single precision takes magnitudes that float cannot hold") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
     problem.matrix_scale = GENERATE(1e-45, 1.0, 1e60);
@@ -64,6 +66,7 @@ TEST_CASE("single precision takes magnitudes that float cannot hold") {
 }
 
 TEST_CASE("single precision solves singular systems") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
     problem.shift = 0;
@@ -90,6 +93,7 @@ TEST_CASE("single precision serves the other Krylov solvers") {
 }
 
 TEST_CASE("single precision serves PFMG alone, to a tolerance beyond float's") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
     problem.solver = Method::pfmg;
@@ -104,6 +108,7 @@ TEST_CASE("single precision serves PFMG alone, to a tolerance beyond float's") {
 }
 
 TEST_CASE("PFMG alone goes back to double precision if single would miss the tolerance") {
+    HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = cube_problem(16);
     problem.solver = Method::pfmg;

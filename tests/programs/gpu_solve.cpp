@@ -26,7 +26,7 @@ std::atomic<long long> launches{0};
 
 } // namespace
 
-// Linked with --wrap, so that every launch counts, whoever makes it.
+// Linked with --wrap, so that every launch counts, whoever makes it. A graph counts as one.
 #ifdef HYPRE_USING_CUDA
 #include <cuda_runtime_api.h>
 
@@ -38,6 +38,11 @@ std::atomic<long long> launches{0};
         return __real_##launcher(kernel, grid, block, values, shared, stream);                     \
     }
 COUNT_CALLS_OF(cudaLaunchKernel)
+extern "C" cudaError_t __real_cudaGraphLaunch(cudaGraphExec_t, cudaStream_t);
+extern "C" cudaError_t __wrap_cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+    ++launches;
+    return __real_cudaGraphLaunch(graph, stream);
+}
 #if CUDART_VERSION >= 13000
 COUNT_CALLS_OF(__cudaLaunchKernel)
 #endif
@@ -52,6 +57,7 @@ struct Job {
     int solves = 1;
     bool rewrite = false; // write another matrix after Setup
     std::string answer;   // each rank writes its patches' values to this path plus ".RANK"
+    size_t sample = 1;    // and of those, one in so many
 };
 
 Job read_job(int argc, char **argv) {
@@ -72,6 +78,7 @@ Job read_job(int argc, char **argv) {
         {"device", [&](auto &text) { input.device = text == "1"; }},
         {"gpu_aware_mpi", [&](auto &text) { input.gpu_aware_mpi = text == "1"; }},
         {"solves", [&](auto &text) { job.solves = count(text); }},
+        {"sample", [&](auto &text) { job.sample = count(text); }},
         {"rewrite", [&](auto &text) { job.rewrite = text == "1"; }},
         {"answer", [&](auto &text) { job.answer = text; }},
     };
@@ -91,11 +98,12 @@ Job read_job(int argc, char **argv) {
     return job;
 }
 
-void write_answer(const std::string &path, const std::vector<Patch> &patches) {
+void write_answer(const std::string &path, const std::vector<Patch> &patches, size_t sample) {
     std::ofstream file(path, std::ios::binary);
     for (const Patch &patch : patches) {
-        file.write(reinterpret_cast<const char *>(patch.solution.data()),
-                   static_cast<std::streamsize>(patch.solution.size() * sizeof(double)));
+        for (size_t at = 0; at < patch.solution.size(); at += sample) {
+            file.write(reinterpret_cast<const char *>(&patch.solution[at]), sizeof(double));
+        }
     }
     if (!file.flush()) {
         throw InputError("cannot write " + path);
@@ -112,7 +120,16 @@ void finish_work(const Input &input, MPI_Comm comm) {
     }
 }
 
-// The last solve is the one measured; the others warm up.
+template <class Action>
+double seconds_of(const Input &input, MPI_Comm comm, const Action &action) {
+    finish_work(input, comm);
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    finish_work(input, comm);
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// The last set-up and solve are the ones measured; the others warm up.
 void solve_as_rank(const Job &job, MPI_Comm comm) {
     const Input &input = job.input;
     const ModelEquation model(input);
@@ -132,31 +149,30 @@ void solve_as_rank(const Job &job, MPI_Comm comm) {
     system.write_matrix(model, 1);
     system.assemble_matrix();
     system.write_vectors(comm, true);
-    system.set_up_solver(comm);
-    if (job.rewrite) {
-        system.write_matrix(model, 2);
-#ifndef IS_PATCHED
-        system.assemble_matrix();
-#endif
-    }
     for (int left = job.solves; left > 0; --left) {
+        system.destroy_solver();
+        const double set_up = seconds_of(input, comm, [&] { system.set_up_solver(comm); });
+        if (job.rewrite) {
+            system.write_matrix(model, 2);
+#ifndef IS_PATCHED
+            system.assemble_matrix();
+#endif
+        }
         system.write_vectors(comm, false);
-        finish_work(input, comm);
         const long long before = launches;
-        const auto start = std::chrono::steady_clock::now();
-        const Convergence outcome = system.solve();
-        finish_work(input, comm);
-        const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+        Convergence outcome{};
+        const double solve = seconds_of(input, comm, [&] { outcome = system.solve(); });
         if (left == 1 && rank == 0) {
-            printf("{\"iterations\": %d, \"converged\": %s, \"seconds\": %g, \"launches\": %lld}\n",
+            printf("{\"iterations\": %d, \"converged\": %s, \"setup_seconds\": %g, \"seconds\": %g, "
+                   "\"launches\": %lld}\n",
                    outcome.iterations,
-                   outcome.residual <= input.parameters.tolerance ? "true" : "false", time.count(),
+                   outcome.residual <= input.parameters.tolerance ? "true" : "false", set_up, solve,
                    launches - before);
         }
     }
     system.read_solution();
     if (!job.answer.empty()) {
-        write_answer(job.answer + "." + std::to_string(rank), patches);
+        write_answer(job.answer + "." + std::to_string(rank), patches, job.sample);
     }
 }
 

@@ -175,6 +175,10 @@ Trial draw_trial(unsigned seed) {
         trial.layout = random.pick<Layout>({{4}, {2, 2}, {1, 3}, {3, 3}});
     }
     trial.traps = random.one_in(2);
+    // Only a lone device runs an iteration whole.
+    if (trial.switches.emulation != std::string("off") && random.one_in(3)) {
+        trial.layout = {1};
+    }
     return trial;
 }
 
@@ -185,7 +189,6 @@ Trial draw_compact_trial(unsigned seed) {
     trial.switches.cycle = "compact";
     trial.switches.single = false;
     trial.switches.fused = 1;
-    trial.switches.emulation = "off";
     problem.reach = 1;
     for (Method *method : {&problem.solver, &problem.preconditioner}) {
         const bool is_local =

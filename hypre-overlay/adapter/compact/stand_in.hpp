@@ -4,6 +4,7 @@
 
 #include "ep/adapter/compact/own_solver.hpp"
 #include "ep/adapter/workspace.hpp"
+#include "ep/krylov/device_pcg.hpp"
 #include "ep/multigrid/cycle_solver.hpp"
 
 namespace hypre_ep {
@@ -38,6 +39,7 @@ public:
     BufferedCycle &cycle() const { return *cycle_; }
 
     RateMonitor monitor;
+    DevicePcg device_pcg;
 
 private:
     // Returns false if it has withdrawn.

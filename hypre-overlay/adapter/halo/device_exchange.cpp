@@ -28,7 +28,7 @@ void plan_first_exchange(hypre_CommPkg &package, DevicePlan &plan, Array<Value> 
 }
 
 // Its messages open with a prefix. Later ones leave that room empty, so that one plan serves all.
-class FirstTransport final : public DeviceTransport {
+class FirstTransport final : public DeviceTransport<Value> {
 public:
     FirstTransport(hypre_CommPkg &package, DevicePlan &plan, Array<Value> &prefixes,
                    const Value *from, Value *to, bool accumulate)
@@ -105,7 +105,7 @@ hypre_CommHandle *start_on_device(hypre_CommPkg &package, HYPRE_Complex *send_da
     RunningExchange &running = *make<RunningExchange>().release();
     running.own_transport =
         first ? make<FirstTransport>(package, *plan, prefixes, send_data, recv_data, accumulate)
-              : make<DeviceTransport>(*plan, send_data, recv_data, accumulate);
+              : make<DeviceTransport<Value>>(*plan, send_data, recv_data, accumulate);
     return running.start(package, *plan, *running.own_transport, tag);
 }
 

@@ -2,6 +2,7 @@
 #include "ep/adapter/halo/refresh.h"
 
 #include "ep/adapter/halo/hooks.h"
+#include "ep/device/buffer.hpp"
 #include "ep/halo/requests.hpp"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/counters.hpp"
@@ -97,6 +98,9 @@ HYPRE_Int hypre_EPReleaseMatrix(hypre_StructMatrix *matrix, const char *caller) 
         report_if_not_fused(hypre_StructMatrixComm(matrix), caller);
     }
     if (--open_calls == 0) {
+        if (device::in_use()) {
+            device::wait(); // the caller may free its buffers, or hand x to another stream
+        }
         const Counters &before = at_outermost_call;
         report_first_figures(
             hypre_StructMatrixComm(matrix),
@@ -104,6 +108,13 @@ HYPRE_Int hypre_EPReleaseMatrix(hypre_StructMatrix *matrix, const char *caller) 
             caller, counters.messages - before.messages, counters.copies - before.copies,
             counters.loops - before.loops, counters.threaded_loops - before.threaded_loops,
             counters.halo_loops - before.halo_loops);
+        if (device::in_use()) {
+            report_first_figures(
+                hypre_StructMatrixComm(matrix),
+                "%s on the device: %lld graphs, %lld waits, %lld exchanges, %lld reductions",
+                caller, counters.graphs - before.graphs, counters.waits - before.waits,
+                counters.exchanges - before.exchanges, counters.reductions - before.reductions);
+        }
     }
     return hypre_error_flag;
 }

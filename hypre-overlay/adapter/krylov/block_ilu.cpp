@@ -22,11 +22,11 @@ struct IluSolver {
             return false;
         }
         const Matrix matrix = view_of(a);
-        if (!values_can_fuse || matrix.is_constant || !matrix.on_host ||
+        if (!values_can_fuse || matrix.is_constant || !(matrix.on_host || device::in_use()) ||
             !matrix.stencil.is_near()) {
             factored = {};
-            raise_error("BlockILU needs variable float or double coefficients on the host, and a "
-                        "stencil of a centre with some of its 26 neighbours");
+            raise_error("BlockILU needs variable float or double coefficients on the host or under "
+                        "plain CUDA, and a stencil of a centre with some of its 26 neighbours");
             return false;
         }
         factors.factor(matrix);

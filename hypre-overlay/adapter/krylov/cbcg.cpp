@@ -5,6 +5,7 @@
 #include "ep/adapter/halo/refresh.h"
 #include "ep/adapter/krylov/preconditioner.hpp"
 #include "ep/adapter/workspace.hpp"
+#include "ep/kernels/device/vector_passes.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/product.hpp"
 
@@ -18,8 +19,11 @@ public:
         : a_(a), view_(view_of(a)), matvec_(matvec) {}
 
     void multiply(const Vector &in, const Vector &out) override {
-        if (obstacle_to_fusing(view_) == nullptr && !device::in_use()) {
-            MatvecExchange ghosts(matvec_);
+        MatvecExchange ghosts(matvec_);
+        const bool is_fused = obstacle_to_fusing(view_) == nullptr;
+        if (is_fused && device::in_use()) {
+            device::product_and_dot(view_, in, out, ghosts, nullptr);
+        } else if (is_fused) {
             product_and_dot(view_, in, out, ghosts);
         } else {
             hypre_StructMatvecCompute(matvec_, 1, a_, object_of(in), 0, object_of(out));
@@ -38,9 +42,10 @@ struct CbcgSolver : Cbcg {
         if (hypre_StructRefuseSystem(a, b, x) != 0) {
             return;
         }
-        if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 || !view_of(a).on_host) {
-            raise_error(
-                "CBCG needs float or double values on the host, in at most three dimensions");
+        if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 ||
+            !(view_of(a).on_host || device::in_use())) {
+            raise_error("CBCG needs float or double values on the host or under plain CUDA, in at "
+                        "most three dimensions");
             return;
         }
         workspace.allocate(x, vectors_needed());

@@ -50,6 +50,62 @@ StructSystem system_of(const hypre_EPPCG &fused) {
             static_cast<hypre_StructVector *>(pcg.r), static_cast<hypre_StructVector *>(pcg.p)};
 }
 
+// Stock preconditions the last residual too, and with these settings never uses the result.
+bool ignores_last_z(const hypre_PCGData &pcg) {
+    return pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
+}
+
+Cycle &cycle_of(const hypre_EPPCG &fused) {
+    if (fused.stand_in != nullptr) {
+        return static_cast<StandIn *>(fused.stand_in)->cycle();
+    }
+    return *static_cast<PfmgSolver *>(fused.cycle)->cycle;
+}
+
+// The loop must read no vector between the steps, and all of an iteration must be the overlay's
+// kernels.
+DevicePcg *find_device_pcg(const hypre_EPPCG &fused) {
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
+    HYPRE_Int ranks = 1;
+    hypre_MPI_Comm_size(hypre_StructMatrixComm(system_of(fused).a), &ranks);
+    if ((fused.stand_in == nullptr && fused.cycle == nullptr) ||
+        cycle_of(fused).queued_steps() == nullptr || ranks > 1 || !settings().merge_copies ||
+        pcg.skip_break != 0 || pcg.rtol != 0 || pcg.recompute_residual != 0 ||
+        pcg.rel_change != 0) {
+        return nullptr;
+    }
+    return fused.stand_in != nullptr ? &static_cast<StandIn *>(fused.stand_in)->device_pcg
+                                     : &static_cast<PfmgSolver *>(fused.cycle)->device_pcg;
+}
+
+const DevicePcg::Scalars &run_on_device(const hypre_EPPCG &fused,
+                                        void (DevicePcg::*work)(const DevicePcg::System &)) {
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
+    auto &on_device = *static_cast<DevicePcg *>(fused.device_pcg);
+    MatvecExchange ghosts(pcg.matvec_data);
+    (on_device.*work)({view_of(system_of(fused).a), ghosts, *cycle_of(fused).queued_steps(),
+                       vector(fused.x), vector(pcg.r), vector(pcg.p), vector(pcg.s)});
+    return on_device.scalars;
+}
+
+// The later hooks only hand its results to the loop. If it is likely to be the last, the new
+// direction waits until that is known. Returns <s, p>.
+Real iterate_on_device(hypre_EPPCG &fused) {
+    hypre_EPPCGNorms &norms = fused.norms;
+    if (std::exchange(fused.device_has_begun, 1) == 0) {
+        static_cast<DevicePcg *>(fused.device_pcg)
+            ->begin(static_cast<Real>(fused.r_dot_z), static_cast<Real>(norms.r_dot_r));
+    }
+    const bool may_end = ignores_last_z(*static_cast<hypre_PCGData *>(fused.pcg_data)) &&
+                         !cycle_of(fused).keeps_state() &&
+                         may_converge(norms.earlier_r_dot_r, norms.r_dot_r, fused.limit);
+    fused.direction_is_due = may_end ? 1 : 0;
+    const DevicePcg::Scalars &scalars =
+        run_on_device(fused, may_end ? &DevicePcg::step : &DevicePcg::iterate);
+    norms.earlier_r_dot_r = std::exchange(norms.r_dot_r, scalars.r_dot_r);
+    return scalars.s_dot_p;
+}
+
 // Collective.
 void find_preconditioner(hypre_EPPCG &fused) {
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
@@ -58,6 +114,8 @@ void find_preconditioner(hypre_EPPCG &fused) {
     fused.stand_in = stand_in != nullptr && stand_in->begin_pcg(system) ? stand_in : nullptr;
     fused.cycle =
         StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
+    fused.device_pcg = find_device_pcg(fused);
+    fused.device_has_begun = 0;
 }
 
 // Collective. Returns whether the compact cycle has made way for the caller's own.
@@ -90,7 +148,7 @@ bool has_not_drifted(const hypre_EPPCG &fused, const Vector &x, HYPRE_Real limit
     }
     constexpr double margin = 100; // for a row's entries, and the partial sums of its product
     const double x_squared =
-        sum_over_ranks(static_cast<Real>(fused.guess_share) + host_passes.inner_product(x, x),
+        sum_over_ranks(static_cast<Real>(fused.guess_share) + vector_passes().inner_product(x, x),
                        hypre_StructMatrixComm(static_cast<hypre_StructMatrix *>(fused.matrix)));
     return margin * std::numeric_limits<Real>::epsilon() * static_cast<double>(fused.iterations) *
                stand_in->cycle().strongest_coupling() * std::sqrt(x_squared) <
@@ -131,8 +189,9 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
 }
 
 HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
+    fused->x = x;
     if (fused->stand_in != nullptr) {
-        fused->guess_share = host_passes.inner_product(vector(x), vector(x));
+        fused->guess_share = vector_passes().inner_product(vector(x), vector(x));
     }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         steps.residual(vector(b), vector(x), vector(pcg.r));
@@ -140,6 +199,10 @@ HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
 }
 
 HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
+    if (fused->device_pcg != nullptr) {
+        *s_dot_p = iterate_on_device(*fused);
+        return 1;
+    }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         *s_dot_p = steps.product(vector(pcg.p), vector(pcg.s));
     });
@@ -147,6 +210,9 @@ HYPRE_Int hypre_EPPCGProduct(hypre_EPPCG *fused, HYPRE_Real *s_dot_p) {
 
 HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
     ++fused->iterations;
+    if (fused->device_has_begun != 0) {
+        return 1;
+    }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         steps.update(static_cast<Real>(alpha), vector(pcg.p), vector(pcg.s), vector(x),
                      vector(pcg.r));
@@ -156,12 +222,18 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
 HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
                                   HYPRE_Real *r_dot_z) {
     const auto precondition = [=](PcgSteps &steps, const hypre_PCGData &pcg) {
-        // Stock preconditions the last residual too, and with these settings never uses the result.
-        const bool may_end =
-            pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
-        steps.precondition(vector(pcg.r), vector(z), b_dot_b,
-                           may_end && fused->iterations > 0 ? std::optional(eps) : std::nullopt,
-                           *r_dot_z);
+        if (fused->device_has_begun == 0) {
+            steps.precondition(vector(pcg.r), vector(z), b_dot_b,
+                               ignores_last_z(pcg) && fused->iterations > 0 ? std::optional(eps)
+                                                                            : std::nullopt,
+                               *r_dot_z);
+        } else if (fused->direction_is_due == 0) {
+            *r_dot_z = static_cast<DevicePcg *>(fused->device_pcg)->scalars.r_dot_z;
+        } else if (!(fused->norms.r_dot_r / b_dot_b < eps)) {
+            *r_dot_z = run_on_device(*fused, &DevicePcg::find_direction).r_dot_z;
+        }
+        fused->r_dot_z = *r_dot_z;
+        fused->limit = eps * b_dot_b;
     };
     const HYPRE_Int is_fused = if_fused(fused, precondition);
     return is_fused != 0 && gives_up(*fused, *r_dot_z, b_dot_b, eps) ? if_fused(fused, precondition)
@@ -169,6 +241,9 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
 }
 
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
+    if (fused->device_has_begun != 0) {
+        return 1;
+    }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         const Real factor = std::exchange(fused->restarts, 0) != 0 ? 0 : static_cast<Real>(beta);
         steps.update_direction(vector(pcg.r), vector(pcg.s), factor, vector(pcg.p));

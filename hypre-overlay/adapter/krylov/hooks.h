@@ -22,6 +22,14 @@ typedef struct {
     HYPRE_Int restarts;     /* the preconditioner has changed since the last direction */
     HYPRE_Real guess_share; /* of <x, x> at the start, with the compact cycle */
     hypre_EPPCGNorms norms;
+
+    /* For iterations that a device runs whole. */
+    void *device_pcg; /* NULL if it cannot */
+    void *x;
+    HYPRE_Real r_dot_z; /* the latest */
+    HYPRE_Real limit;   /* of <r, r> */
+    HYPRE_Int device_has_begun;
+    HYPRE_Int direction_is_due;
 } hypre_EPPCG;
 
 /* Collective. */

@@ -38,6 +38,15 @@ public:
         return std::nullopt;
     }
 
+    void apply_without_dot(const Vector &r, const Vector &z, Real r_squared) override {
+        if (QueuedSteps *steps = found_ != nullptr ? found_->cycle->queued_steps() : nullptr) {
+            found_->data.num_iterations = 1;
+            steps->queue_cycle(r, z, nullptr);
+        } else {
+            apply(r, z, r_squared);
+        }
+    }
+
     bool needs_norm() const override {
         return found_ != nullptr && found_->cycle->needs_rhs_norm();
     }

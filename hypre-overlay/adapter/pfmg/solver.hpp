@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/adapter/pfmg/stock_pfmg.hpp"
+#include "ep/krylov/device_pcg.hpp"
 #include "ep/multigrid/cycle.hpp"
 
 namespace hypre_ep {
@@ -34,6 +35,7 @@ struct PfmgSolver {
     StockPfmg stock;
     MatrixVersion matrix;
     Owned<PfmgCycle> cycle;
+    DevicePcg device_pcg;
 };
 
 } // namespace hypre_ep

@@ -2,7 +2,6 @@
 #include "ep/adapter/pfmg/stock_pfmg.hpp"
 
 #include "ep/adapter/grid/hooks.h"
-#include "ep/adapter/halo/matvec_exchange.hpp"
 
 namespace hypre_ep {
 
@@ -96,33 +95,6 @@ void StockPfmg::find_halo(size_t level, const Stencil &stencil, HaloPattern &pat
     collect(*info, true, pattern.sends);
     collect(*info, false, pattern.receives);
     pattern.sort();
-}
-
-StockSolver::Vectors StockPfmg::vectors(size_t level) {
-    complete_set_up();
-    return {view_of(data_.b_l[level]), view_of(data_.x_l[level]), view_of(data_.r_l[level])};
-}
-
-void StockPfmg::fill_ghosts(size_t level, const Vector &like_x) {
-    complete_set_up();
-    MatvecExchange(data_.matvec_data_l[level]).run(like_x);
-}
-
-void StockPfmg::relax(size_t level, const Matrix &a, const Vector &b, const Vector &x,
-                      bool on_way_down, bool from_zero) {
-    complete_set_up();
-    void *relaxation = data_.relax_data_l[level];
-    (on_way_down ? hypre_PFMGRelaxSetPreRelax : hypre_PFMGRelaxSetPostRelax)(relaxation);
-    hypre_PFMGRelaxSetMaxIter(relaxation, on_way_down ? sweeps().down : sweeps().up);
-    hypre_PFMGRelaxSetZeroGuess(relaxation, from_zero ? 1 : 0);
-    hypre_PFMGRelax(relaxation, static_cast<hypre_StructMatrix *>(a.handle), object_of(b),
-                    object_of(x));
-}
-
-void StockPfmg::restrict_residual(size_t level) {
-    complete_set_up();
-    hypre_SemiRestrict(data_.restrict_data_l[level], data_.RT_l[level], data_.r_l[level],
-                       data_.b_l[level + 1]);
 }
 
 } // namespace hypre_ep

@@ -22,11 +22,6 @@ public:
     const StockHierarchy &hierarchy() override;
     Sweeps sweeps() const override { return {data_.num_pre_relax, data_.num_post_relax}; }
     void find_halo(size_t level, const Stencil &stencil, HaloPattern &pattern) override;
-    Vectors vectors(size_t level) override;
-    void fill_ghosts(size_t level, const Vector &like_x) override;
-    void relax(size_t level, const Matrix &a, const Vector &b, const Vector &x, bool on_way_down,
-               bool from_zero) override;
-    void restrict_residual(size_t level) override;
 
 private:
     hypre_PFMGData &data_;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
-#include "ep/device/device.hpp"
+#include "ep/device/buffer.hpp"
 #include "ep/endpoints/messages/scatter.hpp"
 #include "ep/runtime/memory.hpp"
 

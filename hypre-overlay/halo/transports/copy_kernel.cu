@@ -1,33 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/halo/transports/copy_kernel.hpp"
 
-#include "ep/device/launch.hpp"
+#include "ep/halo/transports/copy_terms.hpp"
 
 namespace hypre_ep {
 namespace {
-
-using Numbered = CopyKernel::Numbered;
-using Step = CopyKernel::Step;
-
-HYPRE_EP_SHARED Step step_of_cell(const Numbered *copies, ptrdiff_t count, ptrdiff_t cell) {
-    while (count > 1) {
-        const ptrdiff_t half = count / 2;
-        copies += copies[half].first_cell <= cell ? half : 0;
-        count -= half;
-    }
-    const Copy &copy = copies->copy;
-    const auto within = static_cast<HYPRE_Int>(cell - copies->first_cell);
-    const HYPRE_Int i = within % copy.size[0];
-    const HYPRE_Int j = within / copy.size[0] % copy.size[1];
-    const HYPRE_Int k = within / copy.size[0] / copy.size[1];
-    return {copy.from.at(i, j, k), copy.to.at(i, j, k)};
-}
-
-HYPRE_EP_SHARED void take(Step step, const HYPRE_Complex *from, HYPRE_Complex *to,
-                          bool accumulate) {
-    const HYPRE_Complex value = step.from < 0 ? 0 : from[step.from];
-    to[step.to] = accumulate ? to[step.to] + value : value;
-}
 
 // Sets of steps that touch a common cell, by union-find.
 class Chains {
@@ -62,22 +39,29 @@ void sort_steps(Array<size_t> &order, const Key &key) {
 
 } // namespace
 
-void CopyKernel::upload_independent(const Array<Copy> &copies) {
+void CopyKernel::upload_in_rounds(const Array<Copy> &copies, const Array<int> &rounds) {
     Array<Numbered> numbered;
-    cells_ = 0;
-    for (const Copy &copy : copies) {
-        if (copy.cells() > 0) {
-            numbered.push_back({cells_, copy});
-            cells_ += copy.cells();
+    const int last = rounds.empty() ? 0 : *std::max_element(rounds.begin(), rounds.end());
+    rounds_.resize(0);
+    for (int number = 0; number <= last; ++number) {
+        Round round{numbered.size(), 0, 0};
+        for (size_t at = 0; at < copies.size(); ++at) {
+            if (copies[at].cells() > 0 && (rounds.empty() || rounds[at] == number)) {
+                numbered.push_back({round.cells, copies[at]});
+                round.cells += static_cast<int>(copies[at].cells());
+                ++round.copies;
+            }
+        }
+        if (round.copies > 0) {
+            rounds_.push_back(round);
         }
     }
-    copy_count_ = static_cast<long long>(copies.size());
     copies_.upload(numbered);
-    chain_starts_.upload({});
+    chain_starts_.resize(0);
 }
 
 void CopyKernel::upload(const Array<Copy> &copies, bool in_place) {
-    independent(copies, in_place) ? upload_independent(copies) : upload_chains(copies, in_place);
+    independent(copies, in_place) ? upload_in_rounds(copies, {}) : upload_chains(copies, in_place);
 }
 
 void CopyKernel::upload_chains(const Array<Copy> &copies, bool in_place) {
@@ -117,32 +101,29 @@ void CopyKernel::upload_chains(const Array<Copy> &copies, bool in_place) {
         chained.push_back(steps[order[place]]);
     }
     starts.push_back(static_cast<ptrdiff_t>(order.size()));
-    copy_count_ = static_cast<long long>(copies.size());
-    cells_ = starts.back();
+    chained_copies_ = static_cast<long long>(copies.size());
+    rounds_.resize(0);
     steps_.upload(chained);
     chain_starts_.upload(starts);
 }
 
-void CopyKernel::run(const HYPRE_Complex *from, HYPRE_Complex *to, bool accumulate) const {
-    if (cells_ == 0) {
-        return;
+template <class T>
+void CopyKernel::run(const T *from, T *to, bool accumulate) const {
+    const CopyEnds<T> ends{from, to, accumulate};
+    for (const Round &round : rounds_) {
+        device::Batch<CopyCells<T>> batch;
+        batch.add(round.cells, {ends, copies_.data() + round.first, round.copies});
+        batch.submit(nullptr, round.copies);
     }
-    ++counters.halo_loops;
-    counters.copies += copy_count_;
-    if (const ptrdiff_t *starts = chain_starts_.data()) {
-        const Step *steps = steps_.data();
-        device::launch(chain_starts_.size() - 1, [=] HYPRE_EP_SHARED(ptrdiff_t chain) {
-            for (ptrdiff_t step = starts[chain]; step < starts[chain + 1]; ++step) {
-                take(steps[step], from, to, accumulate);
-            }
-        });
-        return;
-    }
-    const Numbered *copies = copies_.data();
-    const ptrdiff_t count = copies_.size();
-    device::launch(cells_, [=] HYPRE_EP_SHARED(ptrdiff_t cell) {
-        take(step_of_cell(copies, count, cell), from, to, accumulate);
-    });
+    device::Batch<CopyChains<T>> batch;
+    batch.add(chain_starts_.size() - 1, {ends, steps_.data(), chain_starts_.data()});
+    batch.submit(nullptr, chained_copies_);
 }
+
+template void CopyKernel::run(const float *, float *, bool) const;
+template void CopyKernel::run(const double *, double *, bool) const;
+#if defined(HYPRE_COMPLEX) || defined(HYPRE_LONG_DOUBLE)
+template void CopyKernel::run(const HYPRE_Complex *, HYPRE_Complex *, bool) const;
+#endif
 
 } // namespace hypre_ep

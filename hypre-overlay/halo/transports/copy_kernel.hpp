@@ -9,18 +9,20 @@ namespace hypre_ep {
 
 class CopyKernel {
 public:
-    // For copies whose order does not matter. Each cell gets a thread, so large faces and single
-    // cells share the device evenly.
-    void upload_independent(const Array<Copy> &copies);
+    // The copies with one number in `rounds` share a launch, and no two of them write one cell.
+    // Without numbers, all do. Each cell gets a thread, so large faces and single cells share the
+    // device evenly.
+    void upload_in_rounds(const Array<Copy> &copies, const Array<int> &rounds);
 
     // For any. Where the order matters, the steps that meet in a cell form a chain, which one
     // thread takes in stock's order. Atomics would not repeat bit for bit.
     void upload(const Array<Copy> &copies, bool in_place);
 
-    void run(const HYPRE_Complex *from, HYPRE_Complex *to, bool accumulate) const;
+    template <class T>
+    void run(const T *from, T *to, bool accumulate) const;
 
     struct Numbered {
-        ptrdiff_t first_cell; // of the whole list
+        int first_cell; // of its round
         Copy copy;
     };
 
@@ -32,8 +34,14 @@ public:
 private:
     void upload_chains(const Array<Copy> &copies, bool in_place);
 
-    long long copy_count_ = 0;
-    ptrdiff_t cells_ = 0;
+    struct Round {
+        size_t first;
+        int copies;
+        int cells;
+    };
+
+    Array<Round> rounds_;
+    long long chained_copies_ = 0;
     device::Table<Numbered> copies_;
     device::Table<Step> steps_;
     device::Table<ptrdiff_t> chain_starts_; // and the end of the last

@@ -1,77 +1,79 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Kernels over a box's cells, and the stencil arithmetic that they share. For .cu files.
+// Kernels over the cells of a rank's boxes. For .cu files.
 #pragma once
 
-#include "ep/device/launch.hpp"
-#include "ep/grid/matrix.hpp"
+#include "ep/device/batch.hpp"
 #include "ep/grid/vector.hpp"
 
 namespace hypre_ep::device {
 
 struct Cell {
-    HYPRE_Int index[3];
+    HYPRE_Int i, j, k;
 
-    HYPRE_EP_SHARED Real &in(const View<Real> &view) const {
-        return *view.at(index[0], index[1], index[2]);
+    template <class T>
+    HYPRE_EP_KERNEL T &of(const View<T> &view) const {
+        return *view.at(i, j, k);
+    }
+
+    // Spelt out: an index that is known only at run time would push the cell out of registers.
+    HYPRE_EP_KERNEL HYPRE_Int along(int axis) const { return axis == 0 ? i : axis == 1 ? j : k; }
+    HYPRE_EP_KERNEL Cell with(int axis, HYPRE_Int to) const {
+        return {axis == 0 ? to : i, axis == 1 ? to : j, axis == 2 ? to : k};
     }
 };
 
-// One launch. If `sum` is given, it gains what `body(cell)` returns.
+// A colour is the parity of the sum of a cell's indices.
+constexpr int both_colours = -1;
+
+// A term that calls `body(cell)` for the cells of a region, or for those of one colour.
 template <class Body>
-void for_each_cell(const Region &region, Sum *sum, const Body &body) {
-    const HYPRE_Int row = region.size(0);
-    const HYPRE_Int rows = region.size(1);
-    const Cell first{{region.lo[0], region.lo[1], region.lo[2]}};
-    launch(
-        region.cells(),
-        [=] HYPRE_EP_SHARED(ptrdiff_t number) {
-            const auto n = static_cast<HYPRE_Int>(number);
-            return body(Cell{{first.index[0] + n % row, first.index[1] + n / row % rows,
-                              first.index[2] + n / row / rows}});
-        },
-        sum);
-}
-
-// One box of a matrix and of a vector x.
-class BoxStencil {
+class Cells {
 public:
-    BoxStencil(const Matrix &a, const Vector &x, HYPRE_Int box)
-        : x_(x[box]), count_(a.stencil.count) {
-        const Stencil &stencil = a.stencil;
-        const auto coefficients = a[box];
-        diagonal_ = coefficients.of(stencil.centre);
-        for (int e = 0; e < count_; ++e) {
-            const int *step = stencil.offset[e];
-            a_offset_[e] =
-                coefficients.starts[stencil.entry[e]] - coefficients.starts[stencil.centre];
-            x_offset_[e] = static_cast<HYPRE_Int>(step[0] + step[1] * x_.row + step[2] * x_.plane);
-        }
+    using Result = typename Body::Result;
+
+    Cells(const Region &region, const Body &body, int colour)
+        : body_(body), first_{region.lo[0], region.lo[1], region.lo[2]}, last_(region.hi[0]),
+          row_(colour == both_colours ? region.size(0) : (region.size(0) + 1) / 2),
+          rows_(region.size(1)), colour_(colour) {}
+
+    static void add(Batch<Cells> &batch, const Region &region, const Body &body,
+                    int colour = both_colours) {
+        const Cells cells(region, body, colour);
+        batch.add(ptrdiff_t{cells.row_} * cells.rows_ * region.size(2), cells);
     }
 
-    HYPRE_EP_SHARED Real diagonal(const Cell &cell) const { return cell.in(diagonal_); }
-    HYPRE_EP_SHARED Real x(const Cell &cell) const { return cell.in(x_); }
-
-    // The cell's row times x, without the diagonal.
-    HYPRE_EP_SHARED Real neighbours(const Cell &cell) const {
-        const Real *a = &cell.in(diagonal_);
-        const Real *values = &cell.in(x_);
-        Real sum = 0;
-        for (int e = 0; e < count_; ++e) {
-            sum += a[a_offset_[e]] * values[x_offset_[e]];
+    HYPRE_EP_KERNEL auto operator()(int index) const {
+        const unsigned row = static_cast<unsigned>(index) / row_;
+        const unsigned plane = row / rows_;
+        const auto along = static_cast<HYPRE_Int>(index - row * row_);
+        Cell cell{first_.i + along, first_.j + static_cast<HYPRE_Int>(row - plane * rows_),
+                  first_.k + static_cast<HYPRE_Int>(plane)};
+        if (colour_ != both_colours) {
+            cell.i += along + ((first_.i ^ cell.j ^ cell.k ^ colour_) & 1);
         }
-        return sum;
-    }
-
-    HYPRE_EP_SHARED Real product(const Cell &cell) const {
-        return diagonal(cell) * x(cell) + neighbours(cell);
+        using Returned = decltype(body_(cell));
+        return cell.i <= last_ ? body_(cell) : Returned();
     }
 
 private:
-    View<Real> diagonal_;
-    View<Real> x_;
-    int count_;
-    HYPRE_Int a_offset_[max_neighbours]{};
-    HYPRE_Int x_offset_[max_neighbours]{};
+    Body body_;
+    Cell first_;
+    HYPRE_Int last_;
+    unsigned row_;
+    unsigned rows_;
+    int colour_;
 };
+
+// One launch, with the body that `body_of(box)` gives for each box. `total` is on the device, and
+// gains what the bodies return.
+template <class List, class BodyOf, class Body = std::invoke_result_t<BodyOf, HYPRE_Int>>
+void for_each_cell(const List &boxes, const BodyOf &body_of, typename Body::Result *total = nullptr,
+                   int colour = both_colours) {
+    Batch<Cells<Body>> batch;
+    for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
+        Cells<Body>::add(batch, cells, body_of(box), colour);
+    });
+    batch.submit(total);
+}
 
 } // namespace hypre_ep::device

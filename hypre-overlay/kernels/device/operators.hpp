@@ -1,40 +1,165 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The cycle's operators on a device. Each is one launch for each box and does not communicate, so
-// the ghosts of x must be current. A `sum` may be null.
+// The bodies of the stencil and transfer kernels, each for one box. `C` is the coefficients' type.
+// Ghosts must be current. For .cu files.
 #pragma once
 
-#include "ep/device/sum.hpp"
 #include "ep/grid/matrix.hpp"
-#include "ep/grid/vector.hpp"
+#include "ep/kernels/device/cells.hpp"
 
 namespace hypre_ep::device {
 
-// out = in, or 0 without `in`.
-void assign(const Vector *in, const Vector &out);
-// out = weight b / diag(A)
-void sweep_from_zero(const Matrix &a, const Vector &b, Real weight, const Vector &out);
-// out = x + weight (b - A x) / diag(A), where x is another vector. Sums <b, out>.
-void sweep(const Matrix &a, const Vector &b, Real weight, const Vector &x, const Vector &out,
-           Sum *sum);
-// r = b - A x. Sums <r, r>.
-void residual(const Matrix &a, const Vector &b, const Vector &x, const Vector &r, Sum *sum);
-// Sums <x, y>.
-void dot(const Vector &x, const Vector &y, Sum &sum);
-
-constexpr HYPRE_Int no_box = -1;
-
-struct Interpolation {
-    const Matrix &weights;
-    int axis;
-    const Vector &coarse;
-    const HYPRE_Int *coarse_box; // for each fine box; no_box if it keeps no cell
-    const Vector &ghosts;        // a fine vector, whose ghosts hold other boxes' coarse values
+enum class StencilPass {
+    relax,    // out = x + weight (b - A x) / diag(A). Sums <b, out>
+    residual, // out = b - A x. Sums <out, out>
+    product,  // out = A x. Sums <out, x>
 };
 
-// out = x + P coarse. A null x is zero, and a null `out` keeps nothing. Sums <out, out>.
-void correct(const Interpolation &interpolation, const Vector *x, const Vector *out, Sum *sum);
+// `out` may be x only if a launch takes one colour of a star.
+template <class C>
+class ApplyStencil {
+public:
+    using Result = Real;
 
-// Sums 1 for each value that is not 0.
-void count_nonzeros(const Region &region, const View<Real> &values, Sum &sum);
+    ApplyStencil(StencilPass pass, const Stencil &stencil, const Coefficients<C> &a,
+                 const View<Real> &b, const View<Real> &x, const View<Real> &out, Real weight = 1)
+        : diagonal_(a.of(stencil.centre)), b_(b), x_(x), out_(out), weight_(weight), pass_(pass),
+          count_(stencil.count) {
+        for (int e = 0; e < count_; ++e) {
+            const int *step = stencil.offset[e];
+            offsets_[e] = {a.starts[stencil.entry[e]] - a.starts[stencil.centre],
+                           static_cast<HYPRE_Int>(step[0] + step[1] * x.row + step[2] * x.plane)};
+        }
+    }
+
+    HYPRE_EP_KERNEL Real operator()(const Cell &cell) const {
+        const C *a = &cell.of(diagonal_);
+        const Real *x = &cell.of(x_);
+        const Real b = pass_ == StencilPass::product ? 0 : cell.of(b_);
+        const Real diagonal = *a;
+        const Real own = *x;
+        // With a count that it knows, the compiler starts all loads before it needs any.
+        const Real others = count_ == 6    ? neighbours(a, x, 6)
+                            : count_ == 14 ? neighbours(a, x, 14)
+                            : count_ == 26 ? neighbours(a, x, 26)
+                                           : neighbours(a, x, count_);
+        Real &out = cell.of(out_);
+        if (pass_ == StencilPass::relax) {
+            const Real plain = (b - others) / diagonal;
+            return b * (out = weight_ == 1 ? plain : weight_ * plain + (1 - weight_) * own);
+        }
+        const Real product = diagonal * own + others;
+        const Real value = out = pass_ == StencilPass::product ? product : b - product;
+        return value * (pass_ == StencilPass::product ? own : value);
+    }
+
+private:
+    struct Offsets {
+        HYPRE_Int a;
+        HYPRE_Int x;
+    };
+
+    HYPRE_EP_KERNEL Real neighbours(const C *a, const Real *x, int count) const {
+        Real sum = 0;
+        HYPRE_EP_UNROLL for (int e = 0; e < count; ++e) {
+            sum += a[offsets_[e].a] * x[offsets_[e].x];
+        }
+        return sum;
+    }
+
+    View<C> diagonal_;
+    View<Real> b_;
+    View<Real> x_;
+    View<Real> out_;
+    Real weight_;
+    StencilPass pass_;
+    int count_;
+    Offsets offsets_[max_neighbours]{};
+};
+
+// out = weight b / diag(A)
+template <class C>
+struct RelaxFromZero {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        cell.of(out) = cell.of(b) / cell.of(diagonal) * weight;
+    }
+
+    View<C> diagonal;
+    View<Real> b;
+    View<Real> out;
+    Real weight;
+};
+
+// An odd cell's weights towards the even cells below and above it lie at its coarse index.
+template <class C>
+struct Weights {
+    Weights(const Coefficients<C> &weights, int along)
+        : below(weights.of(0)), above(weights.of(1)), axis(along) {}
+
+    View<C> below;
+    View<C> above;
+    int axis;
+};
+
+// coarse = factor P' fine, for coarse cells
+template <class C>
+struct Restrict {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        const int axis = weights.axis;
+        const HYPRE_Int at = cell.along(axis);
+        const Real *r = &cell.with(axis, 2 * at).of(fine);
+        const ptrdiff_t step = axis == 0 ? 1 : axis == 1 ? fine.row : fine.plane;
+        cell.of(coarse) = factor * (*r + (cell.with(axis, at - 1).of(weights.above) * r[-step] +
+                                          cell.of(weights.below) * r[step]));
+    }
+
+    Weights<C> weights;
+    View<Real> fine;
+    View<Real> coarse;
+    Real factor;
+};
+
+// out = x + P coarse. Sums <out, out>. An x without data is zero, and such an `out` keeps nothing.
+template <class C>
+struct Correct {
+    using Result = Real;
+
+    HYPRE_EP_KERNEL Real operator()(const Cell &cell) const {
+        const int axis = weights.axis;
+        const HYPRE_Int at = coarse_index(cell.along(axis));
+        const Cell own = cell.with(axis, at);
+        const Real old = x.data != nullptr ? cell.of(x) : 0;
+        Real value = own.of(coarse);
+        if (is_odd(cell.along(axis))) {
+            value = own.of(weights.below) * value +
+                    own.of(weights.above) * cell.with(axis, at + 1).of(coarse);
+        }
+        value += old;
+        if (out.data != nullptr) {
+            cell.of(out) = value;
+        }
+        return value * value;
+    }
+
+    Weights<C> weights;
+    View<Real> coarse;
+    View<Real> x;
+    View<Real> out;
+};
+
+// out = in, or 0 if that has no data
+struct Assign {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        cell.of(out) = in.data != nullptr ? cell.of(in) : 0;
+    }
+
+    View<Real> in;
+    View<Real> out;
+};
 
 } // namespace hypre_ep::device

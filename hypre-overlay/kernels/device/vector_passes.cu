@@ -1,74 +1,156 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// PCG's vector operations on a device, each one launch for each box.
-#include "ep/kernels/vector_passes.hpp"
+#include "ep/kernels/device/vector_passes.hpp"
 
-#include "ep/kernels/device/cells.hpp"
 #include "ep/kernels/device/operators.hpp"
+#include "ep/kernels/device/step.hpp"
 
-namespace hypre_ep {
+namespace hypre_ep::device {
 namespace {
 
-using namespace device;
+struct Dot {
+    using Result = Real;
 
-Real residual_and_square(const Matrix &a, const Vector &x, const Vector &b, const Vector &r) {
-    Sum sum;
-    residual(a, b, x, r, &sum);
-    return static_cast<Real>(sum.total());
+    HYPRE_EP_KERNEL Real operator()(const Cell &cell) const { return cell.of(x) * cell.of(y); }
+
+    View<Real> x;
+    View<Real> y;
+};
+
+struct StepAndSquare {
+    using Result = Real;
+
+    HYPRE_EP_KERNEL Real operator()(const Cell &cell) const {
+        const Real residual = step.take(cell);
+        return residual * residual;
+    }
+
+    Step step;
+};
+
+struct Direction {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        const Real factor = beta();
+        cell.of(p) = factor == 0 ? cell.of(z) : cell.of(z) + factor * cell.of(p);
+    }
+
+    View<Real> z;
+    Scalar<Real> beta;
+    View<Real> p;
+};
+
+struct Combine {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        cell.of(out) = a * cell.of(x) + b * cell.of(y) + c * cell.of(z);
+    }
+
+    Real a, b, c;
+    View<Real> x, y, z, out;
+};
+
+struct Noise {
+    using Result = Nothing;
+
+    HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
+        cell.of(out) = noise_at(cell.i, cell.j, cell.k);
+    }
+
+    View<Real> out;
+};
+
+Real waiting_residual(const Matrix &a, const Vector &x, const Vector &b, const Vector &r) {
+    const Sum<Real> sum;
+    for_each_cell(
+        r.boxes,
+        [&](HYPRE_Int box) {
+            return ApplyStencil<Real>(StencilPass::residual, a.stencil, a[box], b[box], x[box],
+                                      r[box]);
+        },
+        sum.place());
+    return sum.total();
 }
 
-Real product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
+Real waiting_product(const Matrix &a, const Vector &x, const Vector &product,
                      VectorExchange &ghosts) {
-    ghosts.run(x);
-    Sum sum;
-    for_each_box(x.boxes, [&](HYPRE_Int box, const Region &cells) {
-        const BoxStencil stencil(a, x, box);
-        const View<Real> result = product[box];
-        for_each_cell(cells, &sum, [=] HYPRE_EP_SHARED(const Cell &cell) {
-            const Real value = stencil.product(cell);
-            cell.in(result) = value;
-            return value * stencil.x(cell);
-        });
-    });
-    return static_cast<Real>(sum.total());
+    return sum_of<Real>([&](Real *dot) { product_and_dot(a, x, product, ghosts, dot); });
 }
 
-Real inner_product(const Vector &x, const Vector &y) {
-    Sum sum;
-    dot(x, y, sum);
-    return static_cast<Real>(sum.total());
+Real waiting_inner_product(const Vector &x, const Vector &y) {
+    return sum_of<Real>([&](Real *dot) { inner_product(x, y, dot); });
 }
 
-Real step_and_square(Real alpha, const Vector &p, const Vector &s, const Vector &x,
-                     const Vector &r) {
-    Sum sum;
-    for_each_box(r.boxes, [&](HYPRE_Int box, const Region &cells) {
-        const View<Real> direction = p[box];
-        const View<Real> product = s[box];
-        const View<Real> solution = x[box];
-        const View<Real> rest = r[box];
-        for_each_cell(cells, &sum, [=] HYPRE_EP_SHARED(const Cell &cell) {
-            const Real value = cell.in(rest)-alpha * cell.in(product);
-            cell.in(solution) += alpha * cell.in(direction);
-            cell.in(rest) = value;
-            return value * value;
-        });
-    });
-    return static_cast<Real>(sum.total());
+Real waiting_step(Real alpha, const Vector &p, const Vector &s, const Vector &x, const Vector &r) {
+    return sum_of<Real>([&](Real *r_dot_r) { step_and_square({alpha}, p, s, x, r, r_dot_r); });
 }
 
-void update_direction(const Vector &z, Real beta, const Vector &p) {
-    for_each_box(p.boxes, [&](HYPRE_Int box, const Region &cells) {
-        const View<Real> preconditioned = z[box];
-        const View<Real> direction = p[box];
-        for_each_cell(cells, nullptr, [=] HYPRE_EP_SHARED(const Cell &cell) {
-            cell.in(direction) = cell.in(preconditioned) + beta * cell.in(direction);
-        });
+void direction_by_value(const Vector &z, Real beta, const Vector &p) {
+    update_direction(z, {beta}, p);
+}
+
+void assign(const Vector *in, const Vector &out) {
+    for_each_cell(out.boxes, [&](HYPRE_Int box) {
+        return Assign{in != nullptr ? (*in)[box] : View<Real>{}, out[box]};
     });
+}
+
+void combine(Real a, const Vector &x, Real b, const Vector &y, Real c, const Vector &z,
+             const Vector &out) {
+    for_each_cell(out.boxes, [&](HYPRE_Int box) {
+        return Combine{a, b, c, x[box], y[box], z[box], out[box]};
+    });
+}
+
+void fill_with_noise(const Vector &out) {
+    for_each_cell(out.boxes, [&](HYPRE_Int box) { return Noise{out[box]}; });
 }
 
 } // namespace
 
-const VectorPasses device_passes{residual_and_square, product_and_dot, inner_product,
-                                 step_and_square, update_direction};
+void product_and_dot(const Matrix &a, const Vector &x, const Vector &product,
+                     VectorExchange &ghosts, Real *dot) {
+    const auto body_of = [&](HYPRE_Int box) {
+        return ApplyStencil<Real>(StencilPass::product, a.stencil, a[box], {}, x[box],
+                                  product[box]);
+    };
+    ghosts.start(x);
+    CoreAndSurface parts;
+    parts.split(x.boxes, [&](HYPRE_Int box, Interior &interior) {
+        return ghosts.avoid_messages(x, box, interior);
+    });
+    for_each_cell(parts.core, body_of, dot);
+    ghosts.finish();
+    for_each_cell(parts.surface, body_of, dot);
+}
 
-} // namespace hypre_ep
+void inner_product(const Vector &x, const Vector &y, Real *dot) {
+    for_each_cell(
+        x.boxes,
+        [&](HYPRE_Int box) {
+            return Dot{x[box], y[box]};
+        },
+        dot);
+}
+
+void step_and_square(Scalar<Real> alpha, const Vector &p, const Vector &s, const Vector &x,
+                     const Vector &r, Real *r_dot_r) {
+    for_each_cell(
+        r.boxes,
+        [&](HYPRE_Int box) {
+            return StepAndSquare{{alpha, p[box], s[box], x[box], r[box]}};
+        },
+        r_dot_r);
+}
+
+void update_direction(const Vector &z, Scalar<Real> beta, const Vector &p) {
+    for_each_cell(p.boxes, [&](HYPRE_Int box) { return Direction{z[box], beta, p[box]}; });
+}
+
+} // namespace hypre_ep::device
+
+const hypre_ep::VectorPasses hypre_ep::device_passes{
+    device::waiting_residual, device::waiting_product,    device::waiting_inner_product,
+    device::waiting_step,     device::direction_by_value, device::assign,
+    device::combine,          device::fill_with_noise};

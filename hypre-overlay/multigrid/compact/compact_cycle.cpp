@@ -3,13 +3,15 @@
 
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/vector_passes.hpp"
+#include "ep/multigrid/compact/device/vectors.hpp"
 #include "ep/multigrid/compact/finest/vectors.hpp"
 #include "ep/multigrid/compact/hierarchy.hpp"
 
 namespace hypre_ep::compact {
 namespace {
 
-class CompactCycle final : public BufferedCycle {
+// The set-up, which is the same wherever the data is.
+class CompactCycle : public BufferedCycle {
 public:
     explicit CompactCycle(MakeLevelSolver make_solver) : make_solver_(make_solver) {}
 
@@ -24,7 +26,7 @@ public:
         hierarchy_.finest_cells = given->layout.cells();
         boxes_.own = given->layout.own();
         given_ = given.get();
-        vectors_ = make<FinestVectors>(*given_, boxes_, factors_);
+        make_vectors();
 
         Level &first = hierarchy_.levels.add();
         if (first.layout.regroup(given->layout, hierarchy_.least_cells)) {
@@ -52,31 +54,7 @@ public:
         load(b, b_squared);
         const Real share = run();
         store(b, 0, x);
-        return has_weights() ? host_passes.inner_product(b, x) : share;
-    }
-
-    void load(const Vector &r, Real r_squared) override {
-        const Phase phase("Conversion");
-        vectors_->load(r, r_squared);
-    }
-
-    Real step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
-                       const Vector &r, Real earlier_r_squared) override {
-        return vectors_->step_and_load(alpha, p, s, x, r, earlier_r_squared);
-    }
-
-    Real run() override {
-        const Arrays &first = hierarchy_.levels[0]->arrays;
-        to_first_level(given_->arrays.b, first.b);
-        const double b_dot_x = hierarchy_.cycle();
-        if (apart_ != nullptr) {
-            from_first_.run(first.x, apart_->arrays.x);
-        }
-        return vectors_->inner_product(b_dot_x);
-    }
-
-    void store(const Vector &r, Real beta, const Vector &p) override {
-        vectors_->store(r, beta, p);
+        return has_weights() ? vector_passes().inner_product(b, x) : share;
     }
 
     bool is_negative() const override { return factors_.scale < 0; }
@@ -85,17 +63,35 @@ public:
         return factors_.strongest / std::abs(factors_.scale);
     }
     bool has_weights() const override { return factors_.is_weighted; }
-    Real weighted_dot(const Vector &x, const Vector &y) const override {
-        return vectors_->weighted_dot(x, y);
-    }
 
     void describe(const char *solver) const override {
         report_once(given_->layout.comm,
-                    "%s: compact cycle on %zu levels%s%s; the smoother's settings are ignored",
+                    "%s: compact cycle on %zu levels%s%s%s; the smoother's settings are ignored",
                     solver, hierarchy_.levels.size(),
                     hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
-                    has_weights() ? ", with scaled rows" : "");
+                    has_weights() ? ", with scaled rows" : "",
+                    given_->storage.is_on_device ? ", on the device" : "");
     }
+
+protected:
+    virtual void make_vectors() = 0;
+    virtual void note_new_levels() {}
+
+    // Takes b to the first level, calls `cycle()`, and brings x back.
+    template <class Cycle>
+    void around_hierarchy(const Cycle &cycle) {
+        const Arrays &first = hierarchy_.levels[0]->arrays;
+        to_first_level(given_->arrays.b, first.b);
+        cycle();
+        if (apart_ != nullptr) {
+            from_first_.run(first.x, apart_->arrays.x);
+        }
+    }
+
+    Hierarchy hierarchy_;
+    Level *given_ = nullptr; // on the caller's boxes
+    CallerBoxes boxes_;
+    RowFactors factors_;
 
 private:
     // With the ghosts.
@@ -105,6 +101,7 @@ private:
 
     const char *read(const Matrix &a) {
         const Phase phase("Compact set-up");
+        note_new_levels();
         if (const char *obstacle = obstacle_in(a.stencil)) {
             return obstacle;
         }
@@ -125,14 +122,96 @@ private:
     }
 
     MakeLevelSolver make_solver_;
-    Hierarchy hierarchy_;
-    Level *given_ = nullptr; // on the caller's boxes
-    Owned<Level> apart_;     // owns that level, if the hierarchy's first has other boxes
+    Owned<Level> apart_; // owns the given level, if the hierarchy's first has other boxes
     Transfer to_first_;
     Transfer from_first_;
-    CallerBoxes boxes_;
-    RowFactors factors_;
+};
+
+class HostCycle final : public CompactCycle {
+public:
+    using CompactCycle::CompactCycle;
+
+    void load(const Vector &r, Real r_squared) override {
+        const Phase phase("Conversion");
+        vectors_->load(r, r_squared);
+    }
+
+    Real step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                       const Vector &r, Real earlier_r_squared) override {
+        return vectors_->step_and_load(alpha, p, s, x, r, earlier_r_squared);
+    }
+
+    Real run() override {
+        double b_dot_x = 0;
+        around_hierarchy([&] { b_dot_x = hierarchy_.cycle(); });
+        return vectors_->inner_product(b_dot_x);
+    }
+
+    void store(const Vector &r, Real beta, const Vector &p) override {
+        vectors_->store(r, beta, p);
+    }
+
+    Real weighted_dot(const Vector &x, const Vector &y) const override {
+        return vectors_->weighted_dot(x, y);
+    }
+
+private:
+    void make_vectors() override { vectors_ = make<FinestVectors>(*given_, boxes_, factors_); }
+
     Owned<FinestVectors> vectors_;
+};
+
+class DeviceCycle final : public CompactCycle, QueuedSteps {
+public:
+    using CompactCycle::CompactCycle;
+
+    void load(const Vector &r, Real r_squared) override { vectors_->load(r, {r_squared}); }
+
+    Real step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
+                       const Vector &r, Real earlier_r_squared) override {
+        return device::sum_of<Real>(
+            [&](Real *r_dot_r) { queue_step({alpha}, p, s, x, r, {earlier_r_squared}, r_dot_r); });
+    }
+
+    Real run() override {
+        return device::sum_of<Real>([&](Real *r_dot_z) { queue_cycle({}, {}, r_dot_z); });
+    }
+
+    void store(const Vector &r, Real beta, const Vector &p) override {
+        vectors_->store(r, {beta}, p);
+    }
+
+    Real weighted_dot(const Vector &x, const Vector &y) const override {
+        return device::sum_of<Real>([&](Real *dot) { vectors_->weighted_dot(x, y, dot); });
+    }
+
+    QueuedSteps *queued_steps() override { return this; }
+
+private:
+    using Scalar = device::Scalar<Real>;
+
+    void queue_step(Scalar alpha, const Vector &p, const Vector &s, const Vector &x,
+                    const Vector &r, Scalar earlier_r_squared, Real *r_dot_r) override {
+        vectors_->step_and_load(alpha, p, s, x, r, earlier_r_squared, r_dot_r);
+    }
+
+    void queue_cycle(const Vector & /*r*/, const Vector & /*z*/, Real *r_dot_z) override {
+        const Phase phase("Compact cycle");
+        cycle_.run(
+            [&] { around_hierarchy([&] { hierarchy_.record_cycle(vectors_->b_dot_x()); }); });
+        vectors_->inner_product(r_dot_z);
+    }
+
+    void queue_direction(const Vector &r, const Vector & /*z*/, Scalar beta,
+                         const Vector &p) override {
+        vectors_->store(r, beta, p);
+    }
+
+    void make_vectors() override { vectors_ = make<DeviceVectors>(*given_, boxes_, factors_); }
+    void note_new_levels() override { cycle_.forget(); }
+
+    Owned<DeviceVectors> vectors_;
+    device::Program cycle_;
 };
 
 } // namespace
@@ -140,7 +219,12 @@ private:
 
 hypre_ep::Candidate<hypre_ep::BufferedCycle>
 hypre_ep::make_compact_cycle(const Matrix &a, HYPRE_Int gather_cells, MakeLevelSolver make_solver) {
-    auto cycle = make<compact::CompactCycle>(make_solver);
+    Owned<compact::CompactCycle> cycle;
+    if (device::in_use()) {
+        cycle = make<compact::DeviceCycle>(make_solver);
+    } else {
+        cycle = make<compact::HostCycle>(make_solver);
+    }
     const char *obstacle = cycle->set_up(a, gather_cells);
     return {obstacle == nullptr ? std::move(cycle) : nullptr, obstacle};
 }

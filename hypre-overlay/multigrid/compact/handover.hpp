@@ -17,7 +17,7 @@ public:
 
 private:
     const Level &level_;
-    Array<Real> values_;
+    device::Values<Real> values_;
     Owned<LevelSolver> solver_;
 };
 

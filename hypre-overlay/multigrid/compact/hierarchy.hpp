@@ -14,6 +14,8 @@ struct Hierarchy {
     // Collective. One V(3,3) cycle from zero on the first level, whose b must have its ghosts.
     // Returns this rank's share of <b, x>.
     double cycle();
+    // The same on a device, as part of a recording. The share is added to a place there.
+    void record_cycle(float *b_dot_x) const;
 
     OwnedList<Level> levels;
     Owned<Handover> handover; // of the last level

@@ -103,6 +103,8 @@ struct Domain {
 
 // A pass has this many stages that read neighbours.
 constexpr HYPRE_Int ghost_depth = 6;
+// The first reads none. The others read the nearest, and the last one also those two below.
+constexpr int stages = ghost_depth + 1;
 
 class Layout : public Domain {
 public:

@@ -6,12 +6,13 @@ namespace hypre_ep::compact {
 void Level::allocate(bool with_ghosts) {
     storage.allocate(
         layout, [](const Region &cells) { return cells; },
-        [&](const Region &cells) { return with_ghosts ? layout.with_ghosts(cells) : cells; }, 6,
-        true);
+        [&](const Region &cells) { return with_ghosts ? layout.with_ghosts(cells) : cells; },
+        storage.is_on_device ? 7 : 6, true);
     arrays = {{storage.array(0), storage.array(1), storage.array(5)},
               storage.array(2),
               storage.array(3),
-              storage.array(4)};
+              storage.array(4),
+              storage.array(6)};
     if (with_ghosts) {
         ghosts.plan(layout, own_cells(), stored_cells());
     }

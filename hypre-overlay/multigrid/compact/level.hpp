@@ -13,9 +13,10 @@ struct Arrays {
     float *inverse;
     float *b;
     float *x;
+    float *smoothed; // only on a device, where a pass cannot work in place
 
     // The row sum, from walls and mass terms. It is needed only until the first cycle.
-    float *excess() const { return x; }
+    constexpr float *excess() const { return x; }
 };
 
 // The aggregates of a level's boxes, each on the rank of its cells. One that straddles two boxes

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The 7-point arithmetic on a run of cells, and sums over aggregates.
+// The 7-point arithmetic on a run of cells, and the host's sums over aggregates.
 #pragma once
 
 #include "ep/loops/simd.hpp"
@@ -11,7 +11,7 @@ namespace hypre_ep::compact {
 // A run's cells with their neighbours along the first `Axes` axes.
 template <int Axes>
 struct Neighbours {
-    Neighbours(const Arrays &arrays, const StoredBox &box, const Run &run)
+    HYPRE_EP_SHARED Neighbours(const Arrays &arrays, const StoredBox &box, const Run &run)
         : inverse(arrays.inverse + run.start), b(arrays.b + run.start), x(arrays.x + run.start) {
         for (int axis = 0; axis < Axes; ++axis) {
             face[axis] = arrays.face[axis] + run.start;
@@ -23,7 +23,7 @@ struct Neighbours {
     // b + sum of face x(neighbour). Every product has a sum of its own, so that all widths of
     // `B` round alike.
     template <class B>
-    [[gnu::always_inline]] B pull(HYPRE_Int i) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED B pull(HYPRE_Int i) const {
         B sum = B::load(b + i);
         HYPRE_EP_EACH_REGISTER(Axes) {
             sum = sum + B::load(face[r] + i) * B::load(x + lower[r] + i);
@@ -34,7 +34,7 @@ struct Neighbours {
 
     // Joins a cell's faces with `join`.
     template <class B, class Join>
-    [[gnu::always_inline]] B over_faces(HYPRE_Int i, const Join &join) const {
+    [[gnu::always_inline]] HYPRE_EP_SHARED B over_faces(HYPRE_Int i, const Join &join) const {
         B result{};
         HYPRE_EP_EACH_REGISTER(Axes) {
             result = join(result, join(B::load(face[r] + i), B::load(face[r] + upper[r] + i)));
@@ -52,7 +52,7 @@ struct Neighbours {
 
 // Calls `work(the number of axes, as a type)`.
 template <class Work>
-auto with_axes(const StoredBox &box, const Work &work) {
+HYPRE_EP_SHARED auto with_axes(const StoredBox &box, const Work &work) {
     return box.is_flat() ? work(std::integral_constant<int, 2>())
                          : work(std::integral_constant<int, 3>());
 }

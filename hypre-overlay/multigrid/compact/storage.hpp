@@ -4,6 +4,7 @@
 // array. A half sweep is then one loop with unit stride, whatever the shape of the box.
 #pragma once
 
+#include "ep/device/table.hpp"
 #include "ep/halo/copy.hpp"
 #include "ep/multigrid/compact/layout.hpp"
 
@@ -28,17 +29,28 @@ struct StoredBox {
     ptrdiff_t shift;
     ptrdiff_t black; // where that colour starts; 0 if the colours are not kept apart
 
-    ptrdiff_t number(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+    constexpr ptrdiff_t number(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
         return shift + i + j * stride[1] + k * stride[2];
     }
 
-    ptrdiff_t at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+    constexpr ptrdiff_t at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
         const ptrdiff_t n = number(i, j, k);
         return black == 0 ? n : (n >> 1) + (n & 1) * black;
     }
 
+    constexpr HalfRow cell(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+        return {{at(i, j, k), 1, static_cast<int>((i ^ j ^ k) & 1)}, i, j, k};
+    }
+
+    // Each stage of a pass covers one layer of ghosts less than the one before.
+    Region rows_of_stage(int stage) const {
+        return cells.grown(ghost_depth - stage)
+            .intersection(stored)
+            .with(0, stored.lo[0], stored.hi[0]);
+    }
+
     // From a cell of `colour` to its upper neighbour. The lower one lies a stride before that.
-    ptrdiff_t to_upper(int colour, int axis) const {
+    constexpr ptrdiff_t to_upper(int colour, int axis) const {
         return (colour == 0 ? black : 1 - black) + stride[axis] / 2;
     }
 
@@ -73,7 +85,7 @@ struct StoredBox {
         }
     }
 
-    bool is_flat() const { return stored.size(2) == 1; }
+    constexpr bool is_flat() const { return stored.size(2) == 1; }
 };
 
 // Stores `value(i)` for a row's even places i in one array, and for its odd ones in another.
@@ -81,7 +93,7 @@ template <class Value>
 [[gnu::always_inline]] inline void split_row(HYPRE_Int length, float *even, float *odd,
                                              const Value &value) {
     const HYPRE_Int pairs = length / 2;
-#pragma omp simd
+    HYPRE_EP_SIMD
     for (HYPRE_Int m = 0; m < pairs; ++m) {
         even[m] = static_cast<float>(value(2 * m));
         odd[m] = static_cast<float>(value(2 * m + 1));
@@ -96,7 +108,7 @@ template <class Take>
 [[gnu::always_inline]] inline void join_row(HYPRE_Int length, const float *even, const float *odd,
                                             const Take &take) {
     const HYPRE_Int pairs = length / 2;
-#pragma omp simd
+    HYPRE_EP_SIMD
     for (HYPRE_Int m = 0; m < pairs; ++m) {
         take(2 * m, even[m]);
         take(2 * m + 1, odd[m]);
@@ -105,6 +117,8 @@ template <class Take>
         take(length - 1, even[pairs]);
     }
 }
+
+void clear_on_device(float *values, ptrdiff_t count);
 
 // Several arrays of zeros for a rank's boxes.
 class Storage {
@@ -135,17 +149,22 @@ public:
             box.black = by_colour ? half : 0;
         }
         size_ = 2 * half;
-        values_.assign_zeros(arrays * size_);
-        advise_huge_pages(values_.data(), values_.size() * sizeof(float));
+        values_.assign_zeros(arrays * size_, is_on_device);
+        if (!is_on_device) {
+            advise_huge_pages(values_.data(), arrays * size_ * sizeof(float));
+        }
     }
 
     float *array(int number) const { return values_.data() + number * size_; }
-    void clear(float *array) const { std::fill_n(array, size_, 0.0F); }
+    void clear(float *array) const {
+        is_on_device ? clear_on_device(array, size_) : void(std::fill_n(array, size_, 0.0F));
+    }
 
     Array<StoredBox> boxes;
+    bool is_on_device = device::in_use();
 
 private:
-    Array<float> values_;
+    device::Values<float> values_;
     ptrdiff_t size_ = 0;
 };
 

@@ -46,6 +46,28 @@ void for_each_rank(const Array<RankBox> &boxes, const Visit &visit) {
     }
 }
 
+// Gives each of `sources` the first round in which no box that it overlaps writes.
+void number_rounds(const Array<size_t> &sources, const Array<RankBox> &boxes, Array<int> &rounds) {
+    struct Numbered {
+        size_t source;
+        int round;
+    };
+    Array<Numbered> done;
+    for (const size_t source : sources) {
+        if (done.empty() || done.back().source != source) {
+            int round = 0;
+            while (std::any_of(done.begin(), done.end(), [&](const Numbered &other) {
+                return other.round == round &&
+                       !boxes[other.source].cells.intersection(boxes[source].cells).empty();
+            })) {
+                ++round;
+            }
+            done.push_back({source, round});
+        }
+        rounds.push_back(done.back().round);
+    }
+}
+
 } // namespace
 
 void Transfer::plan(const Domain &domain, const End &from, const End &to) {
@@ -75,11 +97,14 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
         return to.storage.boxes[part.target - to.own].every_second(part.to);
     };
 
+    Array<size_t> local_sources;
+    Array<size_t> remote_sources;
     for_each_rank(to.boxes, [&](HYPRE_Int rank, size_t first, size_t end) {
         between(from.own, from.own + from.storage.boxes.size(), first, end,
                 [&](const Lattice &part) {
                     if (rank == domain.self) {
                         plan_.local.push_back(part.copy(read(part), written(part)));
+                        local_sources.push_back(part.source);
                     } else {
                         const ptrdiff_t start = plan_.add_send(rank, part.cells());
                         plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
@@ -91,14 +116,27 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
         between(first, end, to.own, to.own + targets, [&](const Lattice &part) {
             const ptrdiff_t start = plan_.add_receive(rank, part.cells());
             plan_.unpacking.push_back(part.copy(packed(start, part.size), written(part)));
+            remote_sources.push_back(part.source);
         });
     });
+    if (from.storage.is_on_device) {
+        Array<int> local_rounds;
+        Array<int> remote_rounds;
+        number_rounds(local_sources, from.boxes, local_rounds);
+        number_rounds(remote_sources, from.boxes, remote_rounds);
+        plan_.upload_in_rounds(local_rounds, remote_rounds);
+        return;
+    }
     // Endpoints get buffers too, since a sender goes on to change its cells.
     plan_.has_endpoint_peers = false;
     transport_ = make<HostTransport<float>>(plan_);
 }
 
 void Transfer::start(const float *from, float *to, bool adds) {
+    if (transport_ == nullptr) {
+        on_device_.start(plan_, from, to, adds);
+        return;
+    }
     transport_->bind(from, to, adds);
     exchange_.start(plan_, *transport_, 0);
 }

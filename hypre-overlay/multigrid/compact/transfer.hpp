@@ -3,6 +3,7 @@
 // is a ghost exchange, a gathering or the sum of an aggregate's parts, or all in one round.
 #pragma once
 
+#include "ep/halo/transports/device.hpp"
 #include "ep/halo/transports/host.hpp"
 #include "ep/multigrid/compact/storage.hpp"
 
@@ -29,16 +30,17 @@ public:
     void plan(const Domain &domain, const End &from, const End &to);
 
     void start(const float *from, float *to, bool adds);
-    void finish() { exchange_.finish(); }
+    void finish() { transport_ != nullptr ? exchange_.finish() : on_device_.finish(); }
     void run(const float *from, float *to, bool adds = false) {
         start(from, to, adds);
         finish();
     }
 
 private:
-    CopyPlan plan_;
-    Owned<HostTransport<float>> transport_;
+    DevicePlan plan_;
+    Owned<HostTransport<float>> transport_; // null on a device
     Exchange exchange_;
+    DeviceExchange<float> on_device_;
 };
 
 } // namespace hypre_ep::compact

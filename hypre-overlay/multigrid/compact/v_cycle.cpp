@@ -2,25 +2,12 @@
 // Three red-black sweeps on the way down, and their mirror image on the way up, so that the cycle
 // is symmetric.
 #include "ep/loops/lane_sum.hpp"
+#include "ep/multigrid/compact/arithmetic.hpp"
 #include "ep/multigrid/compact/hierarchy.hpp"
-#include "ep/multigrid/compact/operators.hpp"
-#include "ep/multigrid/compact/stencil.hpp"
 #include "ep/multigrid/compact/wavefront.hpp"
 
 namespace hypre_ep::compact {
 namespace {
-
-// The half sweeps next to the transfers are plain Gauss-Seidel, and so are the outermost.
-Sweep sweep_of(int number, bool from_zero) {
-    if (from_zero && number < 2) {
-        return number == 0 ? Sweep::from_zero : Sweep::sor_from_zero;
-    }
-    return number == 0 || number + 1 == ghost_depth ? Sweep::gauss_seidel : Sweep::sor;
-}
-
-Colour colour_of(int stage) {
-    return stage % 2 == 0 ? red : black;
-}
 
 // Calls `stage(number, box, rows)` for the whole level.
 template <class Stage>

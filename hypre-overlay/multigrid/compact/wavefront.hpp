@@ -8,10 +8,6 @@
 
 namespace hypre_ep::compact {
 
-// The first stage reads no neighbours. The others read the nearest, and the last one also those
-// two below.
-constexpr int stages = ghost_depth + 1;
-
 // Fewer cells than this fit the cache, so each stage can take them all at once.
 constexpr ptrdiff_t small_box_cells = 16384;
 
@@ -47,7 +43,7 @@ void run_wavefront(const StageRows &rows, const Stage &stage) {
     }
 }
 
-// Calls `stage(number, rows)`. Each stage covers one layer of ghosts less than the one before.
+// Calls `stage(number, rows)`.
 //
 // Threads take slabs, each of which narrows from stage to stage where it meets another. The wedges
 // between them are filled afterwards. No cell's arithmetic depends on the slabs.
@@ -55,9 +51,7 @@ template <class Stage>
 void run_pass(const StoredBox &box, const Stage &stage) {
     StageRows rows{};
     for (int s = 0; s < stages; ++s) {
-        rows.of[s] = box.cells.grown(ghost_depth - s)
-                         .intersection(box.stored)
-                         .with(0, box.stored.lo[0], box.stored.hi[0]);
+        rows.of[s] = box.rows_of_stage(s);
     }
     if (box.stored.cells() <= small_box_cells) {
         for (int s = 0; s < stages; ++s) {

@@ -7,7 +7,7 @@
 
 namespace hypre_ep {
 
-// Collective.
-Candidate<PfmgCycle> make_device_cycle(StockSolver &stock);
+// Collective. With `single`, its operators are in single precision if the matrix allows.
+Candidate<PfmgCycle> make_device_cycle(StockSolver &stock, bool single);
 
 } // namespace hypre_ep

@@ -2,30 +2,23 @@
 #include "ep/multigrid/device/level.hpp"
 
 namespace hypre_ep {
-
 namespace {
 
-// Calls `visit` for each part of `region` that none of the pieces covers.
-template <class Visit>
-void for_each_uncovered(Region region, Span<HaloPiece> pieces, const Visit &visit) {
-    for (const HaloPiece &piece : pieces) {
-        const Region common = region.intersection(piece.own);
-        if (common.empty()) {
-            continue;
+enum Arrays { rhs, solution, spare_solution, array_count };
+
+Boxes view_of(const Array<Region> &regions) {
+    return regions.empty() ? Boxes()
+                           : Boxes(regions.data(), static_cast<HYPRE_Int>(regions.size()));
+}
+
+// With the ghosts that the level's own operators read.
+Region with_ghosts(const LevelGeometry &level, Region cells) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (axis == level.axis || (level.smooths && level.stencil.reach[axis] > 0)) {
+            cells = cells.with(axis, cells.lo[axis] - 1, cells.hi[axis] + 1);
         }
-        const Span<HaloPiece> rest{&piece + 1, pieces.last};
-        for (int axis = 0; axis < 3; ++axis) {
-            for_each_uncovered(region.with(axis, region.lo[axis], common.lo[axis] - 1), rest,
-                               visit);
-            for_each_uncovered(region.with(axis, common.hi[axis] + 1, region.hi[axis]), rest,
-                               visit);
-            region = region.with(axis, common.lo[axis], common.hi[axis]);
-        }
-        return;
     }
-    if (!region.empty()) {
-        visit(region);
-    }
+    return cells;
 }
 
 Strided place_in(const Vector &vector, HYPRE_Int box, const Region &cells) {
@@ -34,66 +27,177 @@ Strided place_in(const Vector &vector, HYPRE_Int box, const Region &cells) {
             {1, static_cast<HYPRE_Int>(values.row), static_cast<HYPRE_Int>(values.plane)}};
 }
 
-Copy copy_of(const Region &cells) {
-    return {{cells.size(0), cells.size(1), cells.size(2)}, {}, {}};
+// The message that holds a place in the buffer, or null for a piece that stays on this rank.
+const Message *message_at(const Array<Message> &messages, ptrdiff_t start) {
+    const Message *found =
+        std::partition_point(messages.begin(), messages.end(), [=](const Message &message) {
+            return message.start + message.values <= start;
+        });
+    return found != messages.end() && found->start <= start ? found : nullptr;
 }
 
-// Stock injects the coarse values into a fine vector and exchanges that. This sends the layers of
-// even cells straight from the coarse vector, so that one launch can interpolate and correct.
-void plan_messages(DeviceLevel &level, const Vector &coarse, const HaloPattern &halo) {
-    DevicePlan &plan = level.coarse_to_ghosts;
-    plan.comm = level.matrix.grid.comm;
-    HYPRE_Int self = 0;
-    hypre_MPI_Comm_rank(plan.comm, &self);
-    for (const HaloPiece &piece : halo.sends) {
-        if (!is_odd(piece.as_received.lo[level.axis])) {
-            Copy copy = copy_of(piece.own);
-            copy.from =
-                place_in(coarse, level.coarse_box[piece.own_box], piece.own.coarsened(level.axis));
-            copy.to = piece.rank == self
-                          ? place_in(level.spare, piece.receiver_box, piece.as_received)
-                          : packed(plan.add_send(piece.rank, copy.cells()), copy.size);
-            (piece.rank == self ? plan.local : plan.packing).push_back(copy);
+// Pieces that stay on this rank skip the buffer. Along `coarsened`, unless it is negative, the
+// vectors have the coarse indices.
+void plan_copies(const PiecePlan &pieces, const Vector &from, const Vector &to, int coarsened,
+                 DevicePlan &plan) {
+    plan.comm = pieces.comm;
+    plan.sends.resize(0);
+    plan.receives.resize(0);
+    plan.buffer_size = 0;
+    const auto cells_of = [=](const Piece &piece) {
+        return coarsened < 0 ? piece.region : piece.region.coarsened(coarsened);
+    };
+    const auto copy_of = [&](const Piece &piece) {
+        const Region cells = cells_of(piece);
+        return Copy{{cells.size(0), cells.size(1), cells.size(2)}, {}, {}};
+    };
+    for (const Piece &piece : pieces.sent()) {
+        Copy copy = copy_of(piece);
+        copy.from = place_in(from, piece.box, cells_of(piece));
+        const Message *message = message_at(pieces.sends, piece.start);
+        if (message != nullptr) {
+            copy.to = packed(plan.add_send(message->rank, copy.cells()), copy.size);
         }
+        (message != nullptr ? plan.packing : plan.local).push_back(copy);
     }
-    for (const HaloPiece &piece : halo.receives) {
-        if (piece.rank != self && !is_odd(piece.own.lo[level.axis])) {
-            Copy copy = copy_of(piece.own);
-            copy.from = packed(plan.add_receive(piece.rank, copy.cells()), copy.size);
-            copy.to = place_in(level.spare, piece.own_box, piece.own);
+    Array<Piece> ghosts;
+    ghosts.append(pieces.ghosts().begin(), pieces.ghosts().end() - pieces.ghosts().begin());
+    std::sort(ghosts.begin(), ghosts.end(),
+              [](const Piece &a, const Piece &b) { return a.start < b.start; });
+    Copy *local = plan.local.data();
+    for (const Piece &piece : ghosts) {
+        Copy copy = copy_of(piece);
+        copy.to = place_in(to, piece.box, cells_of(piece));
+        if (const Message *message = message_at(pieces.receives, piece.start)) {
+            copy.from = packed(plan.add_receive(message->rank, copy.cells()), copy.size);
             plan.unpacking.push_back(copy);
+        } else {
+            local++->to = copy.to;
         }
     }
-    plan.upload();
+    plan.upload_in_rounds({}, {});
 }
 
 } // namespace
 
-bool DeviceLevel::plan_interpolation(const Vector &coarse, HaloPattern &halo,
-                                     device::Sum &outward_weights) {
-    const Boxes &boxes = matrix.grid.boxes;
-    if (std::any_of(halo.receives.begin(), halo.receives.end(), [&](const HaloPiece &piece) {
-            return !boxes[piece.own_box].intersection(piece.own).empty();
-        })) {
-        return false;
-    }
-    plan_messages(*this, coarse, halo);
+void DeviceLayout::add_box(const Region &cells, const Region &stored) {
+    boxes_.push_back(cells);
+    stored_.push_back(stored);
+    starts_.push_back(static_cast<HYPRE_Int>(std::exchange(size, size + stored.cells())));
+}
 
-    const auto by_box = [](const HaloPiece &first, const HaloPiece &second) {
-        return first.own_box < second.own_box;
-    };
-    std::sort(halo.receives.begin(), halo.receives.end(), by_box);
-    for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
-        const auto filled = std::equal_range(halo.receives.begin(), halo.receives.end(),
-                                             HaloPiece{0, 0, {}, box, {}}, by_box);
-        for_each_odd_face(cells, axis, [&](int side, const Region &beyond, HYPRE_Int at) {
-            for_each_uncovered(beyond, {filled.first, filled.second}, [&](const Region &part) {
-                device::count_nonzeros(part.with(axis, at, at), interpolation[box].of(side),
-                                       outward_weights);
-            });
-        });
-    });
+void DeviceLayout::choose(const DeviceLayout &other, const Array<HYPRE_Int> &boxes) {
+    data = other.data;
+    size = other.size;
+    for (const HYPRE_Int box : boxes) {
+        boxes_.push_back(other.boxes_[box]);
+        stored_.push_back(other.stored_[box]);
+        starts_.push_back(other.starts_[box]);
+    }
+}
+
+void DeviceLayout::copy(const Vector &like) {
+    boxes_.resize(0);
+    stored_.resize(0);
+    starts_.resize(0);
+    size = 0;
+    for (HYPRE_Int box = 0; box < like.boxes.size(); ++box) {
+        add_box(like.boxes[box], like.stored[box]);
+    }
+}
+
+bool DeviceLayout::is_like(const Vector &vector) const {
+    for (HYPRE_Int box = 0; box < vector.stored.size(); ++box) {
+        const Region stored = vector.stored[box];
+        if (memcmp(&stored, &stored_[box], sizeof stored) != 0) {
+            return false;
+        }
+    }
     return true;
+}
+
+Vector DeviceLayout::operator[](int array) const {
+    return {view_of(boxes_), view_of(stored_), size > 0 ? data + array * size : nullptr, size,
+            starts_.data()};
+}
+
+void DeviceLevel::plan(const DeviceLevel *finer) {
+    const PiecePlan &ghosts = geometry->for_stencil;
+    plan_copies(ghosts, x, x, -1, for_stencil);
+    plan_copies(geometry->for_restriction, x, x, -1, for_restriction);
+    plan_copies(geometry->for_interpolation, coarse_x, coarse_x, geometry->axis, for_interpolation);
+    if (geometry->is_gathered) {
+        plan_copies(geometry->for_gathering, finer->coarse_b, b, -1, for_gathering);
+        plan_copies(geometry->for_scattering, x, finer->coarse_x, -1, for_scattering);
+    }
+    parts.split(x.boxes, [&](HYPRE_Int box, Interior &interior) {
+        if (!geometry->smooths) {
+            return false;
+        }
+        for (const Piece &ghost : ghosts.ghosts_of(box)) {
+            if (message_at(ghosts.receives, ghost.start) != nullptr) {
+                interior.avoid(ghost.region, 1);
+            }
+        }
+        return ghosts.crosses_processes;
+    });
+}
+
+void DeviceLevels::build(Hierarchy &hierarchy) {
+    ptrdiff_t values = 0;
+    for (size_t number = 0; number < hierarchy.levels.size(); ++number) {
+        DeviceLevel &level = levels_.add();
+        LevelGeometry &geometry = *(level.geometry = hierarchy.levels[number]);
+        geometry.matrix.view_as(level.matrix.wide);
+        geometry.interpolation.view_as(level.interpolation.wide);
+        for (const Region &box : geometry.boxes) {
+            if (geometry.is_gathered) {
+                level.own.add_box(box, with_ghosts(geometry, box));
+            }
+            if (const int axis = geometry.axis; axis >= 0) {
+                const LevelGeometry &next = *hierarchy.levels[number + 1];
+                const Region kept = box.coarsened(axis);
+                const Region read = kept.with(axis, kept.lo[axis] - 1, kept.hi[axis] + 1);
+                level.coarse.add_box(kept,
+                                     next.is_gathered ? read : read.hull(with_ghosts(next, kept)));
+            }
+        }
+        values += array_count * (level.own.size + level.coarse.size);
+    }
+
+    coarse_values_.assign_zeros(values);
+    Real *next = coarse_values_.data();
+    for (size_t number = 0; number < levels_.size(); ++number) {
+        DeviceLevel &level = *levels_[number];
+        for (DeviceLayout *layout : {&level.own, &level.coarse}) {
+            layout->data = std::exchange(next, next + array_count * layout->size);
+        }
+        level.coarse_b = level.coarse[rhs];
+        level.coarse_x = level.coarse[solution];
+        if (number == 0) {
+            continue;
+        }
+        if (!level.geometry->is_gathered) {
+            level.own.choose(levels_[number - 1]->coarse, level.geometry->finer_box);
+        }
+        level.b = level.own[rhs];
+        level.x = level.own[solution];
+        level.spare = level.own[spare_solution];
+        level.plan(levels_[number - 1]);
+    }
+}
+
+void DeviceLevels::set_vectors(const Vector &b, const Vector &x) {
+    DeviceLevel &finest = *levels_[0];
+    finest.b = b;
+    finest.x = x;
+    if (!std::exchange(finest_is_planned_, true) || !finest.own.is_like(x)) {
+        finest.own.copy(x);
+        finest_spare_.assign_zeros(finest.own.size);
+        finest.own.data = finest_spare_.data();
+        finest.spare = finest.own[0];
+        finest.plan(nullptr);
+    }
 }
 
 } // namespace hypre_ep

@@ -1,25 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/fused/fused_cycle.hpp"
 
-#include "ep/multigrid/fused/gathering.hpp"
 #include "ep/multigrid/fused/single_precision.hpp"
+#include "ep/multigrid/levels/gathering.hpp"
+#include "ep/multigrid/levels/scaling.hpp"
 
 namespace hypre_ep {
 
 namespace {
-
-// The residual may rise in the first cycles.
-constexpr HYPRE_Int settling_cycles = 3;
-
-// Whether the last cycle's rate, kept up, would leave the tolerance unmet at the limit.
-bool would_miss(const Iteration &wanted, HYPRE_Int done, HYPRE_Real earlier, HYPRE_Real r_squared) {
-    if (!(r_squared < earlier) || r_squared == 0) {
-        return r_squared != 0;
-    }
-    const HYPRE_Real gain = std::log(earlier) - std::log(r_squared);
-    return gain * static_cast<HYPRE_Real>(wanted.max_cycles - 1 - done) <
-           std::log(r_squared) - std::log(wanted.b_squared) - 2 * std::log(wanted.tolerance);
-}
 
 class FusedCycle final : public PfmgCycle {
 public:
@@ -71,14 +59,13 @@ public:
         float *copy = single_ != nullptr && iteration.is_preconditioner()
                           ? single_->copy_of(matrix_)
                           : nullptr;
-        HYPRE_Real earlier = 0;
+        StallMonitor monitor;
         return iterate_as_stock(double_cycle_for(copy, b, x), iteration, hierarchy_.comm,
                                 [&](HYPRE_Int done, HYPRE_Real r_squared) {
-                                    if (single_ != nullptr && done >= settling_cycles &&
-                                        would_miss(iteration, done, earlier, r_squared)) {
+                                    if (single_ != nullptr &&
+                                        monitor.would_miss(iteration, done, r_squared)) {
                                         leave_single_precision("it converges too slowly");
                                     }
-                                    earlier = r_squared;
                                 });
     }
 
@@ -123,12 +110,6 @@ private:
 };
 
 } // namespace
-
-const char *obstacle_to_single_precision(const Iteration &use) {
-    return use.is_preconditioner() || use.tolerance > 0
-               ? nullptr
-               : "with no tolerance, cycles that stall would go unnoticed";
-}
 
 Candidate<PfmgCycle> make_fused_cycle(StockSolver &stock, bool single) {
     Owned<FusedCycle> cycle = make<FusedCycle>(stock);

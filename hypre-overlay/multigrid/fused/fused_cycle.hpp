@@ -10,7 +10,4 @@ namespace hypre_ep {
 // Collective. With `single`, it is in single precision if the matrix allows.
 Candidate<PfmgCycle> make_fused_cycle(StockSolver &stock, bool single);
 
-// Returns why a solver that is used so must be in double precision, or null.
-const char *obstacle_to_single_precision(const Iteration &use);
-
 } // namespace hypre_ep

@@ -4,24 +4,12 @@
 #include "ep/grid/huge_pages.hpp"
 #include "ep/kernels/narrowing.hpp"
 #include "ep/loops/tiles.hpp"
+#include "ep/multigrid/levels/scaling.hpp"
 
 #include <cmath>
 
 namespace hypre_ep {
 namespace {
-
-// After scaling, the diagonal must lie within this factor of 1. That leaves float's range room for
-// the solution, which is larger than b by the condition number.
-constexpr Real widest_range = 1e15F;
-
-// A bottom level this much weaker than the one above it is rounding error. Dividing by it would
-// add a constant so large that float loses the rest of the solution.
-constexpr Real singular_bottom = 1e-6F;
-
-struct Range {
-    Real least = HUGE_VALF;
-    Real most = 0;
-};
 
 // Of the magnitudes of `values_of(box)` on this rank's boxes.
 template <class ValuesOf>
@@ -52,10 +40,6 @@ Range diagonal_range(const Operator &matrix, const LevelGeometry &level) {
     return range_on(level, [&](HYPRE_Int box) { return matrix[box].of(level.stencil.centre); });
 }
 
-Real power_of_two_near(Real value) {
-    return std::ldexp(Real(1), std::ilogb(value));
-}
-
 } // namespace
 
 // Calls `visit(values, count, factor, scratch)` for each plane. Interpolation weights are ratios,
@@ -82,37 +66,16 @@ void SinglePrecision::for_each_coarse_matrix(const Visit &visit) const {
 
 const char *SinglePrecision::narrow(Hierarchy &hierarchy) {
     hierarchy_ = &hierarchy;
-    if (hierarchy.original.levels[0].matrix.is_constant) {
-        return "constant coefficients take no memory to begin with";
+    const Scaling scaling = choose_scaling(
+        hierarchy, [](const LevelGeometry &level) { return diagonal_range(level.matrix, level); });
+    if (scaling.obstacle != nullptr) {
+        return scaling.obstacle;
     }
-    const auto range_of = [&](size_t level) {
-        return diagonal_range(hierarchy.levels[level]->matrix, *hierarchy.levels[level]);
-    };
-    const size_t bottom = hierarchy.levels.size() - 1;
-    const Range finest = range_of(0);
-    const bool too_large =
-        std::any_of(hierarchy.levels.begin(), hierarchy.levels.end(), [](auto *level) {
-            return level->matrix.size() > std::numeric_limits<HYPRE_Int>::max() / 2;
-        });
-    HYPRE_Real here[] = {finest.most, -finest.least, range_of(bottom).most,
-                         range_of(bottom - 1).most, too_large ? 1.0F : 0.0F};
-    HYPRE_Real anywhere[5];
-    hypre_MPI_Allreduce(here, anywhere, 5, HYPRE_MPI_REAL, hypre_MPI_MAX, hierarchy.comm);
-    const auto most = static_cast<Real>(anywhere[0]);
-    if (anywhere[4] != 0) {
-        return "a rank has more than 2^30 coefficients on one level";
-    }
-    if (!std::isnormal(most) || !std::isnormal(1 / most) || -anywhere[1] < most / widest_range) {
-        return "the diagonal spans too many orders of magnitude";
-    }
-
-    matrix_factor_ = 1 / power_of_two_near(most);
+    matrix_factor_ = scaling.factor;
     for_each_coarse_matrix(narrow_in_place);
     cycle_.build(hierarchy);
-    bottom_smooths_ = hierarchy.levels[bottom]->smooths;
-    if (anywhere[2] < singular_bottom * anywhere[3]) {
-        hierarchy.levels[bottom]->smooths = false;
-    }
+    bool &bottom_smooths = hierarchy.levels.back()->smooths;
+    bottom_smooths_ = std::exchange(bottom_smooths, bottom_smooths && !scaling.bottom_is_noise);
     return nullptr;
 }
 

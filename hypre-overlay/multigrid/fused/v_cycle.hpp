@@ -3,8 +3,8 @@
 // up. Further sweeps join those passes until they are full.
 #pragma once
 
-#include "ep/multigrid/fused/hierarchy.hpp"
 #include "ep/multigrid/fused/passes/pass_runner.hpp"
+#include "ep/multigrid/levels/hierarchy.hpp"
 
 namespace hypre_ep {
 

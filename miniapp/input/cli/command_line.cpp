@@ -106,8 +106,8 @@ void check(const Input &input, const Library &library) {
         throw InputError("--timers needs the patched hypre, but this program is linked to stock");
     }
     if ((input.parameters.solver == "cbcg" || input.parameters.uses("ilu")) &&
-        (!library.patched || input.device)) {
-        throw InputError("cbcg and ilu need the patched hypre, and do not run on a GPU");
+        !library.patched) {
+        throw InputError("cbcg and ilu need the patched hypre, but this program is linked to stock");
     }
     if (input.device && !library.cuda) {
         throw InputError("--device needs a GPU build, but this program's hypre has no CUDA; "

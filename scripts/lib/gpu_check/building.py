@@ -14,6 +14,7 @@ from .commands import output_of
 
 ROOT = Path(__file__).resolve().parents[3]
 CORES = len(os.sched_getaffinity(0))
+LAUNCHERS = ["cudaLaunchKernel", "__cudaLaunchKernel", "cudaGraphLaunch"]
 SOURCES = [
     ROOT / "tests/programs/gpu_solve.cpp",
     *(
@@ -62,7 +63,7 @@ class Hypre:
                 for name in ("curand", "cusparse", "cublas")
                 if self.defines(f"HYPRE_USING_{name.upper()}")
             ]
-            libraries.append("-Wl,--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel")
+            libraries += [f"-Wl,--wrap={name}" for name in LAUNCHERS]
         compiler = "c++" if self.defines("HYPRE_SEQUENTIAL") else "mpicxx"
         output_of([compiler, *flags, *map(str, SOURCES), "-o", str(program), *libraries], {})
 

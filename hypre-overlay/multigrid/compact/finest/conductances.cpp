@@ -1,46 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/compact/finest/conductances.hpp"
 
+#include "ep/multigrid/compact/device/conductances.hpp"
 #include "ep/multigrid/compact/finest/row_scaling.hpp"
 #include "ep/multigrid/compact/stencil.hpp"
-
-#include <cmath>
-#include <cstdint>
-#include <limits>
 
 namespace hypre_ep::compact {
 namespace {
 
-// These keep every sum and product of the cycle within single precision's range.
-constexpr Real most_face = 0x1p36;
-constexpr Real most_excess = 0x1p60;
-// Of the diagonal: a row sum that counts as zero, and the most negative one that is taken for zero.
-constexpr Real rounding = std::max<Real>(8 * std::numeric_limits<Real>::epsilon(), 1e-13);
-constexpr Real most_deficit = std::max<Real>(rounding, 1e-6);
-
-struct Findings {
-    Findings(int /*zero*/ = 0) {} // NOLINT(google-explicit-constructor): sums start from 0
-
-    Findings &operator+=(const Findings &other) {
-        wrong_signs += other.wrong_signs;
-        deficits += other.deficits;
-        strongest = std::max(strongest, other.strongest);
-        weakest = std::min(weakest, other.weakest);
-        extremes += other.extremes;
-        asymmetry += other.asymmetry;
-        return *this;
-    }
-
-    double wrong_signs = 0;
-    double deficits = 0;
-    double extremes = 0;
-    Real strongest = 0;
-    Real weakest = most_face;
-    uint32_t asymmetry = 0;
-};
-
-// Collective. From the first coupling of each rank.
-Real choose_scale(const MatrixRows &rows) {
+Real first_coupling(const MatrixRows &rows) {
     Real first = 0;
     for (size_t box = 0; box < rows.boxes.size(); ++box) {
         const Region cells = rows.boxes[box].cells;
@@ -56,6 +24,13 @@ Real choose_scale(const MatrixRows &rows) {
             });
         }
     }
+    return first;
+}
+
+// Collective. From the first coupling of each rank.
+Real choose_scale(const MatrixRows &rows, const Level &level) {
+    const Real first =
+        level.storage.is_on_device ? first_coupling_on_device(rows, level) : first_coupling(rows);
     double here[] = {-first, first};
     double most[2];
     hypre_MPI_Allreduce(here, most, 2, hypre_MPI_DOUBLE, hypre_MPI_MAX, rows.layout.comm);
@@ -65,33 +40,18 @@ Real choose_scale(const MatrixRows &rows) {
                : 1;
 }
 
-// Adds each face's bits from below and takes them off from above, times a number that its place
-// gives. The sum over a matrix that is symmetric to within rounding is small.
 uint32_t sum_asymmetry(const RowPart &part, const Layout &layout, Real scale) {
-    constexpr uint32_t step[] = {0x9e3779b1, 0x85ebca6b, 0xc2b2ae35};
-    const auto term = [=](Real coupling, uint32_t place) {
-        const auto face = static_cast<float>(std::min(std::abs(coupling * scale), most_face));
-        uint32_t bits = 0;
-        memcpy(&bits, &face, sizeof bits);
-        return bits * (place >> 24 | 1);
-    };
     uint32_t sum = 0;
-    uint32_t first = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        first += static_cast<uint32_t>(part.first[axis]) * step[axis];
-    }
+    const uint32_t first = place_of(part.first[0], part.first[1], part.first[2]);
     for (int axis = 0; axis < 3; ++axis) {
         const auto &[lower, upper] = part.coupling[axis];
         const HYPRE_Int last = layout.bounds.hi[axis];
-        // Past the last cell comes the first one's lower face.
         const HYPRE_Int inner = axis == 0 ? std::min(part.length, last - part.first[0])
                                 : part.first[axis] == last ? 0
                                                            : part.length;
         for (HYPRE_Int i = 0; i < part.length; ++i) {
-            const uint32_t place = first + static_cast<uint32_t>(i) * step[0];
-            const uint32_t next =
-                i < inner ? step[axis] : -static_cast<uint32_t>(last) * step[axis];
-            sum += term(upper[i], place + next) - term(lower[i], place);
+            sum += asymmetry_along(axis, scale * lower[i], scale * upper[i],
+                                   first + place_of(i, 0, 0), i >= inner, last);
         }
     }
     return sum;
@@ -103,7 +63,6 @@ void store_by_colour(const RowPart &part, const Real *values, const StoredBox &b
               [=](HYPRE_Int m) { return values[m]; });
 }
 
-// face = -scale D coupling, and excess = scale D diagonal - sum of faces
 template <bool Weighted>
 [[gnu::flatten]] Findings convert(const RowPart &part, const Level &level, size_t box,
                                   const RowFactors &factors) {
@@ -114,31 +73,15 @@ template <bool Weighted>
     Real excess[RowPart::max_length];
     Real sums[RowPart::max_length];
     int64_t flags = 0;
-    enum : int64_t { wrong_sign = 1, deficit = 2, extreme = 4, isolated = 8 };
     Real strongest = 0;
     Real weakest = most_face;
 #pragma omp simd reduction(| : flags) reduction(max : strongest) reduction(min : weakest)
     for (HYPRE_Int m = 0; m < part.length; ++m) {
-        const Real factor = Weighted ? scale * weights[m] : scale;
-        Real sum = 0;
-        int64_t found = 0;
-        HYPRE_EP_EACH_REGISTER(3) {
-            const Real face = -factor * part.coupling[r][0][m];
-            sum += face - factor * part.coupling[r][1][m];
-            found |= face >= 0 ? int64_t{0} : wrong_sign;
-            strongest = face > strongest ? face : strongest;
-            const Real unless_zero = face > 0 ? face : most_face;
-            weakest = unless_zero < weakest ? unless_zero : weakest;
-            lower[r][m] = std::min(std::abs(face), most_face);
-        }
-        const Real diagonal = sum > 0 ? factor * part.centre[m] : 0;
-        const Real rest = diagonal - sum;
-        found |= rest >= -most_deficit * diagonal ? int64_t{0} : deficit;
-        found |= rest > most_excess ? extreme : int64_t{0};
-        found |= sum > 0 ? int64_t{0} : isolated;
-        excess[m] = rest > rounding * std::abs(diagonal) ? std::min(rest, most_excess) : 0;
-        sums[m] = sum;
-        flags |= found;
+        flags |= convert_row(
+            Weighted ? scale * weights[m] : scale, part.centre[m],
+            [&, m](int axis, int side) { return part.coupling[axis][side][m]; },
+            [&, m](int axis, Real face) { lower[axis][m] = face; }, excess[m], sums[m], strongest,
+            weakest);
     }
     const StoredBox &stored = level.storage.boxes[box];
     for (int axis = 0; axis < 3; ++axis) {
@@ -151,17 +94,10 @@ template <bool Weighted>
         factors.has_isolated(box, stored.cells, j, k) = 1;
         Real *inverse = factors.isolated[box].at(i, j, k);
         for (HYPRE_Int m = 0; m < part.length; ++m) {
-            const bool is_solved = !(sums[m] > 0) && part.centre[m] != 0;
-            inverse[m] = Real(is_solved) / (part.centre[m] + Real(part.centre[m] == 0));
+            inverse[m] = inverse_if_isolated(part.centre[m], sums[m]);
         }
     }
-    Findings findings;
-    findings.wrong_signs = (flags & wrong_sign) != 0;
-    findings.deficits = (flags & deficit) != 0;
-    findings.extremes = (flags & extreme) != 0 || strongest > most_face || weakest < 1 / most_face;
-    findings.strongest = strongest;
-    findings.weakest = weakest;
-    return findings;
+    return {flags, strongest, weakest};
 }
 
 void clear_isolated(const CallerBoxes &boxes, RowFactors &factors) {
@@ -179,10 +115,9 @@ void clear_isolated(const CallerBoxes &boxes, RowFactors &factors) {
     factors.flags.assign_zeros(rows);
 }
 
-// Collective.
-Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &factors) {
+Findings convert_on_host(const MatrixRows &rows, const Level &level, RowFactors &factors,
+                         bool checks) {
     clear_isolated(rows.boxes, factors);
-    const bool checks = !rows.has_symmetric_storage() && !factors.is_weighted;
     Findings here;
     for (size_t box = 0; box < rows.boxes.size(); ++box) {
         here += sum_over_rows(rows.boxes[box].cells, [&](const Region &region) {
@@ -195,19 +130,26 @@ Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &fac
             return findings;
         });
     }
-    double shares[] = {here.wrong_signs, here.deficits, here.extremes,
+    return here;
+}
+
+// Collective.
+Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &factors) {
+    const Findings here = (level.storage.is_on_device ? convert_on_device : convert_on_host)(
+        rows, level, factors, !rows.has_symmetric_storage() && !factors.is_weighted);
+    const auto count = [&](Flag flag) { return (here.flags & flag) != 0 ? 1.0 : 0.0; };
+    double shares[] = {count(wrong_sign), count(deficit), count(extreme),
                        static_cast<double>(here.asymmetry)};
     double totals[4];
     hypre_MPI_Allreduce(shares, totals, 4, hypre_MPI_DOUBLE, hypre_MPI_SUM, rows.layout.comm);
-    double range[] = {here.strongest, 1 / std::max(here.weakest, 1 / most_face)};
+    double range[] = {here.strongest, here.over_weakest};
     double widest[2];
     hypre_MPI_Allreduce(range, widest, 2, hypre_MPI_DOUBLE, hypre_MPI_MAX, rows.layout.comm);
     factors.strongest = widest[0];
     factors.contrast = std::clamp<double>(widest[0], 1 / most_face, most_face) * widest[1];
     Findings all;
-    all.wrong_signs = totals[0];
-    all.deficits = totals[1];
-    all.extremes = totals[2];
+    all.flags = (totals[0] > 0 ? wrong_sign : int64_t{0}) | (totals[1] > 0 ? deficit : int64_t{0}) |
+                (totals[2] > 0 ? extreme : int64_t{0});
     all.asymmetry = static_cast<uint32_t>(static_cast<uint64_t>(totals[3]));
     return all;
 }
@@ -216,24 +158,29 @@ Findings convert_all(const MatrixRows &rows, const Level &level, RowFactors &fac
 
 const char *read_conductances(const MatrixRows &rows, const Level &level, RowFactors &factors) {
     constexpr uint32_t most_asymmetry = 4096;
-    factors.scale = choose_scale(rows);
+    factors.scale = choose_scale(rows, level);
+    factors.device_weights.clear();
     factors.is_weighted = false;
     Findings findings = convert_all(rows, level, factors);
-    if (findings.wrong_signs > 0) {
+    if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";
     }
-    if (findings.deficits > 0) {
+    if ((findings.flags & deficit) != 0) {
         return "a diagonal is smaller than the sum of its row's couplings";
     }
-    if (findings.extremes == 0 && findings.asymmetry + most_asymmetry > 2 * most_asymmetry) {
-        if (!find_row_scaling(rows, factors.scale, factors.weights)) {
+    if ((findings.flags & extreme) == 0 &&
+        findings.asymmetry + most_asymmetry > 2 * most_asymmetry) {
+        if (!(level.storage.is_on_device
+                  ? find_row_scaling_on_device(rows, factors)
+                  : find_row_scaling(rows, factors.scale, factors.weights))) {
             return "the matrix is not symmetric, and no scaling of its rows makes it so";
         }
         factors.is_weighted = true;
         findings = convert_all(rows, level, factors);
     }
-    return findings.extremes > 0 ? "the coefficients span too many decades for single precision"
-                                 : nullptr;
+    return (findings.flags & extreme) != 0
+               ? "the coefficients span too many decades for single precision"
+               : nullptr;
 }
 
 } // namespace hypre_ep::compact

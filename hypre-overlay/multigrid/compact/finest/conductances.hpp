@@ -8,6 +8,31 @@
 
 namespace hypre_ep::compact {
 
+// Values for the caller's cells, on a device. Until it has any, its views have no data.
+class DeviceField {
+public:
+    void allocate(const CallerBoxes &boxes) {
+        ptrdiff_t cells = 0;
+        for (const RankBox &box : boxes.own) {
+            cells += box.cells.cells();
+        }
+        values_.resize(cells);
+        views_.resize(0);
+        Real *next = values_.data();
+        for (const RankBox &box : boxes.own) {
+            views_.push_back(packed_view(std::exchange(next, next + box.cells.cells()), box.cells));
+        }
+    }
+
+    void clear() { values_.resize(0); }
+    bool exists() const { return values_.size() > 0; }
+    View<Real> operator[](size_t box) const { return exists() ? views_[box] : View<Real>{}; }
+
+private:
+    device::Table<Real> values_;
+    Array<View<Real>> views_;
+};
+
 // What S leaves out of A. Fields have the layout's indices.
 struct RowFactors {
     // Whether a row of cells holds one that has no neighbours.
@@ -26,6 +51,9 @@ struct RowFactors {
     Field<Real> isolated;
     Array<char> flags;
     Array<size_t> first_flag; // of each box
+    // On a device these take the place of the two fields, if they are needed.
+    DeviceField device_weights;
+    DeviceField device_isolated;
 };
 
 // Collective. Sets the level's faces and excess, without ghosts. Returns why it cannot, or null.

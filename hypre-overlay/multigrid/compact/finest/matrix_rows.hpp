@@ -60,10 +60,6 @@ public:
 
     bool has_symmetric_storage() const { return a_.arrays < a_.stencil.entries; }
 
-    const Layout &layout;
-    const CallerBoxes &boxes;
-
-private:
     // Cells with no neighbour on one side.
     struct Edge {
         Region cells;
@@ -71,6 +67,16 @@ private:
         int side;
     };
 
+    // For a device, which reads the rows itself.
+    const Matrix &matrix() const { return a_; }
+    int entry(int axis, int side) const { return entry_[axis][side]; }
+    const Array<Edge> &edges() const { return edges_; }
+    size_t first_edge(size_t box) const { return first_edge_[box]; }
+
+    const Layout &layout;
+    const CallerBoxes &boxes;
+
+private:
     void find_edges(const Region &cells, int axis, int side, bool has_holes);
     void read(size_t box, RowPart &part) const;
 

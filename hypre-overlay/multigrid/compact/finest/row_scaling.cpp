@@ -77,6 +77,7 @@ public:
             return cells.hull(cells.moved({1, 1, 1}, -1));
         };
         const auto same = [](const Region &cells) { return cells; };
+        storage_.is_on_device = false;
         storage_.allocate(layout_, same, with_lower_ghosts, 4, false);
         ghosts_.plan(layout_, {layout_, storage_, same}, {layout_, storage_, with_lower_ghosts});
         weights.allocate(rows.boxes.size(), [&](size_t box) { return rows.boxes[box].cells; });

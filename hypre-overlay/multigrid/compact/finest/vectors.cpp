@@ -4,17 +4,7 @@
 #include "ep/loops/lane_sum.hpp"
 #include "ep/multigrid/compact/stencil.hpp"
 
-#include <cmath>
-#include <limits>
-
 namespace hypre_ep::compact {
-namespace {
-
-// Adding this and taking it off again turns values below 2^-70 into zeros. They would otherwise
-// become subnormal floats, which are slow.
-constexpr Real flush = Real(0x1p-70) / std::numeric_limits<Real>::epsilon();
-
-} // namespace
 
 struct FinestVectors::Sums {
     Sums(int /*zero*/ = 0) {} // NOLINT(google-explicit-constructor): sums start from 0
@@ -46,13 +36,6 @@ auto FinestVectors::sum_over_own_rows(const Row &row) const {
     return total;
 }
 
-void FinestVectors::choose_factor(Real r_squared) {
-    constexpr int norm_exponent = 10;
-    factor_ = r_squared > 0 && std::isfinite(r_squared)
-                  ? std::ldexp(Real(1), norm_exponent - std::ilogb(r_squared) / 2)
-                  : 1;
-}
-
 // Returns the isolated cells' share of <r, z>.
 inline Real FinestVectors::load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const Real *r) const {
     const StoredBox &stored = level_.storage.boxes[box];
@@ -64,9 +47,9 @@ inline Real FinestVectors::load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const 
     if (factors_.is_weighted) {
         const Real *weights = factors_.weights[box].at(first, j, k);
         split_row(length, even, odd,
-                  [=](HYPRE_Int i) { return (factor * weights[i] * r[i] + flush) - flush; });
+                  [=](HYPRE_Int i) { return without_tiny(factor * weights[i] * r[i]); });
     } else {
-        split_row(length, even, odd, [=](HYPRE_Int i) { return (factor * r[i] + flush) - flush; });
+        split_row(length, even, odd, [=](HYPRE_Int i) { return without_tiny(factor * r[i]); });
     }
     LaneSum<Real> sum;
     if (factors_.has_isolated(box, stored.cells, j, k) != 0) {
@@ -77,7 +60,7 @@ inline Real FinestVectors::load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const 
 }
 
 void FinestVectors::load(const Vector &r, Real r_squared) {
-    choose_factor(r_squared);
+    factor_ = load_factor(r_squared);
     isolated_dot_ =
         sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
             HYPRE_Int j = rows.lo[1];
@@ -92,7 +75,7 @@ void FinestVectors::load(const Vector &r, Real r_squared) {
 
 Real FinestVectors::step_and_load(Real alpha, const Vector &p, const Vector &s, const Vector &x,
                                   const Vector &r, Real earlier_r_squared) {
-    choose_factor(earlier_r_squared);
+    factor_ = load_factor(earlier_r_squared);
     const Sums total =
         sum_over_own_rows([&](size_t box, const Region &rows, Sums &sums, const auto &view) {
             HYPRE_Int j = rows.lo[1];
@@ -117,8 +100,7 @@ Real FinestVectors::step_and_load(Real alpha, const Vector &p, const Vector &s, 
 }
 
 Real FinestVectors::inner_product(double b_dot_x) const {
-    return static_cast<Real>(b_dot_x / factor_ * (double{factors_.scale} / factor_)) +
-           isolated_dot_;
+    return unscaled_dot(b_dot_x, factor_, factors_.scale) + isolated_dot_;
 }
 
 void FinestVectors::store(const Vector &r, Real beta, const Vector &p) const {

@@ -4,7 +4,28 @@
 
 #include "ep/multigrid/compact/finest/conductances.hpp"
 
+#include <cmath>
+#include <limits>
+
 namespace hypre_ep::compact {
+
+HYPRE_EP_SHARED inline Real load_factor(Real r_squared) {
+    constexpr int norm_exponent = 10;
+    return r_squared > 0 && std::isfinite(r_squared)
+               ? std::ldexp(Real(1), norm_exponent - std::ilogb(r_squared) / 2)
+               : 1;
+}
+
+// Turns values below 2^-70 into zeros. They would otherwise become subnormal floats, which are
+// slow.
+constexpr Real without_tiny(Real value) {
+    constexpr Real flush = Real(0x1p-70) / std::numeric_limits<Real>::epsilon();
+    return (value + flush) - flush;
+}
+
+constexpr Real unscaled_dot(double b_dot_x, Real factor, Real scale) {
+    return static_cast<Real>(b_dot_x / factor * (double{scale} / factor));
+}
 
 class FinestVectors {
 public:
@@ -28,7 +49,6 @@ private:
 
     template <class Row>
     auto sum_over_own_rows(const Row &row) const;
-    void choose_factor(Real r_squared);
     Real load_row(size_t box, HYPRE_Int j, HYPRE_Int k, const Real *r) const;
 
     const Level &level_;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ep/halo/array_messages.hpp"
-#include "ep/multigrid/fused/level.hpp"
+#include "ep/multigrid/levels/geometry.hpp"
 
 namespace hypre_ep {
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/multigrid/fused/packed_levels.hpp"
+#include "ep/multigrid/levels/packed_levels.hpp"
 
 namespace hypre_ep {
 namespace {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/multigrid/fused/gathering.hpp"
+#include "ep/multigrid/levels/gathering.hpp"
 
 #include "ep/grid/merge.hpp"
 #include "ep/halo/gathering.hpp"
-#include "ep/multigrid/fused/packed_levels.hpp"
+#include "ep/multigrid/levels/packed_levels.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -17,6 +17,10 @@ public:
 
     void run(const Array<GatheringStage> &stages) {
         for (size_t level = stages[0].level; level < levels_.size(); ++level) {
+            if (device::in_use()) {
+                levels_[level]->matrix.download();
+                levels_[level]->interpolation.download();
+            }
             packed_.pack(*levels_[level], level);
             Owned<LevelGeometry> empty = make<LevelGeometry>();
             static_cast<LevelSettings &>(*empty) = *levels_[level];
@@ -88,6 +92,10 @@ private:
         }
         for (size_t level = stage.level; level < end; ++level) {
             packed_.unpack(*levels_[level], level);
+            if (device::in_use()) {
+                levels_[level]->matrix.upload();
+                levels_[level]->interpolation.upload();
+            }
             Array<RankBox> near;
             swap_boxes(level, stage, near);
             levels_[level]->plan_ghosts([&](HaloPattern &pattern, const Stencil &stencil) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
-#include "ep/multigrid/fused/hierarchy.hpp"
+#include "ep/multigrid/levels/hierarchy.hpp"
 
 namespace hypre_ep {
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Stock's hierarchy, with the plans that the fused cycle needs on it.
+// Stock's hierarchy, with the plans that the fused cycles need on it, on the host or on a device.
 #pragma once
 
-#include "ep/multigrid/fused/level.hpp"
+#include "ep/multigrid/levels/geometry.hpp"
 #include "ep/multigrid/stock_iterates.hpp"
 
 namespace hypre_ep {

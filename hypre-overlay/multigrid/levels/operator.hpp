@@ -2,6 +2,7 @@
 // Where one of a level's matrices lies: in hypre's array, or on a gathered level in its own.
 #pragma once
 
+#include "ep/device/table.hpp"
 #include "ep/grid/constant_rows.hpp"
 
 namespace hypre_ep {
@@ -37,6 +38,19 @@ public:
         }
     }
 
+    // Gathering works on the host, so on a device it needs these before and after.
+    void download() {
+        storage_.resize(size_);
+        device::download(data_, size_ * sizeof(Real), storage_.data());
+        move_to(storage_.data());
+    }
+    void upload() {
+        uploaded_.upload(storage_);
+        storage_.assign_zeros(0);
+        move_to(uploaded_.data());
+    }
+
+    const Real *data() const { return data_; }
     const Coefficients<Real> &operator[](size_t box) const { return boxes_[box]; }
     int entries() const { return entries_; }
     ptrdiff_t size() const { return size_; }
@@ -83,6 +97,13 @@ private:
         ptrdiff_t first;
     };
 
+    void move_to(Real *data) {
+        data_ = data;
+        for (Coefficients<Real> &box : boxes_) {
+            box.layout.data = data;
+        }
+    }
+
     void add_box(const Region &region) {
         stored_.push_back({region, std::exchange(size_, size_ + arrays_ * region.cells())});
     }
@@ -102,6 +123,7 @@ private:
     ConstantRows constant_rows_;
     Array<Stored> stored_;
     Array<Real> storage_;
+    device::Table<Real> uploaded_;
     Array<HYPRE_Int> starts_;
     Array<HYPRE_Int> narrow_starts_;
 };

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/multigrid/fused/hierarchy.hpp"
+#include "ep/multigrid/levels/hierarchy.hpp"
+
+#include "ep/kernels/nonzeros.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -31,9 +33,15 @@ void keep_entries(Stencil &stencil, const Matters &matters) {
     stencil.count = kept;
 }
 
-// hypre stores 19 points below a 7-point level, and four of them are zero throughout.
-void drop_zero_entries(LevelGeometry &level) {
-    keep_entries(level.stencil, [&](int e) { return !is_zero(level, level.stencil.entry[e]); });
+// hypre stores 19 points below a 7-point level, and four of them are zero throughout. On a device
+// they are known by their shape, since each look at the values would cost a wait.
+void drop_zero_entries(LevelGeometry &level, const LevelGeometry &finer) {
+    keep_entries(level.stencil, [&](int e) {
+        const int *step = level.stencil.offset[e];
+        return device::in_use() ? !finer.stored_stencil.is_star() ||
+                                      step[(finer.axis + 1) % 3] * step[(finer.axis + 2) % 3] == 0
+                                : !is_zero(level, level.stencil.entry[e]);
+    });
 }
 
 // Whether none of this rank's cells has a neighbour along the axis.
@@ -49,35 +57,26 @@ bool is_flat(const LevelGeometry &level, int axis) {
            });
 }
 
-ptrdiff_t count_nonzeros(const Region &region, const View<Real> &values) {
-    ptrdiff_t zeros = 0;
-    for_each_row(
-        region,
-        [&](HYPRE_Int length, const Real *row) { zeros += std::count(row, row + length, 0); },
-        values);
-    return region.cells() - zeros;
-}
-
-// Stock then reads a ghost of its scratch vector, with whatever another level left there. Only its
-// own cycle gives those iterates.
-bool interpolates_from_outside(const LevelGeometry &level) {
+// Lists the weights towards ghosts, and takes off those towards ghosts that some box fills. With
+// any other, stock reads its scratch vector, with whatever another level left there. Only its own
+// cycle gives those iterates.
+void list_outward_weights(const LevelGeometry &level, Array<CountedValues> &counted) {
     const int axis = level.axis;
-    ptrdiff_t unmatched_weights = 0;
     for (HYPRE_Int box = 0; box < static_cast<HYPRE_Int>(level.boxes.size()); ++box) {
-        const auto &weights = level.interpolation[box];
         for_each_odd_face(
             level.boxes[box], axis, [&](int side, const Region &beyond, HYPRE_Int at) {
-                const auto weights_towards = [&](const Region &part) {
-                    return part.empty() ? 0
-                                        : count_nonzeros(part.with(axis, at, at), weights.of(side));
+                const auto add = [&](const Region &part, int weight) {
+                    if (!part.empty()) {
+                        counted.push_back(
+                            {part.with(axis, at, at), level.interpolation[box].of(side), weight});
+                    }
                 };
-                unmatched_weights += weights_towards(beyond);
+                add(beyond, 1);
                 for (const Piece &ghost : level.for_interpolation.ghosts_of(box)) {
-                    unmatched_weights -= weights_towards(ghost.region.intersection(beyond));
+                    add(ghost.region.intersection(beyond), -1);
                 }
             });
     }
-    return unmatched_weights > 0;
 }
 
 } // namespace
@@ -98,6 +97,7 @@ const char *Hierarchy::build() {
     if (const char *obstacle = obstacle_in(original)) {
         return obstacle;
     }
+    Array<CountedValues> outward_weights;
     for (size_t number = 0; number < original.levels.size(); ++number) {
         const StockLevel &given = original.levels[number];
         LevelGeometry &level = levels.add();
@@ -114,7 +114,7 @@ const char *Hierarchy::build() {
         level.matrix.view(given.matrix);
         level.interpolation.view(given.interpolation);
         if (number == 1 && level.smooths) {
-            drop_zero_entries(level);
+            drop_zero_entries(level, *levels[0]);
         }
         if (!level.plan_ghosts([&](HaloPattern &pattern, const Stencil &stencil) {
                 stock.find_halo(number, stencil, pattern);
@@ -122,12 +122,11 @@ const char *Hierarchy::build() {
             return boxes_overlap;
         }
         // With constant coefficients stock clears that vector first.
-        if (level.axis >= 0 && !original.levels[0].matrix.is_constant &&
-            interpolates_from_outside(level)) {
-            return points_out_of_grid;
+        if (level.axis >= 0 && !original.levels[0].matrix.is_constant) {
+            list_outward_weights(level, outward_weights);
         }
     }
-    return nullptr;
+    return count_nonzeros(outward_weights) > 0 ? points_out_of_grid : nullptr;
 }
 
 } // namespace hypre_ep

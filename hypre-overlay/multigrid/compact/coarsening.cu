@@ -2,7 +2,7 @@
 // The set-up below the finest level: sums of faces over aggregates of up to 2 x 2 x 2 cells.
 #include "ep/loops/lane_sum.hpp"
 #include "ep/multigrid/compact/hierarchy.hpp"
-#include "ep/multigrid/compact/stencil.hpp"
+#include "ep/multigrid/compact/rows.hpp"
 
 namespace hypre_ep::compact {
 namespace {
@@ -16,9 +16,10 @@ constexpr double large_split_share = 0.1;
 constexpr double harmless_splits = 4;
 
 struct AxisSums {
-    AxisSums(int /*zero*/ = 0) {} // NOLINT(google-explicit-constructor): sums start from 0
+    constexpr AxisSums(int /*zero*/ = 0) {
+    } // NOLINT(google-explicit-constructor): sums start from 0
 
-    AxisSums &operator+=(const AxisSums &other) {
+    constexpr AxisSums &operator+=(const AxisSums &other) {
         for (int axis = 0; axis < 3; ++axis) {
             of[axis] += other.of[axis];
         }
@@ -28,29 +29,46 @@ struct AxisSums {
     double of[3]{};
 };
 
+// face *= factor
+struct ScaleFaces {
+    using Result = device::Nothing;
+
+    HYPRE_EP_SHARED void operator()(const StoredBox & /*box*/, const HalfRow &half) const {
+        float *values = face + half.start;
+        fill_row(half.length, values,
+                 [&](auto kind, HYPRE_Int i) { return kind.load(values + i) * factor; });
+    }
+
+    float *face;
+    float factor;
+};
+
+template <class RegionOf>
+void scale_faces(const Level &level, int axis, float factor, const RegionOf &region_of) {
+    for_each_half_row(level.storage, region_of, [&](size_t /*box*/) {
+        return ScaleFaces{level.arrays.face[axis], factor};
+    });
+}
+
 // The first face of a row is also read as the last of the row before.
 void cut_outer_faces(const Level &level) {
-    for (const StoredBox &box : level.storage.boxes) {
-        for (int axis = 0; axis < (box.is_flat() ? 2 : 3); ++axis) {
-            const Region side = box.stored.with(axis, box.stored.lo[axis], box.stored.lo[axis]);
-            if (box.stored.lo[axis] < box.cells.lo[axis]) {
-                box.for_each_half_row(side, [&](const HalfRow &half) {
-                    std::fill_n(level.arrays.face[axis] + half.start, half.length, 0.0F);
-                });
-            }
-        }
+    for (int axis = 0; axis < 3; ++axis) {
+        scale_faces(level, axis, 0, [=](const StoredBox &box) {
+            const HYPRE_Int side = box.stored.lo[axis];
+            return box.stored.with(axis, side, std::min(side, box.cells.lo[axis] - 1));
+        });
     }
 }
 
 // inverse = 1 / (excess + sum of faces). Returns the sums of face / diagonal along each axis.
-template <int Axes>
-[[gnu::flatten]] AxisSums invert_rows(const Level &level, const StoredBox &box,
-                                      const Region &rows) {
-    LaneSum<float> strength[Axes];
-    box.for_each_half_row(rows, [&](const HalfRow &half) {
-        const Neighbours<Axes> cells(level.arrays, box, half);
-        const float *excess = level.arrays.excess() + half.start;
-        float *inverse = level.arrays.inverse + half.start;
+struct Invert {
+    using Result = AxisSums;
+
+    template <int Axes>
+    HYPRE_EP_SHARED AxisSums along(const StoredBox &box, const HalfRow &half) const {
+        const Neighbours<Axes> cells(arrays, box, half);
+        const float *excess = arrays.excess() + half.start;
+        float *inverse = arrays.inverse + half.start;
         fill_row(half.length, inverse, [=](auto kind, HYPRE_Int i) {
             using B = decltype(kind);
             const B faces =
@@ -60,26 +78,26 @@ template <int Axes>
                 B::all(1).where_positive(faces, B::all(-1)).where_positive(diagonal, B{});
             return sign / diagonal.where_positive(diagonal, B::all(1));
         });
+        AxisSums sums;
         for (int axis = 0; axis < Axes; ++axis) {
-            strength[axis].add(half.length,
-                               [&](HYPRE_Int i) { return cells.face[axis][i] * inverse[i]; });
+            LaneSum<float> strength;
+            strength.add(half.length,
+                         [&](HYPRE_Int i) { return cells.face[axis][i] * inverse[i]; });
+            sums.of[axis] = strength.total();
         }
-    });
-    AxisSums sums;
-    for (int axis = 0; axis < Axes; ++axis) {
-        sums.of[axis] = strength[axis].total();
+        return sums;
     }
-    return sums;
-}
+
+    HYPRE_EP_SHARED AxisSums operator()(const StoredBox &box, const HalfRow &half) const {
+        return box.is_flat() ? along<2>(box, half) : along<3>(box, half);
+    }
+
+    Arrays arrays;
+};
 
 // Collective. Completes a level that has its faces and excess, and chooses its axes.
 Coarsening complete(Level &level) {
-    AxisSums here;
-    for (const StoredBox &box : level.storage.boxes) {
-        here += sum_over_rows(box.cells, [&](const Region &rows) {
-            return with_axes(box, [&](auto axes) { return invert_rows<axes>(level, box, rows); });
-        });
-    }
+    AxisSums here = sum_over_half_rows(level.storage, own_cells, Invert{level.arrays});
     level.ghosts.run(level.arrays.inverse, level.arrays.inverse);
     AxisSums strength;
     hypre_MPI_Allreduce(here.of, strength.of, 3, hypre_MPI_DOUBLE, hypre_MPI_SUM,
@@ -97,7 +115,11 @@ Coarsening complete(Level &level) {
 // Collective. Sets an array of `coarse` by `add(box, half row, its aggregates)`.
 template <class Add>
 void sum_into(const Level &fine, const Level &coarse, float *array, const Add &add) {
-    for (size_t number = 0; number < fine.storage.boxes.size(); ++number) {
+    if (fine.storage.is_on_device) {
+        queue_aggregates(fine, add);
+    }
+    for (size_t number = 0; !fine.storage.is_on_device && number < fine.storage.boxes.size();
+         ++number) {
         const StoredBox &box = fine.storage.boxes[number];
         sum_over_rows(
             box.cells, [&](const Region &rows) __attribute__((flatten)) {
@@ -109,20 +131,31 @@ void sum_into(const Level &fine, const Level &coarse, float *array, const Add &a
     fine.send_aggregates(coarse, array);
 }
 
-// array = factor times the sum of the faces along `axis` that lie inside an aggregate, or else of
-// those on its lower side.
-void sum_faces(const Level &fine, const Level &coarse, int axis, bool inner, float factor,
-               float *array) {
-    const bool is_coarsened = fine.aggregates->coarsening.shift[axis] != 0;
-    sum_into(fine, coarse, array, [&](const StoredBox & /*box*/, const HalfRow &half, float *sums) {
-        const HYPRE_Int index[] = {half.i, half.j, half.k};
-        const float *face = fine.arrays.face[axis] + half.start;
-        if (!is_coarsened || is_odd(index[axis]) == inner) {
-            fill_row(half.length, sums, [=](auto kind, HYPRE_Int i) {
-                return kind.load(sums + i) + kind.load(face + i) * factor;
+// sums += factor times the faces along `axis` that lie inside an aggregate, or else those on its
+// lower side.
+struct AddFaces {
+    HYPRE_EP_SHARED void operator()(const StoredBox & /*box*/, const HalfRow &half,
+                                    float *sums) const {
+        const float *values = face + half.start;
+        if (!is_coarsened || is_odd(axis == 0 ? half.i : axis == 1 ? half.j : half.k) == inner) {
+            fill_row(half.length, sums, [&](auto kind, HYPRE_Int i) {
+                return kind.load(sums + i) + kind.load(values + i) * factor;
             });
         }
-    });
+    }
+
+    const float *face;
+    int axis;
+    bool is_coarsened;
+    bool inner;
+    float factor;
+};
+
+void sum_faces(const Level &fine, const Level &coarse, int axis, bool inner, float factor,
+               float *array) {
+    sum_into(fine, coarse, array,
+             AddFaces{fine.arrays.face[axis], axis, fine.aggregates->coarsening.shift[axis] != 0,
+                      inner, factor});
 }
 
 // The faces of a narrow last cell lie between centres that are less than twice as far apart.
@@ -132,18 +165,12 @@ void widen_last_faces(const Level &fine, const Level &coarse, int axis) {
     const float upper = (1 + fine_width) / (1 + width);
     const float lower = is_odd(fine.layout.bounds.size(axis)) ? upper : 2 / (1 + width);
     const HYPRE_Int size = coarse.layout.bounds.size(axis);
-    for (const StoredBox &box : coarse.storage.boxes) {
-        for (HYPRE_Int index = box.stored.lo[axis]; width < 1 && index <= box.stored.hi[axis];
-             ++index) {
-            if (index % size == 0 || (index + 1) % size == 0) {
-                const float factor = index % size == 0 ? upper : lower;
-                box.for_each_half_row(
-                    box.stored.with(axis, index, index), [&](const HalfRow &half) {
-                        float *face = coarse.arrays.face[axis] + half.start;
-                        std::transform(face, face + half.length, face,
-                                       [=](float value) { return factor * value; });
-                    });
-            }
+    // Ghosts hold the periodic images of those faces.
+    for (HYPRE_Int index = -ghost_depth; width < 1 && index < size + ghost_depth; ++index) {
+        if (index % size == 0 || (index + 1) % size == 0) {
+            scale_faces(coarse, axis, index % size == 0 ? upper : lower, [=](const StoredBox &box) {
+                return box.stored.with(axis, index, index).intersection(box.stored);
+            });
         }
     }
 }
@@ -152,9 +179,10 @@ void widen_last_faces(const Level &fine, const Level &coarse, int axis) {
 // where f is the cell's strongest face and w its width. A wall moves half a cell further off, and
 // a small mass term just adds up. With w = 0, the cell is an aggregate by itself and keeps all.
 template <int Axes>
-void add_excess(const Level &fine, const StoredBox &box, const Run &run, float width, float *sums) {
-    const float *given = fine.arrays.excess() + run.start;
-    const Neighbours<Axes> cells(fine.arrays, box, run);
+HYPRE_EP_SHARED void add_excess(const Arrays &arrays, const StoredBox &box, const Run &run,
+                                float width, float *sums) {
+    const float *given = arrays.excess() + run.start;
+    const Neighbours<Axes> cells(arrays, box, run);
     const float least = width > 0 ? width / (1 + width) : 1;
     fill_row(run.length, sums, [=](auto kind, HYPRE_Int i) {
         using B = decltype(kind);
@@ -167,30 +195,56 @@ void add_excess(const Level &fine, const StoredBox &box, const Run &run, float w
     });
 }
 
+struct AddExcess {
+    HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &half, float *sums) const {
+        const float width =
+            std::min(half.j == bounds.hi[1] ? last[1] : 1, half.k == bounds.hi[2] ? last[2] : 1);
+        const bool ends_narrow = last[0] < width && half.i + 2 * (half.length - 1) == bounds.hi[0];
+        const HYPRE_Int inner = half.length - (ends_narrow ? 1 : 0);
+        with_axes(box, [&](auto axes) {
+            constexpr int count = decltype(axes)::value;
+            add_excess<count>(arrays, box, {half.start, inner, half.colour}, width, sums);
+            if (ends_narrow) {
+                add_excess<count>(arrays, box, {half.start + inner, 1, half.colour}, last[0],
+                                  sums + inner);
+            }
+        });
+    }
+
+    Arrays arrays;
+    Region bounds;
+    float last[3]; // the width of the last cell along each axis
+};
+
 void sum_excess(const Level &fine, const Level &coarse) {
-    const Region &bounds = fine.layout.bounds;
-    float last[3];
+    AddExcess add{fine.arrays, fine.layout.bounds, {}};
     for (int axis = 0; axis < 3; ++axis) {
         const bool has_wall =
             fine.aggregates->coarsening.shift[axis] != 0 && !fine.layout.periodic[axis];
-        last[axis] = !has_wall ? 1 : is_odd(bounds.size(axis)) ? 0 : fine.layout.last_width[axis];
+        add.last[axis] = !has_wall                       ? 1
+                         : is_odd(add.bounds.size(axis)) ? 0
+                                                         : fine.layout.last_width[axis];
     }
-    sum_into(fine, coarse, coarse.arrays.excess(),
-             [&](const StoredBox &box, const HalfRow &half, float *sums) {
-                 const float width = std::min(half.j == bounds.hi[1] ? last[1] : 1,
-                                              half.k == bounds.hi[2] ? last[2] : 1);
-                 const bool ends_narrow =
-                     last[0] < width && half.i + 2 * (half.length - 1) == bounds.hi[0];
-                 const HYPRE_Int inner = half.length - (ends_narrow ? 1 : 0);
-                 with_axes(box, [&](auto axes) {
-                     add_excess<axes>(fine, box, {half.start, inner, half.colour}, width, sums);
-                     if (ends_narrow) {
-                         add_excess<axes>(fine, box, {half.start + inner, 1, half.colour}, last[0],
-                                          sums + inner);
-                     }
-                 });
-             });
+    sum_into(fine, coarse, coarse.arrays.excess(), add);
 }
+
+struct CountSplits {
+    using Result = double;
+
+    HYPRE_EP_SHARED double operator()(const StoredBox &box, const HalfRow &half) const {
+        const float *lower = face + half.start;
+        const float *upper = lower + box.to_upper(half.colour, axis);
+        LaneSum<int> count;
+        count.add(half.length, [&](HYPRE_Int i) {
+            return std::min(lower[i], upper[i]) > inner[half.start + i] ? 1 : 0;
+        });
+        return count.total();
+    }
+
+    const float *face;
+    const float *inner;
+    int axis;
+};
 
 // This rank's aggregates that join two well-connected halves across a weak wall along `axis`.
 double count_splits(const Level &fine, const Level &coarse, int axis) {
@@ -198,20 +252,9 @@ double count_splits(const Level &fine, const Level &coarse, int axis) {
     sum_faces(fine, coarse, axis, true, 5, inner);
     // An axis of odd length ends in aggregates that have no halves.
     const Region whole = coarse.layout.bounds.with(axis, 0, fine.layout.bounds.size(axis) / 2 - 1);
-    double splits = 0;
-    for (const StoredBox &box : coarse.storage.boxes) {
-        box.for_each_half_row(box.cells.intersection(whole), [&](const HalfRow &half) {
-            const float *lower = coarse.arrays.face[axis] + half.start;
-            const float *upper = lower + box.to_upper(half.colour, axis);
-            int count = 0;
-#pragma omp simd reduction(+ : count)
-            for (HYPRE_Int i = 0; i < half.length; ++i) {
-                count += std::min(lower[i], upper[i]) > inner[half.start + i] ? 1 : 0;
-            }
-            splits += count;
-        });
-    }
-    return splits;
+    return sum_over_half_rows(
+        coarse.storage, [&](const StoredBox &box) { return box.cells.intersection(whole); },
+        CountSplits{coarse.arrays.face[axis], inner, axis});
 }
 
 // Collective. Gives `coarse` its faces and excess. Returns how many aggregates are split.
