@@ -123,6 +123,12 @@ HYPRE_EP_KERNEL void add_over_grid(const T &share, unsigned *scratch, T *total) 
     }
 }
 
+// Left alone, nvcc trades so many threads for registers that too few loads are in flight.
+template <class Work>
+constexpr int least_blocks = sizeof(SumOf<Work>) > 64 ? 1
+                             : Work::threads > 256    ? 1
+                                                      : 4;
+
 // It spares each thread a copy of the arguments.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 #define HYPRE_EP_GRID_CONSTANT __grid_constant__
@@ -131,7 +137,7 @@ HYPRE_EP_KERNEL void add_over_grid(const T &share, unsigned *scratch, T *total) 
 #endif
 
 template <class Work>
-__global__ void __launch_bounds__(Work::threads)
+__global__ void __launch_bounds__(Work::threads, least_blocks<Work>)
     kernel(const HYPRE_EP_GRID_CONSTANT Work work, unsigned *scratch, SumOf<Work> *total) {
     __shared__ typename Work::Shared shared;
     Block<Work> block{static_cast<int>(blockIdx.x), static_cast<int>(gridDim.x), shared, {}};

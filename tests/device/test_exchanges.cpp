@@ -102,7 +102,7 @@ TEST_CASE("device buffers are separate while on loan and last between loans") {
     using hypre_ep::device::Space;
     const auto addresses = [] {
         const Buffer small(Space::device, 100);
-        const Buffer large(Space::device, 5000);
+        const Buffer large(Space::device, 500000);
         const Buffer pinned(Space::pinned, 100);
         return std::array{small.as<char>(), large.as<char>(), pinned.as<char>()};
     };

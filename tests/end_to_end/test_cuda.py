@@ -13,8 +13,10 @@ from helpers import JOBS, PROGRAMS, ROOT, fails, miniapp, run
 NVCC = shutil.which("nvcc")
 pytestmark = pytest.mark.skipif(NVCC is None, reason="there is no nvcc")
 
-GRID = ["--cells", "64,64,8", "--patches", "2,2,2", "--timesteps", "1"]
+GRID = ["--cells", "96,96,8", "--patches", "2,2,2", "--timesteps", "1"]
 PROBLEM = [*GRID, "--solver", "cg", "--preconditioner", "pfmg"]
+ORDER = {"MOCK_CUDA_ORDER": "1"}
+CYCLES = pytest.mark.parametrize("cycle", ["stock", "compact"])
 
 
 @pytest.fixture(scope="module")
@@ -103,31 +105,61 @@ def test_a_cuda_build_solves_on_the_host_without_a_gpu(program, endpoints):
 
 def test_processes_take_the_gpus_in_turn_and_each_endpoint_has_a_stream(traces):
     launches = [only("launch", events) for events in traces("--endpoints", 2, processes=3)]
-    assert sorted(sorted({gpu for gpu, _ in own}) for own in launches) == [["0"], ["0"], ["1"]]
+    assert sorted(sorted({gpu for gpu, *_ in own}) for own in launches) == [["0"], ["0"], ["1"]]
     for own in launches:
-        assert len({stream for _, stream in own} - {"0"}) == 2
+        assert len({stream for _, stream, _ in own} - {"0"}) == 2
 
 
 @pytest.mark.parametrize("space", ["pinned", "device"])
 def test_an_exchange_launches_once_for_each_phase_and_mpi_gets_finished_buffers(traces, space):
     options = ["--gpu-aware-mpi"] if space == "device" else []
-    env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_MERGE_BOXES": "0"}
+    env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_MERGE_BOXES": "0"} | ORDER
     for events in traces(*options, env=env):
         for phase in ("Halo pack", "Halo local copy", "Halo unpack"):
             assert max(len(only("launch", own)) for own in inside(phase, events)) == 1
         (solve,) = inside("Solve", events)
         messages = only("send", solve) + only("receive", solve)
         assert {state for _, state in messages} == {"idle"}
-        # The refresh's flags are the host's.
+        # Short messages go through pinned memory, and the refresh's flags are the host's.
         spaces = Counter(where for where, _ in messages)
-        assert spaces.keys() <= {space, "pageable"}
-        assert spaces[space] > 100 > 4 >= spaces["pageable"]
+        assert spaces.keys() == {space, "pinned", "pageable"}
+        assert min(spaces[space], spaces["pinned"]) > 20 > 4 >= spaces["pageable"]
 
 
-def test_later_iterations_allocate_and_upload_nothing(traces):
+def test_receives_come_before_packing_and_the_core_is_launched_while_messages_travel(traces):
+    for events in traces(env={"HYPRE_EP_OVERLAP": "always"} | ORDER):
+        kinds = [event[0] for event in inside("PCG product", events)[-1]]
+        steps = [kind for kind in kinds if kind in {"receive", "launch", "send", "complete"}]
+        assert steps == ["receive", "launch", "send", "launch", "complete", "launch", "launch"]
+
+
+@CYCLES
+@pytest.mark.parametrize("merge", ["0", "1"])
+def test_an_iteration_on_one_gpu_replays_the_first_with_one_read_back(traces, cycle, merge):
+    env = {"HYPRE_EP_CYCLE": cycle, "HYPRE_EP_MERGE_BOXES": merge} | ORDER
+    (events,) = traces("--tolerance", 0.01, processes=1, env=env)
+    first, *later = inside("PCG iteration", events)
+    assert len(later) == 2
+    (stream,) = {stream for _, stream, _ in only("launch", first)}
+    for own in later:
+        assert only("replay", own) == only("launch", first)
+        rest = [event for event in own if event[0] != "replay"]
+        assert rest == [["graph"], ["copy", "device", "pinned", stream], ["wait"], ["pop", "idle"]]
+
+
+@CYCLES
+def test_pfmg_alone_returns_with_nothing_in_flight(traces, cycle):
+    options = ["--solver", "pfmg", "--tolerance", 0.01]
+    for events in traces(*options, env={"HYPRE_EP_CYCLE": cycle} | ORDER):
+        (solve,) = inside("Solve", events)
+        assert only("launch", solve)
+        assert solve[-1] == ["pop", "idle"]
+
+
+def test_later_iterations_allocate_nothing_and_copy_nothing_pageable(traces):
     def costs(iterations):
         events = [event for own in traces(iterations=iterations) for event in own]
-        uploads = events.count(["copy", "pageable", "device"])
+        uploads = sum(event[:3] == ["copy", "pageable", "device"] for event in events)
         return len(only("launch", events)), len(only("allocate", events)), uploads
 
     few, many = costs(3), costs(6)
@@ -139,19 +171,36 @@ def test_later_iterations_allocate_and_upload_nothing(traces):
 def test_endpoints_pass_device_memory_to_each_other_and_to_mpi(traces, progress):
     env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_PROGRESS": progress}
     for events in traces("--gpu-aware-mpi", "--endpoints", 2, env=env):
-        assert ["device", "device"] in only("copy", events)
+        assert ["device", "device"] in [ends[:2] for ends in only("copy", events)]
         assert "device" in {where for where, _ in only("send", events)}
 
 
-def test_every_allocation_is_freed(traces):
-    for events in traces("--endpoints", 2):
+@CYCLES
+@pytest.mark.parametrize(("processes", "endpoints"), [(1, 1), (2, 2)])
+def test_every_allocation_is_freed(traces, cycle, processes, endpoints):
+    options = ["--endpoints", endpoints, "--tolerance", 0.01]
+    for events in traces(*options, processes=processes, env={"HYPRE_EP_CYCLE": cycle}):
         assert sorted(only("allocate", events)) == sorted(only("free", events))
 
 
-def test_gpu_aware_mpi_is_refused_on_an_mpi_that_lacks_it(program, mock, tmp_path):
-    command = ["env", f"LD_PRELOAD={mock}", program, *PROBLEM, "--device", "--gpu-aware-mpi"]
-    message = fails("mpirun", "-np", 2, *command, env={"MOCK_CUDA_TRACE": f"{tmp_path}/trace"})
-    assert "GPU-aware MPI was asked for, but this MPI says that it has no CUDA support" in message
+@pytest.mark.parametrize(
+    ("env", "library", "refusal"),
+    [
+        ({}, "", "this MPI says that it has no CUDA support"),
+        ({"HYPRE_EP_MPI_GPU_SUPPORT": "no", "MOCK_GPU_AWARE_MPI": "1"}, "", "HYPRE_EP_MPI_GPU"),
+        ({"HYPRE_EP_MPI_GPU_SUPPORT": "yes", "MOCK_GPU_AWARE_MPI": "denied"}, "", None),
+        ({"MOCK_GPU_AWARE_MPI": "denied"}, "libuct_cuda.so.0", None),
+        ({"MOCK_GPU_AWARE_MPI": "denied"}, "libpami.so.3", None),
+    ],
+    ids=["no", "switch-no", "switch-yes", "ucx", "spectrum"],
+)
+def test_only_a_definite_no_refuses_gpu_aware_mpi(program, mock, tmp_path, env, library, refusal):
+    preload = f"LD_PRELOAD={shutil.copy(mock, tmp_path / (library or 'mock.so'))}"
+    command = ["env", preload, program, *PROBLEM, "--device", "--gpu-aware-mpi"]
+    env = env | {"MOCK_CUDA_TRACE": f"{tmp_path}/trace"}
+    message = fails("mpirun", "-np", 2, *command, "--maxiterations", 1, env=env)
+    assert (f"GPU-aware MPI was asked for, but {refusal}" if refusal else "wrong answer") in message
+    assert any("send device" in path.read_text() for path in tmp_path.glob("trace*")) != bool(refusal)
 
 
 def test_phases_show_in_nvtx(traces):

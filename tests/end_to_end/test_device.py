@@ -4,10 +4,15 @@
 import json
 import re
 import sys
+from collections import Counter
 
 import pytest
 from helpers import BUILD, ROOT, SCRIPTS, fails, miniapp_command, run, unpack
 
+WORKLOADS = {
+    "one-box": "--cells 128,128,128 --patches auto --problem plume",
+    "paper-32": "--cells 128,128,128 --patches 4,4,4",
+}
 METHOD = "--problem laplace --solver cg --preconditioner pfmg --tolerance 1e-8 --timesteps 1"
 STOCK = {"HYPRE_EP_FUSED": "0", "HYPRE_EP_MERGE_COPIES": "0", "HYPRE_EP_MERGE_BOXES": "0"}
 DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
@@ -33,6 +38,33 @@ def test_paper_32_takes_a_tenth_of_the_launches():
     assert launches(grid, 2, STOCK)[0] >= 10 * launches(grid, 2, DEVICE)[0] > 0
 
 
+def counts_in_an_iteration(workload, cycle, ranks):
+    """Rank 0's, which leads every gathering. Endpoints spare the memory of so many processes."""
+
+    def counts(iterations):
+        options = [*METHOD.split(), *WORKLOADS[workload].split(), "--endpoints", ranks]
+        options += ["--tolerance", 0, "--maxiterations", iterations]
+        env = DEVICE | {"HYPRE_EP_CYCLE": cycle, "HYPRE_EP_REPORT": "1"}
+        report = run(*miniapp_command(*options, processes=1), env=env).stderr
+        assert re.search(f": {'compact' if cycle == 'compact' else 'fused'} .*on the device", report)
+        lines = " ".join(re.findall(r"PCGSolve.*", report))
+        return Counter({word: int(count) for count, word in re.findall(r"(\d+) (\w+)", lines)})
+
+    return counts(3) - counts(2)
+
+
+@pytest.mark.parametrize(
+    "workload", ["one-box", pytest.param("paper-32", marks=pytest.mark.release)]
+)
+@pytest.mark.parametrize(("cycle", "most", "rounds"), [("stock", 60, 35), ("compact", 30, 20)])
+def test_the_counts_of_one_iteration(workload, cycle, most, rounds):
+    alone = counts_in_an_iteration(workload, cycle, 1)
+    assert 10 < alone["loops"] < most
+    assert alone["graphs"] == alone["waits"] == 1
+    shared = counts_in_an_iteration(workload, cycle, 8)
+    assert 5 < shared["exchanges"] + shared["reductions"] < rounds
+
+
 @pytest.mark.parametrize(
     ("option", "message"), [("--device", "has no CUDA"), ("--gpu-aware-mpi", "needs --device")]
 )
@@ -48,7 +80,7 @@ def test_the_baseline_patches_apply_alone(tmp_path):
 
 
 def gpu_check(tmp_path, *options):
-    options += ("--hypre", BUILD / "hypre", "--cells", 16, "--rounds", 1)
+    options += ("--hypre", BUILD / "hypre", "--cells", 12, "--rounds", 1)
     path = tmp_path / "gpu.json"
     done = run(SCRIPTS / "gpu-check", *options, "--json", path, check=False)
     results = json.loads(path.read_text())
@@ -59,7 +91,7 @@ def gpu_check(tmp_path, *options):
 def test_the_gpu_check_passes_on_the_emulated_device_and_claims_no_speed(tmp_path):
     results = gpu_check(tmp_path)
     assert results["passed"], results
-    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 21
+    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 38
     assert "speedup" not in json.dumps(results)
 
 

@@ -163,11 +163,12 @@ void solve_as_rank(const Job &job, MPI_Comm comm) {
         Convergence outcome{};
         const double solve = seconds_of(input, comm, [&] { outcome = system.solve(); });
         if (left == 1 && rank == 0) {
-            printf("{\"iterations\": %d, \"converged\": %s, \"setup_seconds\": %g, \"seconds\": %g, "
-                   "\"launches\": %lld}\n",
-                   outcome.iterations,
-                   outcome.residual <= input.parameters.tolerance ? "true" : "false", set_up, solve,
-                   launches - before);
+            printf(
+                "{\"iterations\": %d, \"converged\": %s, \"setup_seconds\": %g, \"seconds\": %g, "
+                "\"launches\": %lld}\n",
+                outcome.iterations,
+                outcome.residual <= input.parameters.tolerance ? "true" : "false", set_up, solve,
+                launches - before);
         }
     }
     system.read_solution();

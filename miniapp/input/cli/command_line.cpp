@@ -105,9 +105,9 @@ void check(const Input &input, const Library &library) {
     if (!library.patched && input.timers) {
         throw InputError("--timers needs the patched hypre, but this program is linked to stock");
     }
-    if ((input.parameters.solver == "cbcg" || input.parameters.uses("ilu")) &&
-        !library.patched) {
-        throw InputError("cbcg and ilu need the patched hypre, but this program is linked to stock");
+    if ((input.parameters.solver == "cbcg" || input.parameters.uses("ilu")) && !library.patched) {
+        throw InputError(
+            "cbcg and ilu need the patched hypre, but this program is linked to stock");
     }
     if (input.device && !library.cuda) {
         throw InputError("--device needs a GPU build, but this program's hypre has no CUDA; "

@@ -13,7 +13,7 @@ int push(const nvtxEventAttributes_t *range) {
 }
 
 int pop() {
-    mock::trace("pop");
+    mock::trace(mock::is_busy() ? "pop busy" : "pop idle");
     return 0;
 }
 

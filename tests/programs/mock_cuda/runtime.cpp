@@ -7,12 +7,17 @@
 #include <cuda_runtime_api.h>
 #include <fcntl.h>
 #include <map>
+#include <mutex>
+#include <set>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
+#include <vector>
 
 namespace {
 
 constexpr int gpus = 2;
+constexpr size_t page = 4096;
 
 // Addresses are never used twice.
 class Arena {
@@ -21,7 +26,16 @@ public:
         : start_(static_cast<char *>(mmap(nullptr, size, protection,
                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {}
 
-    char *take(size_t bytes) { return start_ + used_.fetch_add(bytes / 256 * 256 + 256); }
+    char *take(size_t bytes) {
+        const std::lock_guard lock(mutex_);
+        char *taken = start_ + std::exchange(used_, used_ + bytes / page * page + page);
+        allocations_.insert(taken);
+        return taken;
+    }
+    const void *allocation_at(const void *address) {
+        const std::lock_guard lock(mutex_);
+        return *std::prev(allocations_.upper_bound(address));
+    }
     bool holds(const void *address) const { return address >= start_ && address < start_ + size; }
     char *mirror_of(const void *address, const Arena &other) const {
         return start_ + (static_cast<const char *>(address) - other.start_);
@@ -30,7 +44,9 @@ public:
 private:
     static constexpr size_t size = size_t{1} << 33;
     char *start_;
-    std::atomic<size_t> used_{0};
+    size_t used_ = 0;
+    std::set<const void *> allocations_;
+    std::mutex mutex_;
 };
 
 Arena device(PROT_NONE);
@@ -39,36 +55,40 @@ Arena pinned(PROT_READ | PROT_WRITE);
 
 thread_local int current_gpu = 0;
 thread_local bool busy = false;
-thread_local cudaStream_t configured_stream = nullptr;
+thread_local std::set<const void *> in_use;
+thread_local std::vector<std::pair<void *, size_t>> guarded;
 std::atomic<size_t> streams_made{0};
 char streams[4096];
 
-// Kernels are registered before any constructor here has run.
-std::map<const void *, std::string> &kernel_names() {
-    static std::map<const void *, std::string> names;
-    return names;
+const void *allocation_at(const void *address) {
+    return device.holds(address)   ? device.allocation_at(address)
+           : pinned.holds(address) ? pinned.allocation_at(address)
+                                   : nullptr;
 }
 
-// Sums that stayed zero would end a solve at once.
-void pretend_to_run(const std::string &name, void **arguments) {
-    const bool is_overlays = name.rfind("_ZN8hypre_ep6device6kernel", 0) == 0;
-    if (is_overlays && name.find("count_nonzeros") == std::string::npos) {
-        if (const double *sums = *static_cast<double **>(arguments[2])) {
-            *static_cast<double *>(mock::reachable(sums)) += 1;
-        }
+void lift_guards() {
+    for (const auto &[start, bytes] : guarded) {
+        mprotect(start, bytes, PROT_READ | PROT_WRITE);
     }
 }
 
-cudaError_t launch(const void *kernel, void **arguments, cudaStream_t stream) {
-    const std::string &name = kernel_names().at(kernel);
-    const ptrdiff_t number = stream == nullptr ? 0 : reinterpret_cast<char *>(stream) - streams;
-    mock::trace("launch " + std::to_string(current_gpu) + " " + std::to_string(number));
-    pretend_to_run(name, arguments);
-    busy = true;
-    return cudaSuccess;
+// The stream's later copies may touch the memory, and the host may not.
+void guard_until_wait(const void *address, size_t bytes) {
+    if (pinned.holds(address) && getenv("MOCK_CUDA_ORDER") != nullptr) {
+        const size_t before = reinterpret_cast<size_t>(address) % page;
+        guarded.emplace_back(const_cast<char *>(static_cast<const char *>(address)) - before,
+                             before + bytes);
+    }
+    for (const auto &[start, length] : guarded) {
+        mprotect(start, length, PROT_NONE);
+    }
 }
 
 cudaError_t finish() {
+    mock::trace("wait");
+    lift_guards();
+    guarded.clear();
+    in_use.clear();
     busy = false;
     return cudaSuccess;
 }
@@ -97,7 +117,21 @@ bool mock::is_busy() {
     return busy;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
+bool mock::is_busy(const void *address) {
+    return in_use.count(allocation_at(address)) > 0;
+}
+
+void mock::use(const void *address) {
+    busy = true;
+    if (const void *allocation = allocation_at(address)) {
+        in_use.insert(allocation);
+    }
+}
+
+std::string mock::name_of_stream(const void *stream) {
+    return std::to_string(stream == nullptr ? 0 : static_cast<const char *>(stream) - streams);
+}
+
 extern "C" {
 
 cudaError_t cudaGetDeviceCount(int *count) {
@@ -161,10 +195,15 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind /*kind*/,
-                            cudaStream_t /*stream*/) {
-    mock::trace("copy " + mock::space_of(from) + " " + mock::space_of(to));
+                            cudaStream_t stream) {
+    mock::trace("copy " + mock::space_of(from) + " " + mock::space_of(to) + " " +
+                mock::name_of_stream(stream));
+    lift_guards();
     memcpy(mock::reachable(to), mock::reachable(from), bytes);
-    busy = true;
+    for (const void *end : {from, static_cast<const void *>(to)}) {
+        mock::use(end);
+        guard_until_wait(end, bytes);
+    }
     return cudaSuccess;
 }
 
@@ -199,38 +238,6 @@ cudaError_t cudaDeviceSynchronize() {
     return finish();
 }
 
-void __cudaRegisterFunction(void ** /*binary*/, const char *kernel, char * /*on_device*/,
-                            const char *name, ...) {
-    kernel_names()[kernel] = name;
-}
-
-cudaError_t __cudaGetKernel(const void **handle, const void *kernel) {
-    *handle = kernel;
-    return cudaSuccess;
-}
-
-unsigned __cudaPushCallConfiguration(dim3 /*grid*/, dim3 /*block*/, size_t /*shared*/,
-                                     cudaStream_t stream) {
-    configured_stream = stream;
-    return 0;
-}
-
-cudaError_t __cudaPopCallConfiguration(dim3 * /*grid*/, dim3 * /*block*/, size_t * /*shared*/,
-                                       cudaStream_t *stream) {
-    *stream = configured_stream;
-    return cudaSuccess;
-}
-
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 /*grid*/, dim3 /*block*/, void **arguments,
-                             size_t /*shared*/, cudaStream_t stream) {
-    return launch(kernel, arguments, stream);
-}
-
-cudaError_t __cudaLaunchKernel(const void *kernel, dim3 /*grid*/, dim3 /*block*/, void **arguments,
-                               size_t /*shared*/, cudaStream_t stream) {
-    return launch(kernel, arguments, stream);
-}
-
 // hypre makes a random number generator as it starts.
 #define SUCCEEDS(function)                                                                         \
     int function() {                                                                               \
@@ -242,4 +249,3 @@ SUCCEEDS(curandSetGeneratorOffset)
 SUCCEEDS(curandSetPseudoRandomGeneratorSeed)
 SUCCEEDS(curandSetStream)
 }
-// NOLINTEND(bugprone-reserved-identifier)

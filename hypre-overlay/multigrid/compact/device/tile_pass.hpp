@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // All seven stages of a pass in one launch, which reads each array about once. For .cu files.
 //
-// A block takes a tile of 32 x 32 columns of cells along z, of which the outer six on each side
+// A block takes a tile of 32 x 28 columns of cells along z, of which the outer six on each side
 // only serve the others. At step t, stage s works on plane t - s. Those cells all have their
 // stage's colour if a column's cell at plane t is red, and none has if it is black. So a column's
 // thread takes all stages at every second step, while its four neighbours fetch their next
@@ -17,18 +17,20 @@ namespace hypre_ep::compact {
 // of the black half. On the way up it reads that x, sets the level's, and sums <b, x>.
 template <bool Descends>
 class TilePass {
-    static constexpr int side = 32;
-    static constexpr int half_row = side / 2;
-    static constexpr int columns_of_colour = side * half_row;
+    static constexpr int width = 32;
+    static constexpr int height = 28; // the most whose rows fit the registers
+    static constexpr int half_row = width / 2;
+    static constexpr int columns_of_colour = height * half_row;
     static constexpr int layer_size = 2 * (columns_of_colour + half_row);
+
+    static constexpr int slots = ghost_depth / 2;
 
     struct Row {
         float west, east, south, north, below, inverse, b;
     };
 
 public:
-    static constexpr int threads = side * side;
-    static constexpr int own_side = side - 2 * ghost_depth;
+    static constexpr int threads = width * height;
     static constexpr int extra_steps = 2 * stages;
 
     // What each stage but the last has just made, by colour of column, with a margin at both ends.
@@ -38,9 +40,9 @@ public:
 
     struct Thread {
         float sum;
-        Row rows[ghost_depth];                  // of stages 1 to 6
+        Row rows[2][slots];                     // by colour; each fetch replaces the oldest
         float inverse, start, correction, face; // at stage 0's cell
-        HYPRE_Int at;                           // that cell's place
+        int at;                                 // that cell's place
     };
 
     // A tile has up to `depth` planes.
@@ -58,8 +60,12 @@ public:
         }
     }
 
+    static constexpr HYPRE_Int own_size(int axis, HYPRE_Int depth) {
+        return axis == 2 ? depth : (axis == 0 ? width : height) - 2 * ghost_depth;
+    }
+
     static constexpr HYPRE_Int tiles_along(const Region &cells, int axis, HYPRE_Int depth) {
-        return (cells.size(axis) - 1) / (axis == 2 ? depth : own_side) + 1;
+        return (cells.size(axis) - 1) / own_size(axis, depth) + 1;
     }
 
     static ptrdiff_t tiles_in(const Region &cells, HYPRE_Int depth) {
@@ -74,7 +80,7 @@ public:
         block.each([&](int thread, Thread &state) {
             const Column column = column_of(tile, thread);
             state = {state.sum, {}, 0, 0, 0, 0, 0};
-            state.at = static_cast<HYPRE_Int>(
+            state.at = static_cast<int>(
                 box_.number(column.i, column.j, first + ((column.i ^ column.j ^ first) & 1)) >> 1);
             for (int place = thread; place < layer_size; place += threads) {
                 HYPRE_EP_UNROLL for (auto &layer : block.shared.x) {
@@ -82,15 +88,19 @@ public:
                 }
             }
         });
-        for (HYPRE_Int plane = first; plane <= tile.hi[2] + ghost_depth; ++plane) {
-            block.each([&](int thread, Thread &state) {
-                const Column column = column_of(tile, thread);
-                if (is_odd(column.i ^ column.j ^ plane)) {
-                    fetch(column, plane + 1, state);
-                } else {
-                    take_stages(tile, column, plane, thread, state, block.shared);
-                }
-            });
+        // Unrolled, each step knows its slots, so the rows stay in their registers.
+        const HYPRE_Int last = tile.hi[2] + ghost_depth;
+        for (HYPRE_Int plane = first; plane <= last;) {
+            HYPRE_EP_UNROLL for (int step = 0; step < 2 * slots && plane <= last; ++step, ++plane) {
+                block.each([&](int thread, Thread &state) {
+                    const Column column = column_of(tile, thread);
+                    if (is_odd(column.i ^ column.j ^ plane)) {
+                        fetch(column, plane + 1, (step + 1) / 2 % slots, state);
+                    } else {
+                        take_stages(tile, column, plane, step / 2, thread, state, block.shared);
+                    }
+                });
+            }
         }
     }
 
@@ -103,7 +113,7 @@ private:
         Region tile{};
         HYPRE_EP_UNROLL for (int axis = 0; axis < 3; ++axis) {
             const HYPRE_Int count = tiles_along(box_.cells, axis, depth_);
-            const HYPRE_Int size = axis == 2 ? depth_ : own_side;
+            const HYPRE_Int size = own_size(axis, depth_);
             tile.lo[axis] = box_.cells.lo[axis] + number % count * size;
             tile.hi[axis] = std::min(tile.lo[axis] + size - 1, box_.cells.hi[axis]);
             number /= static_cast<int>(count);
@@ -117,20 +127,18 @@ private:
     }
     HYPRE_EP_KERNEL static Column column_of(const Region &tile, int thread) {
         return {tile.lo[0] - ghost_depth + 2 * (thread & (half_row - 1)) + offset_in_pair(thread),
-                tile.lo[1] - ghost_depth + (thread / half_row & (side - 1))};
+                tile.lo[1] - ghost_depth + thread / half_row % height};
     }
 
     // For the step at `plane`. It only loads, so the thread does not wait for the values yet.
-    HYPRE_EP_KERNEL void fetch(const Column &column, HYPRE_Int plane, Thread &state) const {
+    HYPRE_EP_KERNEL void fetch(const Column &column, HYPRE_Int plane, int slot,
+                               Thread &state) const {
         const Region &stored = box_.stored;
         const bool is_stored = stored.spans(0, column.i) && stored.spans(1, column.j);
-        HYPRE_EP_UNROLL for (int number = ghost_depth - 1; number >= 2; --number) {
-            state.rows[number] = state.rows[number - 2];
-        }
         HYPRE_EP_UNROLL for (int stage = 1; stage <= 2; ++stage) {
             const HYPRE_Int at = state.at + to_stage_[stage - 1];
             const HYPRE_Int(&upper)[2] = to_upper_[stage % 2];
-            Row &row = state.rows[stage - 1];
+            Row &row = state.rows[stage % 2][slot];
             row = {};
             if (is_stored && stored.spans(2, plane - stage)) {
                 row = {arrays_.face[0][at], arrays_.face[0][at + upper[0]],
@@ -152,10 +160,10 @@ private:
     }
 
     HYPRE_EP_KERNEL void take_stages(const Region &tile, const Column &column, HYPRE_Int plane,
-                                     int thread, Thread &state, Shared &shared) const {
+                                     int slot, int thread, Thread &state, Shared &shared) const {
         const bool is_own = tile.spans(0, column.i) && tile.spans(1, column.j);
         const int own = half_row + thread;
-        const int beside = half_row + (thread ^ columns_of_colour);
+        const int beside = half_row + (thread + columns_of_colour) % threads;
         const int west = beside - 1 + offset_in_pair(thread);
         const One inverse{{state.inverse}};
         const One start{{state.start}};
@@ -164,7 +172,7 @@ private:
         One old{};
         float upper_face = state.face;
         HYPRE_EP_UNROLL for (int stage = 1; stage < stages; ++stage) {
-            const Row &row = state.rows[stage - 1];
+            const Row &row = state.rows[stage % 2][(slot + slots - (stage - 1) / 2) % slots];
             float *layer = shared.x[stage - 1];
             const float below = layer[own];
             layer[own] = above.part[0];
@@ -191,7 +199,7 @@ private:
             old = One{{below}};
             upper_face = row.below;
         }
-        state.at += static_cast<HYPRE_Int>(box_.stride[2]);
+        state.at += static_cast<int>(box_.stride[2]);
     }
 
     using One = Simd<float, 1, 1>;
