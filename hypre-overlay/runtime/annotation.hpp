@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Marks a scope with hypre's own annotations, for Caliper and NVTX. Other builds pay nothing.
+// Marks a scope for Caliper and NVTX. Other builds pay nothing.
 #pragma once
 
 #include "_hypre_utilities.h"
 
 #include <cstdio>
+
+#ifdef HYPRE_USING_NVTX
+#include <nvtx3/nvToolsExt.h>
+#endif
 
 namespace hypre_ep {
 
@@ -17,14 +21,22 @@ public:
         name != nullptr ? snprintf(name_, sizeof name_, "%s", name)
                         : snprintf(name_, sizeof name_, "MG level %d", level);
         HYPRE_ANNOTATE_REGION_BEGIN("%s", name_);
+#ifdef HYPRE_USING_NVTX // hypre's own ranges end with a wait, which would undo the overlap
+        nvtxRangePushA(name_);
+#else
         hypre_GpuProfilingPushRange(name_);
+#endif
     }
 
     Annotation(const Annotation &) = delete;
     Annotation &operator=(const Annotation &) = delete;
 
     ~Annotation() {
+#ifdef HYPRE_USING_NVTX
+        nvtxRangePop();
+#else
         hypre_GpuProfilingPopRange();
+#endif
         HYPRE_ANNOTATE_REGION_END("%s", name_);
     }
 

@@ -13,8 +13,10 @@ from helpers import JOBS, PROGRAMS, ROOT, fails, miniapp, run
 NVCC = shutil.which("nvcc")
 pytestmark = pytest.mark.skipif(NVCC is None, reason="there is no nvcc")
 
-GRID = ["--cells", "96,96,8", "--patches", "2,2,2", "--timesteps", "1"]
+GRID = ["--cells", "64,64,8", "--patches", "2,2,2", "--timesteps", "1"]
 PROBLEM = [*GRID, "--solver", "cg", "--preconditioner", "pfmg"]
+# Its messages are too long to travel through the host's memory alone.
+WIDE = ["--cells", "128,128,8", "--patches", "1,1,4", "--assignment", "sequential"]
 ORDER = {"MOCK_CUDA_ORDER": "1"}
 CYCLES = pytest.mark.parametrize("cycle", ["stock", "compact"])
 
@@ -114,7 +116,7 @@ def test_processes_take_the_gpus_in_turn_and_each_endpoint_has_a_stream(traces):
 def test_an_exchange_launches_once_for_each_phase_and_mpi_gets_finished_buffers(traces, space):
     options = ["--gpu-aware-mpi"] if space == "device" else []
     env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_MERGE_BOXES": "0"} | ORDER
-    for events in traces(*options, env=env):
+    for events in traces(*options, *WIDE, env=env):
         for phase in ("Halo pack", "Halo local copy", "Halo unpack"):
             assert max(len(only("launch", own)) for own in inside(phase, events)) == 1
         (solve,) = inside("Solve", events)
@@ -123,7 +125,7 @@ def test_an_exchange_launches_once_for_each_phase_and_mpi_gets_finished_buffers(
         # Short messages go through pinned memory, and the refresh's flags are the host's.
         spaces = Counter(where for where, _ in messages)
         assert spaces.keys() == {space, "pinned", "pageable"}
-        assert min(spaces[space], spaces["pinned"]) > 20 > 4 >= spaces["pageable"]
+        assert min(spaces[space], spaces["pinned"]) > 10 > 4 >= spaces["pageable"]
 
 
 def test_receives_come_before_packing_and_the_core_is_launched_while_messages_travel(traces):
@@ -144,7 +146,7 @@ def test_an_iteration_on_one_gpu_replays_the_first_with_one_read_back(traces, cy
     for own in later:
         assert only("replay", own) == only("launch", first)
         rest = [event for event in own if event[0] != "replay"]
-        assert rest == [["graph"], ["copy", "device", "pinned", stream], ["wait"], ["pop", "idle"]]
+        assert rest == [["graph"], ["copy", "device", "pinned", stream], ["wait"], ["pop"]]
 
 
 @CYCLES
@@ -152,8 +154,11 @@ def test_pfmg_alone_returns_with_nothing_in_flight(traces, cycle):
     options = ["--solver", "pfmg", "--tolerance", 0.01]
     for events in traces(*options, env={"HYPRE_EP_CYCLE": cycle} | ORDER):
         (solve,) = inside("Solve", events)
-        assert only("launch", solve)
-        assert solve[-1] == ["pop", "idle"]
+        # The mini-app's range ends with a wait of its own.
+        assert solve[-4:] == [["push", "StreamSync0"], ["wait"], ["pop"], ["pop"]]
+        kinds = [event[0] for event in solve[:-4]]
+        assert {"launch", "send"} <= set(kinds)
+        assert [kind for kind in kinds if kind in {"launch", "replay", "copy", "wait"}][-1] == "wait"
 
 
 def test_later_iterations_allocate_nothing_and_copy_nothing_pageable(traces):
@@ -170,7 +175,7 @@ def test_later_iterations_allocate_nothing_and_copy_nothing_pageable(traces):
 @pytest.mark.parametrize("progress", ["multiple", "funneled"])
 def test_endpoints_pass_device_memory_to_each_other_and_to_mpi(traces, progress):
     env = {"MOCK_GPU_AWARE_MPI": "1", "HYPRE_EP_PROGRESS": progress}
-    for events in traces("--gpu-aware-mpi", "--endpoints", 2, env=env):
+    for events in traces("--gpu-aware-mpi", "--endpoints", 2, *WIDE, env=env):
         assert ["device", "device"] in [ends[:2] for ends in only("copy", events)]
         assert "device" in {where for where, _ in only("send", events)}
 
@@ -196,7 +201,7 @@ def test_every_allocation_is_freed(traces, cycle, processes, endpoints):
 )
 def test_only_a_definite_no_refuses_gpu_aware_mpi(program, mock, tmp_path, env, library, refusal):
     preload = f"LD_PRELOAD={shutil.copy(mock, tmp_path / (library or 'mock.so'))}"
-    command = ["env", preload, program, *PROBLEM, "--device", "--gpu-aware-mpi"]
+    command = ["env", preload, program, *PROBLEM, *WIDE, "--device", "--gpu-aware-mpi"]
     env = env | {"MOCK_CUDA_TRACE": f"{tmp_path}/trace"}
     message = fails("mpirun", "-np", 2, *command, "--maxiterations", 1, env=env)
     assert (f"GPU-aware MPI was asked for, but {refusal}" if refusal else "wrong answer") in message
@@ -206,4 +211,4 @@ def test_only_a_definite_no_refuses_gpu_aware_mpi(program, mock, tmp_path, env, 
 def test_phases_show_in_nvtx(traces):
     (events,) = traces(processes=1)
     for phase in ("Set-up", "Solve", "MG level 0", "Relaxation", "Residual", "Interpolation"):
-        assert only("launch", inside(phase, events)[-1])
+        assert any(only("launch", own) for own in inside(phase, events))

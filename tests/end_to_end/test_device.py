@@ -91,7 +91,7 @@ def gpu_check(tmp_path, *options):
 def test_the_gpu_check_passes_on_the_emulated_device_and_claims_no_speed(tmp_path):
     results = gpu_check(tmp_path)
     assert results["passed"], results
-    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 38
+    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 39
     assert "speedup" not in json.dumps(results)
 
 

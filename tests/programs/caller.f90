@@ -81,6 +81,7 @@ contains
     call HYPRE_SetProgress(word, error)
     call HYPRE_SetWaitSeconds(5, error)
     call HYPRE_SetOverlap('never', error)
+    call HYPRE_SetMPIGpuSupport('auto', error)
     call HYPRE_SetGatherCells(0, error)
     call HYPRE_SetGatherRanks(8, error)
     call HYPRE_SetTeamSize(2, error)

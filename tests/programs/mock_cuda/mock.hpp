@@ -20,8 +20,7 @@ void *reachable(const void *address);
 // Notes that queued work uses the allocation at `address`, if there is one.
 void use(const void *address);
 
-// Whether the calling thread has queued work and not waited for it: any, or on one allocation.
-bool is_busy();
+// Whether the calling thread has queued work on that allocation, and not waited for it.
 bool is_busy(const void *address);
 
 // A stream's number, which is 0 for the default one.

@@ -7,13 +7,17 @@
 
 namespace {
 
-int push(const nvtxEventAttributes_t *range) {
-    mock::trace(std::string("push ") + range->message.ascii);
+int push_named(const char *name) {
+    mock::trace(std::string("push ") + name);
     return 0;
 }
 
+int push(const nvtxEventAttributes_t *range) {
+    return push_named(range->message.ascii);
+}
+
 int pop() {
-    mock::trace(mock::is_busy() ? "pop busy" : "pop idle");
+    mock::trace("pop");
     return 0;
 }
 
@@ -25,6 +29,7 @@ extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t table_of) {
     static_cast<const NvtxExportTableCallbacks *>(table_of(NVTX_ETID_CALLBACKS))
         ->GetModuleFunctionTable(NVTX_CB_MODULE_CORE, &calls, &count);
     *calls[NVTX_CBID_CORE_RangePushEx] = reinterpret_cast<NvtxFunctionPointer>(push);
+    *calls[NVTX_CBID_CORE_RangePushA] = reinterpret_cast<NvtxFunctionPointer>(push_named);
     *calls[NVTX_CBID_CORE_RangePop] = reinterpret_cast<NvtxFunctionPointer>(pop);
     return 1;
 }

@@ -54,7 +54,6 @@ Arena contents(PROT_READ | PROT_WRITE);
 Arena pinned(PROT_READ | PROT_WRITE);
 
 thread_local int current_gpu = 0;
-thread_local bool busy = false;
 thread_local std::set<const void *> in_use;
 thread_local std::vector<std::pair<void *, size_t>> guarded;
 std::atomic<size_t> streams_made{0};
@@ -89,7 +88,6 @@ cudaError_t finish() {
     lift_guards();
     guarded.clear();
     in_use.clear();
-    busy = false;
     return cudaSuccess;
 }
 
@@ -113,16 +111,11 @@ void *mock::reachable(const void *address) {
                                  : const_cast<void *>(address);
 }
 
-bool mock::is_busy() {
-    return busy;
-}
-
 bool mock::is_busy(const void *address) {
     return in_use.count(allocation_at(address)) > 0;
 }
 
 void mock::use(const void *address) {
-    busy = true;
     if (const void *allocation = allocation_at(address)) {
         in_use.insert(allocation);
     }
