@@ -90,7 +90,7 @@ public:
     void add(ptrdiff_t count, const Term &term) {
         if (count > 0) {
             parts_.push_back({indices_, term});
-            indices_ += static_cast<int>(count);
+            indices_ = as_indices(indices_ + count);
         }
     }
 

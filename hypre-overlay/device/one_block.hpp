@@ -94,14 +94,16 @@ private:
     static void add_joined(Program &program, Span<Operation> operations) {
         const auto count = static_cast<int>(operations.end() - operations.begin());
         Array<char> joined(count * sizeof(Step));
+        long long copies = 0;
         for (int number = 0; number < count; ++number) {
             const Operation &operation = operations.first[number];
             const Step step{kind_of(operation), static_cast<int>(joined.size()), operation.parts,
                             operation.indices};
             memcpy(&joined[number * sizeof step], &step, sizeof step);
+            copies += operation.copies;
             joined.append(&program.arguments[operation.start], padded(operation.bytes));
         }
-        program.add({run, joined.size(), true, false, count}, joined.data());
+        program.add({run, joined.size(), true, false, count, 0, nullptr, copies}, joined.data());
     }
 
     static void run(const Operation &operation, const char * /*arguments*/, const char *uploaded) {

@@ -3,7 +3,9 @@
 
 #include "ep/device/buffer.hpp"
 #include "ep/runtime/counters.hpp"
+#include "ep/runtime/messages.hpp"
 
+#include <climits>
 #include <cstring>
 
 namespace hypre_ep::device {
@@ -11,16 +13,29 @@ namespace {
 
 void count(const Operation &operation) {
     counters.loops += operation.is_on_host ? 0 : 1;
-    counters.halo_loops += operation.copies > 0 ? 1 : 0;
+    counters.halo_loops += operation.copies > 0 && operation.indices > 0 ? 1 : 0;
     counters.copies += operation.copies;
 }
 
 } // namespace
 
-void Program::forget() {
+int as_indices(long long count) {
+    if (count > INT_MAX) {
+        abort_job(
+            "a launch on the device would take %lld cells, and the most is %d; use more ranks",
+            count, INT_MAX);
+    }
+    return static_cast<int>(count);
+}
+
+void Program::drop_graph() {
     if (graph_ != nullptr) {
         destroy_graph(std::exchange(graph_, nullptr));
     }
+}
+
+void Program::forget() {
+    drop_graph();
     operations.resize(0);
     arguments.resize(0);
     is_recorded_ = false;
@@ -49,6 +64,10 @@ void Program::run_operations() const {
 
 void Program::replay() {
     std::for_each(operations.begin(), operations.end(), count);
+    // HYPRE_Finalize frees the scratch that a graph's sums point to.
+    if (const void *scratch = sum_scratch(); std::exchange(scratch_, scratch) != scratch) {
+        drop_graph();
+    }
     if (graph_ != nullptr) {
         ++counters.graphs;
         launch_graph(graph_);

@@ -17,11 +17,14 @@ struct Operation {
     bool needs_upload = false;
     bool is_on_host = false;
     int parts = 0;
-    int indices = 0;
+    int indices = 0; // none if it joins other operations
     void *total = nullptr;
     long long copies = 0; // for a halo
     size_t start = 0;     // of its arguments, in a program
 };
+
+// Ends the job if one launch cannot take so many.
+int as_indices(long long count);
 
 constexpr size_t padded(size_t bytes) {
     return (bytes + 15) / 16 * 16;
@@ -61,12 +64,14 @@ public:
 
 private:
     void upload_arguments();
+    void drop_graph();
     void replay();
     void run_operations() const;
 
     bool is_recorded_ = false;
     Table<char> uploaded_;
     Graph *graph_ = nullptr;
+    const void *scratch_ = nullptr;
 };
 
 // Adds to the recording, or runs at once if there is none.

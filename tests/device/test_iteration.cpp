@@ -70,6 +70,23 @@ TEST_CASE("the compact cycle on one device has the host's iterates") {
     CHECK(actual.counters.graphs >= actual.iterations - 3);
 }
 
+TEST_CASE("PFMG and block ILU wait for the device before they return") {
+    Problem problem = cube_problem(12);
+    problem.solver = GENERATE(Method::pfmg, Method::ilu);
+    problem.preconditioner = Method::none;
+    problem.max_iterations = 1;
+    problem.tolerance = 0;
+    CHECK(holds_on_endpoints({1}, [&](MPI_Comm comm, int /*rank*/, int /*size*/) {
+        HYPRE_SetEmulateDevice("staged");
+        const patched::System system(problem, comm);
+        const patched::Solvers solvers(problem, comm);
+        solvers.set_up(system);
+        const long long before = hypre_ep::counters.waits;
+        solvers.outer.solve(solvers.outer.handle, system.a, system.b, system.x);
+        return hypre_ep::counters.waits == before + 1;
+    }));
+}
+
 TEST_CASE("an iteration on one device is one graph and one wait, however many boxes there are") {
     Problem problem = cube_problem(24);
     problem.tolerance = 0;

@@ -149,10 +149,11 @@ def test_an_iteration_on_one_gpu_replays_the_first_with_one_read_back(traces, cy
         assert rest == [["graph"], ["copy", "device", "pinned", stream], ["wait"], ["pop"]]
 
 
-@CYCLES
-def test_pfmg_alone_returns_with_nothing_in_flight(traces, cycle):
+# One cycle ends without a sum, for which the host would wait anyway.
+@pytest.mark.parametrize(("cycle", "iterations"), [("stock", 1), ("stock", 3), ("compact", 3)])
+def test_pfmg_alone_returns_with_nothing_in_flight(traces, cycle, iterations):
     options = ["--solver", "pfmg", "--tolerance", 0.01]
-    for events in traces(*options, env={"HYPRE_EP_CYCLE": cycle} | ORDER):
+    for events in traces(*options, iterations=iterations, env={"HYPRE_EP_CYCLE": cycle} | ORDER):
         (solve,) = inside("Solve", events)
         # The mini-app's range ends with a wait of its own.
         assert solve[-4:] == [["push", "StreamSync0"], ["wait"], ["pop"], ["pop"]]

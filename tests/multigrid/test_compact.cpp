@@ -334,6 +334,20 @@ TEST_CASE("compact: PCG on a negative matrix keeps its own preconditioner, howev
     HYPRE_ClearAllErrors();
 }
 
+TEST_CASE("compact: PCG outlasts a stand-in that withdraws inside the loop's own call") {
+    const Compact compact;
+    Problem problem = pressure_problem({12, 12, 12});
+    problem.shift = 0.01;
+    problem.two_norm = false;
+    problem.rhs_in_range = false;
+    // <b, b> overflows, and <M b, b> does not.
+    problem.matrix_scale = 1e30;
+    problem.rhs_scale = 1e155;
+    const Reported result = solve(problem);
+    CHECK(mentions(result.report, "is not finite"));
+    CHECK(difference(by_stock(problem), result) < 1e-8);
+}
+
 TEST_CASE("compact: NaN in b does not spoil the next solve") {
     const Compact compact;
     Problem problem = pressure_problem({12, 12, 12});

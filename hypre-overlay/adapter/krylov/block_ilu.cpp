@@ -37,6 +37,14 @@ struct IluSolver {
     MatrixVersion factored;
 };
 
+// As other solvers do, unless one of them is the caller.
+HYPRE_Int finish_call(hypre_StructMatrix *a) {
+    if (device::in_use() && hypre_StructMatrixHolds(a) == 0) {
+        device::wait();
+    }
+    return hypre_error_flag;
+}
+
 IluSolver &ilu(HYPRE_StructSolver solver) {
     return *reinterpret_cast<IluSolver *>(solver);
 }
@@ -70,7 +78,7 @@ HYPRE_Int HYPRE_StructBlockILUSetup(HYPRE_StructSolver solver, HYPRE_StructMatri
                                     HYPRE_StructVector /*b*/, HYPRE_StructVector /*x*/) {
     ilu(solver).factored = {};
     ilu(solver).refresh(A);
-    return hypre_error_flag;
+    return finish_call(A);
 }
 
 HYPRE_Int HYPRE_StructBlockILUSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
@@ -79,5 +87,5 @@ HYPRE_Int HYPRE_StructBlockILUSolve(HYPRE_StructSolver solver, HYPRE_StructMatri
     if (ilu(solver).refresh(A)) {
         ilu(solver).factors.solve(view_of(b), view_of(x));
     }
-    return hypre_error_flag;
+    return finish_call(A);
 }

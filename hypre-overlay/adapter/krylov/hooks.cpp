@@ -19,31 +19,6 @@ HYPRE_PtrToStructSolverFcn preconditioner_of(const hypre_PCGData &pcg) {
     return reinterpret_cast<HYPRE_PtrToStructSolverFcn>(pcg.functions->precond);
 }
 
-// Calls `step(the steps, the solver)` if this Solve is fused.
-template <class Step>
-HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
-    if (fused->pcg_data == nullptr) {
-        return 0;
-    }
-    const auto &pcg = *static_cast<hypre_PCGData *>(fused->pcg_data);
-    auto *matrix = static_cast<hypre_StructMatrix *>(fused->matrix);
-    ConstantRows rows;
-    const Matrix a = rows.expand(view_of(matrix));
-    MatvecExchange ghosts(pcg.matvec_data, a.is_constant);
-    const auto with = [&](Preconditioner &&preconditioner) {
-        PcgSteps steps(a, ghosts, preconditioner, fused->norms);
-        step(steps, pcg);
-    };
-    if (const auto *stand_in = static_cast<StandIn *>(fused->stand_in)) {
-        // A recomputed residual is not the one that the cycle has loaded.
-        with(CompactPreconditioner(stand_in->cycle(), pcg.recompute_residual == 0));
-    } else {
-        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
-                                  static_cast<PfmgSolver *>(fused->cycle)));
-    }
-    return 1;
-}
-
 StructSystem system_of(const hypre_EPPCG &fused) {
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
     return {static_cast<hypre_StructMatrix *>(fused.matrix),
@@ -116,6 +91,41 @@ void find_preconditioner(hypre_EPPCG &fused) {
         StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
     fused.device_pcg = find_device_pcg(fused);
     fused.device_has_begun = 0;
+}
+
+// Collective. Where the loop calls the preconditioner's function itself, the stand-in may withdraw.
+void notice_withdrawal(hypre_EPPCG &fused) {
+    const auto *pcg = static_cast<hypre_PCGData *>(fused.pcg_data);
+    if (fused.stand_in != nullptr &&
+        StandIn::behind(preconditioner_of(*pcg), pcg->precond_data) == nullptr) {
+        find_preconditioner(fused);
+    }
+}
+
+// Calls `step(the steps, the solver)` if this Solve is fused.
+template <class Step>
+HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
+    if (fused->pcg_data == nullptr) {
+        return 0;
+    }
+    notice_withdrawal(*fused);
+    const auto &pcg = *static_cast<hypre_PCGData *>(fused->pcg_data);
+    auto *matrix = static_cast<hypre_StructMatrix *>(fused->matrix);
+    ConstantRows rows;
+    const Matrix a = rows.expand(view_of(matrix));
+    MatvecExchange ghosts(pcg.matvec_data, a.is_constant);
+    const auto with = [&](Preconditioner &&preconditioner) {
+        PcgSteps steps(a, ghosts, preconditioner, fused->norms);
+        step(steps, pcg);
+    };
+    if (const auto *stand_in = static_cast<StandIn *>(fused->stand_in)) {
+        // A recomputed residual is not the one that the cycle has loaded.
+        with(CompactPreconditioner(stand_in->cycle(), pcg.recompute_residual == 0));
+    } else {
+        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
+                                  static_cast<PfmgSolver *>(fused->cycle)));
+    }
+    return 1;
 }
 
 // Collective. Returns whether the compact cycle has made way for the caller's own.

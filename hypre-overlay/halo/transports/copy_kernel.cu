@@ -48,7 +48,7 @@ void CopyKernel::upload_in_rounds(const Array<Copy> &copies, const Array<int> &r
         for (size_t at = 0; at < copies.size(); ++at) {
             if (copies[at].cells() > 0 && (rounds.empty() || rounds[at] == number)) {
                 numbered.push_back({round.cells, copies[at]});
-                round.cells += static_cast<int>(copies[at].cells());
+                round.cells = device::as_indices(round.cells + copies[at].cells());
                 ++round.copies;
             }
         }

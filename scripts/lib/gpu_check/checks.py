@@ -47,6 +47,13 @@ def check_answer(bench: Bench, side: Side, problem: str) -> Json:
         return {"skipped": "this MPI takes no device memory"}
 
 
+def check_repeats(bench: Bench, side: Side) -> Json:
+    first, second = (bench.solve(side, f"{SMALL} cells=70,60,50")["values"] for _ in range(2))
+    if first.tobytes() != second.tobytes():
+        raise CheckError(f"{side} gave other bits in a second run")
+    return {}
+
+
 def check_with_sanitizer(bench: Bench, side: Side, tool: str, method: str) -> Json:
     if bench.emulated:
         return {"skipped": "the device is emulated"}
@@ -112,6 +119,8 @@ def plan_answers(bench: Bench, with_mpi: bool) -> Checks:
         f"answer: {name}; {side}": partial(check_answer, bench, side, f"{SMALL} {variants[name]}")
         for name, side in cases
     }
+    for side in (UNMERGED, COMPACT):
+        checks[f"same bits: {side}"] = partial(check_repeats, bench, side)
     for tool in ("memcheck", "racecheck", "synccheck"):
         for side in (layouts[1] if tool == "memcheck" else PATCHED, COMPACT):
             checks[f"{tool}: {side}"] = partial(check_with_sanitizer, bench, side, tool, "")

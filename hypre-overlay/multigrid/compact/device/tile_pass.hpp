@@ -21,7 +21,7 @@ class TilePass {
     static constexpr int height = 28; // the most whose rows fit the registers
     static constexpr int half_row = width / 2;
     static constexpr int columns_of_colour = height * half_row;
-    static constexpr int layer_size = 2 * (columns_of_colour + half_row);
+    static constexpr int layer_size = 2 * columns_of_colour + 3 * half_row;
 
     static constexpr int slots = ghost_depth / 2;
 
@@ -33,7 +33,8 @@ public:
     static constexpr int threads = width * height;
     static constexpr int extra_steps = 2 * stages;
 
-    // What each stage but the last has just made, by colour of column, with a margin at both ends.
+    // What each stage but the last has just made, by colour of column, with margins for the rim to
+    // read.
     struct Shared {
         float x[ghost_depth][layer_size];
     };
@@ -162,8 +163,11 @@ private:
     HYPRE_EP_KERNEL void take_stages(const Region &tile, const Column &column, HYPRE_Int plane,
                                      int slot, int thread, Thread &state, Shared &shared) const {
         const bool is_own = tile.spans(0, column.i) && tile.spans(1, column.j);
-        const int own = half_row + thread;
-        const int beside = half_row + (thread + columns_of_colour) % threads;
+        const auto place_of = [](int of) {
+            return of + (of < columns_of_colour ? 1 : 2) * half_row;
+        };
+        const int own = place_of(thread);
+        const int beside = place_of((thread + columns_of_colour) % threads);
         const int west = beside - 1 + offset_in_pair(thread);
         const One inverse{{state.inverse}};
         const One start{{state.start}};
