@@ -159,7 +159,9 @@ def test_pfmg_alone_returns_with_nothing_in_flight(traces, cycle, iterations):
         assert solve[-4:] == [["push", "StreamSync0"], ["wait"], ["pop"], ["pop"]]
         kinds = [event[0] for event in solve[:-4]]
         assert {"launch", "send"} <= set(kinds)
-        assert [kind for kind in kinds if kind in {"launch", "replay", "copy", "wait"}][-1] == "wait"
+        assert [kind for kind in kinds if kind in {"launch", "replay", "copy", "wait"}][
+            -1
+        ] == "wait"
 
 
 def test_later_iterations_allocate_nothing_and_copy_nothing_pageable(traces):
@@ -206,7 +208,9 @@ def test_only_a_definite_no_refuses_gpu_aware_mpi(program, mock, tmp_path, env, 
     env = env | {"MOCK_CUDA_TRACE": f"{tmp_path}/trace"}
     message = fails("mpirun", "-np", 2, *command, "--maxiterations", 1, env=env)
     assert (f"GPU-aware MPI was asked for, but {refusal}" if refusal else "wrong answer") in message
-    assert any("send device" in path.read_text() for path in tmp_path.glob("trace*")) != bool(refusal)
+    assert any("send device" in path.read_text() for path in tmp_path.glob("trace*")) != bool(
+        refusal
+    )
 
 
 def test_phases_show_in_nvtx(traces):

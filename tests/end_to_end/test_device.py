@@ -46,7 +46,9 @@ def counts_in_an_iteration(workload, cycle, ranks):
         options += ["--tolerance", 0, "--maxiterations", iterations]
         env = DEVICE | {"HYPRE_EP_CYCLE": cycle, "HYPRE_EP_REPORT": "1"}
         report = run(*miniapp_command(*options, processes=1), env=env).stderr
-        assert re.search(f": {'compact' if cycle == 'compact' else 'fused'} .*on the device", report)
+        assert re.search(
+            f": {'compact' if cycle == 'compact' else 'fused'} .*on the device", report
+        )
         lines = " ".join(re.findall(r"PCGSolve.*", report))
         return Counter({word: int(count) for count, word in re.findall(r"(\d+) (\w+)", lines)})
 

@@ -41,11 +41,11 @@ def upward_includes(files, prefix, order):
 
 
 def includes_of_another_cycle(files):
-    """Only the choice knows the cycles."""
+    """Only the choice knows the cycles. Two of them share the levels."""
     return [
         (name, included)
         for name, included in includes_of(files, "ep")
-        if (cycle := re.match(r"multigrid/\w+/", included))
+        if (cycle := re.match(r"multigrid/(?!levels/)\w+/", included))
         and not name.startswith((cycle[0], "multigrid/choice.cpp"))
     ]
 

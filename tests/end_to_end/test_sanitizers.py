@@ -104,6 +104,19 @@ def test_the_opt_in_paths_with_forced_overlap(build, solver, precision):
     assert "pfmg" not in solver or f", in {precision} precision" in done.stderr
 
 
+@pytest.mark.parametrize("solver", ["pcg pfmg", "cbcg ilu"])
+def test_the_opt_in_paths_on_the_emulated_device(mpich, solver):
+    env = {
+        "HYPRE_EP_EMULATE_DEVICE": "staged",
+        "HYPRE_EP_PRECISION": "single",
+        "HYPRE_EP_OVERLAP": "always",
+    }
+    done = mpich.on_endpoints([3, 1], f"slabs {solver}", env)
+    ranks = re.findall(r"(\d+) wrong cells, (\d+) overlaps", done.stdout)
+    assert [wrong for wrong, _ in ranks] == ["0"] * 4
+    assert any(overlaps != "0" for _, overlaps in ranks)
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -113,8 +126,10 @@ def test_the_opt_in_paths_with_forced_overlap(build, solver, precision):
         "struct -d 2 -n 150 130 1 -P 2 2 1 -solver 1",
     ],
 )
-def test_the_compact_cycle(build, line):
+@pytest.mark.parametrize("emulation", ["off", "staged"])
+def test_the_compact_cycle(build, line, emulation):
     env = {"HYPRE_EP_CYCLE": "compact", "HYPRE_EP_TEAM_SIZE": "2", "HYPRE_EP_REPORT": "1"}
+    env |= {"HYPRE_EP_EMULATE_DEVICE": emulation}
     done = build.on_endpoints(layout_for(build), line, env)
     assert "compact cycle on" in done.stderr
     assert "not the compact cycle" not in done.stderr
