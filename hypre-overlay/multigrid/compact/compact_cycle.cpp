@@ -74,9 +74,6 @@ public:
     }
 
 protected:
-    virtual void make_vectors() = 0;
-    virtual void note_new_levels() {}
-
     // Takes b to the first level, calls `cycle()`, and brings x back.
     template <class Cycle>
     void around_hierarchy(const Cycle &cycle) {
@@ -94,6 +91,9 @@ protected:
     RowFactors factors_;
 
 private:
+    virtual void make_vectors() = 0;
+    virtual void note_new_levels() {}
+
     // With the ghosts.
     void to_first_level(const float *from, float *to) {
         (apart_ != nullptr ? to_first_ : given_->ghosts).run(from, to);

@@ -141,4 +141,8 @@ void Transfer::start(const float *from, float *to, bool adds) {
     exchange_.start(plan_, *transport_, 0);
 }
 
+void Transfer::finish() {
+    transport_ != nullptr ? exchange_.finish() : on_device_.finish();
+}
+
 } // namespace hypre_ep::compact

@@ -30,7 +30,7 @@ public:
     void plan(const Domain &domain, const End &from, const End &to);
 
     void start(const float *from, float *to, bool adds);
-    void finish() { transport_ != nullptr ? exchange_.finish() : on_device_.finish(); }
+    void finish();
     void run(const float *from, float *to, bool adds = false) {
         start(from, to, adds);
         finish();
