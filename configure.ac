@@ -29,19 +29,18 @@ AS_IF([test -n "$HYPRE_TARBALL"],
 AC_ARG_WITH([hypre-options],
   [AS_HELP_STRING([--with-hypre-options='OPTION...'], [more options for hypre's own configure])])
 AC_SUBST([HYPRE_OPTIONS], [$with_hypre_options])
-library_file=libHYPRE.a
+is_shared=yes
 needs_mpi=yes
 for option in $HYPRE_OPTIONS; do
   AS_CASE([$option],
     [--prefix=*], [AC_MSG_ERROR([give --prefix to this configure, not to hypre's])],
-    [--enable-shared], [library_file=libHYPRE.so],
+    [--disable-shared], [is_shared=no],
     [--without-MPI], [needs_mpi=no],
     [--with-openmp], [hypre_has_openmp=yes])
   AS_CASE([$enable_miniapp$option],
-    [yes--enable-shared|yes--without-MPI|yes--enable-single|yes--enable-longdouble|yes--enable-complex],
-    [AC_MSG_ERROR([the mini-app needs a static hypre with MPI and doubles; add --disable-miniapp to $option])])
+    [yes--without-MPI|yes--enable-single|yes--enable-longdouble|yes--enable-complex],
+    [AC_MSG_ERROR([the mini-app needs a hypre with MPI and doubles; add --disable-miniapp to $option])])
 done
-AC_SUBST([LIBRARY_FILE], [$library_file])
 
 # Everything that is missing is named at once.
 missing=
@@ -120,6 +119,14 @@ AS_IF([test "$with_cuda" != no], [
 ], [test -n "$with_gpu_arch$enable_gpu_profiling"],
   [AC_MSG_ERROR([--with-gpu-arch and --enable-gpu-profiling need --with-cuda])])
 AS_IF([test "$enable_struct_only" = yes], [HYPRE_EXTENT=--struct-only])
+AS_IF([test "$is_shared" = yes], [
+  HYPRE_EXTENT="$HYPRE_EXTENT --also-shared"
+  # Without this, position-independent code may not inline one of hypre's functions in another.
+  AC_MSG_CHECKING([whether $MPICC takes -fno-semantic-interposition])
+  AS_IF([echo 'int x;' | $MPICC -Werror -fno-semantic-interposition -x c -c - -o /dev/null 2>&AS_MESSAGE_LOG_FD],
+        [HYPRE_PIC_CFLAGS=-fno-semantic-interposition; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])])
+AC_SUBST([HYPRE_PIC_CFLAGS])
+AM_CONDITIONAL([SHARED], [test "$is_shared" = yes && test "$enable_struct_only" != yes])
 AC_OPENMP
 AM_CONDITIONAL([STOCK_OPENMP], [test -n "$OPENMP_CXXFLAGS" && test "$enable_miniapp$with_cuda" = yesno])
 AS_IF([test "$hypre_has_openmp" = yes], [HYPRE_OPENMP=$OPENMP_CXXFLAGS])

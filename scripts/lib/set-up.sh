@@ -31,7 +31,7 @@ install_build_packages() {
 }
 
 lint_packages=(catch2 clang-format clang-tidy-22 git python3-venv shellcheck)
-test_packages=(catch2 cmake git libmpich-dev mpich python3-matplotlib python3-pytest slurm-client slurmctld slurmd)
+test_packages=(abigail-tools catch2 cmake git libmpich-dev mpich python3-matplotlib python3-pytest slurm-client slurmctld slurmd)
 [[ $(uname -m) != x86_64 ]] || test_packages+=(g++-aarch64-linux-gnu)
 
 # Configures again if the flags or the installed packages have changed since.

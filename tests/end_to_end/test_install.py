@@ -35,15 +35,41 @@ def assert_compares(prefix):
 def assert_clients_link(prefix, folder):
     flags = run("pkg-config", "--cflags", "--libs", prefix / "lib/pkgconfig/hypre-ep.pc").stdout
     run("mpicc", *C_CALLER, "-o", folder / "c", *flags.split())
-    run(folder / "c", "endpoints", env={"LD_LIBRARY_PATH": str(prefix / "lib")})
+    run(folder / "c", "endpoints")
     (folder / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.13)\nproject(client C)\n"
         f"find_package(hypre-ep 0.1 REQUIRED)\nadd_executable(d {C_CALLER[0]} {C_CALLER[1]})\n"
         "target_link_libraries(d hypre-ep::hypre)\n"
     )
+    build_and_run(prefix, folder)
+
+
+def build_and_run(prefix, folder):
     run("cmake", "-S", folder, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", folder)
     run(folder / "d", "endpoints")
+
+
+def assert_hypres_own_package_serves(prefix, folder):
+    folder.mkdir()
+    (folder / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.13)\nproject(client C)\n"
+        "find_package(HYPRE 3 QUIET)\nset(FOUND_3 ${HYPRE_FOUND})\n"
+        "find_package(HYPRE 2.20 REQUIRED)\n"
+        "if(FOUND_3 OR NOT HYPRE_WITH_MPI OR HYPRE_ENABLE_BIGINT)\nmessage(FATAL_ERROR)\nendif()\n"
+        f"add_executable(d {C_CALLER[0]} {C_CALLER[1]})\ntarget_link_libraries(d HYPRE::HYPRE)\n"
+    )
+    build_and_run(prefix, folder)
+
+
+def assert_shared_libraries_link(prefix, folder):
+    """As Uintah's do. The program's main lies in the library."""
+    for hypre in ("libHYPRE.a", "libHYPRE.so"):
+        flags = ["-shared", "-fPIC", f"-I{prefix}/include", f"-Wl,-rpath,{prefix}/lib"]
+        library = folder / f"client-{hypre}.so"
+        run("mpicc", *flags, *C_CALLER, prefix / "lib" / hypre, "-lm", "-fopenmp", "-o", library)
+        run("mpicc", library, "-o", folder / "e")
+        run(folder / "e", "endpoints")
 
 
 def test_the_installed_programs_run_a_comparison(prefix):
@@ -52,6 +78,14 @@ def test_the_installed_programs_run_a_comparison(prefix):
 
 def test_pkg_config_and_cmake_find_the_library(prefix, tmp_path):
     assert_clients_link(prefix, tmp_path)
+
+
+def test_a_cmake_project_that_knows_only_hypre_finds_it(prefix, tmp_path):
+    assert_hypres_own_package_serves(prefix, tmp_path / "project")
+
+
+def test_a_shared_library_links_either_kind_and_solves(prefix, tmp_path):
+    assert_shared_libraries_link(prefix, tmp_path)
 
 
 @pytest.mark.parametrize("program", ["hypre-miniapp", "hypre-compare"])
@@ -134,9 +168,9 @@ def test_an_installation_from_a_clone_outlives_it(tmp_path, alone):
     install_and_delete(source, prefix, f"--with-hypre-source={hypre}", *options)
     shutil.rmtree(hypre)
     assert_clients_link(prefix, tmp_path)
+    assert_hypres_own_package_serves(prefix, tmp_path / "project")
     assert (prefix / "bin").exists() != alone
-    if not alone:
-        assert_compares(prefix)
+    assert_shared_libraries_link(prefix, tmp_path) if alone else assert_compares(prefix)
 
 
 @pytest.mark.release

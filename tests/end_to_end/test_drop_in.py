@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The patched shared library in the place of stock's."""
+
+import re
+import runpy
+import sys
+from types import SimpleNamespace
+
+import pytest
+from helpers import BUILD, JOBS, PATCHED, ROOT, SCRIPTS, TARBALL, run, unpack
+
+STOCK = BUILD / "hypre/stock"
+SONAME = "libHYPRE-2.32.0.so"
+
+
+def abidiff(old, new, *options):
+    return run("abidiff", "--no-added-syms", *options, old, new, check=False)
+
+
+def test_both_libraries_have_one_soname():
+    for hypre in (STOCK, PATCHED):
+        assert f"soname: [{SONAME}]" in run("readelf", "-d", hypre / "shared/libHYPRE.so").stdout
+
+
+def test_the_patched_library_only_adds_symbols():
+    stock, patched = (hypre / "shared" / SONAME for hypre in (STOCK, PATCHED))
+    forward = abidiff(stock, patched)
+    assert forward.returncode == 0, forward.stdout
+    assert "HYPRE_SetCycle" in abidiff(patched, stock).stdout
+
+
+def test_a_program_that_was_built_on_stock_takes_the_fast_paths_by_the_library_path(tmp_path):
+    """hypre's own driver reads its internal structs too."""
+    source = [STOCK / "tree/src/test/struct.c", f"-I{STOCK}/include", "-DHAVE_CONFIG_H"]
+    run("mpicc", "-std=gnu17", *source, f"-L{STOCK}/shared", "-lHYPRE", "-lm", "-o", tmp_path / "s")
+
+    def solve(hypre, cycle):
+        env = {"LD_LIBRARY_PATH": f"{hypre}/shared", "HYPRE_EP_REPORT": "1", "HYPRE_EP_CYCLE": cycle}
+        options = "-n 12 12 12 -P 2 1 1 -b 2 2 1 -solver 11"
+        done = run("mpirun", "-np", 2, tmp_path / "s", *options.split(), env=env)
+        figures = re.search(r"Iterations = (\d+)\s.*Residual Norm = (\S+)", done.stdout)
+        return int(figures[1]), float(figures[2]), done.stderr
+
+    iterations, residual, report = solve(STOCK, "stock")
+    assert "hypre-ep" not in report
+    same = solve(PATCHED, "stock")
+    assert same[:2] == (iterations, pytest.approx(residual, rel=1e-4))
+    assert "PFMG: fused cycle" in same[2]
+    compact = solve(PATCHED, "compact")
+    assert compact[0] < iterations
+    assert compact[1] < 1e-6
+
+
+@pytest.mark.release
+def test_types_only_grow_at_the_end(tmp_path):
+    env = {"HYPRE_TARBALL": str(TARBALL), "MAKEFLAGS": JOBS}
+    for kind in ("stock", "patched"):
+        options = ["CC=mpicc", "CFLAGS=-O0 -g", "--disable-fortran"]
+        run(SCRIPTS / "build-hypre", "--also-shared", kind, tmp_path / kind, *options, env=env)
+    libraries = [tmp_path / kind / "shared" / SONAME for kind in ("stock", "patched")]
+    options = ["--leaf-changes-only", "--drop-private-types"]
+    options += ["--headers-dir1", tmp_path / "stock/include"]
+    options += ["--headers-dir2", tmp_path / "patched/include"]
+    assert "data member insertion" in abidiff(*libraries, *options).stdout
+    rest = abidiff(*libraries, *options, "--suppr", ROOT / "packaging/abi-suppressions.ini")
+    assert rest.returncode == 0, rest.stdout
+
+
+def test_the_spack_recipe_patches_the_pinned_release(tmp_path, monkeypatch):
+    """Spack itself is stood in for, so this shows only what the recipe's own lines do."""
+    versions = {}
+    api = SimpleNamespace(
+        version=lambda number, sha256, **_: versions.update({number: sha256}),
+        variant=lambda *_, **__: None,
+        depends_on=lambda *_, **__: None,
+        when=lambda _: lambda method: method,
+        Executable=lambda path: lambda *arguments: run(path, *arguments),
+    )
+    builtin = SimpleNamespace(Hypre=object, AutotoolsBuilder=object, CMakeBuilder=object)
+    monkeypatch.setitem(sys.modules, "spack.package", api)
+    monkeypatch.setitem(sys.modules, "spack_repo.builtin.packages.hypre.package", builtin)
+    folder = ROOT / "packaging/spack_repo/hypre_ep/packages/hypre"
+    package = runpy.run_path(str(folder / "package.py"))["Hypre"]()
+    package.package_dir = str(folder)
+    package.stage = SimpleNamespace(source_path=unpack(tmp_path / "hypre"))
+    package.patch()
+    assert (package.stage.source_path / "src/ep/Makefile").is_file()
+    assert versions == {"2.32.0": run("sha256sum", TARBALL).stdout.split()[0]}
