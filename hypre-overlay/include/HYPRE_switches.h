@@ -97,6 +97,20 @@ HYPRE_Int HYPRE_SetHugePages(HYPRE_Int huge_pages);
  */
 HYPRE_Int HYPRE_SetReport(HYPRE_Int report);
 
+/**
+ * HYPRE_EP_REPORT=summary: with 1, the calls that follow count towards a table of solves, times and
+ * paths, which the job's first process prints on stderr at exit. The default is 0.
+ */
+HYPRE_Int HYPRE_SetSummary(HYPRE_Int summary);
+
+/**
+ * HYPRE_EP_CAPTURE: the folder that Struct solves are written to, or "" (the default) for none.
+ * HYPRE_EP_CAPTURE_SOLVES: which ones, as in "1,5,10-12"; the default is "1". Solves are counted
+ * from 1, while a folder is set or the summary is on.
+ */
+HYPRE_Int HYPRE_SetCapture(const char *folder);
+HYPRE_Int HYPRE_SetCaptureSolves(const char *solves);
+
 #ifdef __cplusplus
 }
 #endif

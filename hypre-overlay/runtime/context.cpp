@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/runtime/context.hpp"
 
+#include <algorithm>
 #include <utility>
 
 __thread hypre_EPGlobals *hypre_ep_globals = nullptr;
@@ -33,6 +34,7 @@ hypre_Handle *copy_of(hypre_Handle *process) {
 
 void inherit_from_process(Context &context) {
     context.settings = process_context().settings;
+    context.solves = process_context().solves.load();
     context.globals.error.print_to_memory = hypre__global_error.print_to_memory;
     context.globals.handle = share_handle ? hypre_handle() : copy_of(hypre_handle());
     context.globals.seed = stock_seed;
@@ -42,6 +44,8 @@ void inherit_from_process(Context &context) {
 }
 
 void release_context(Context &context) {
+    // The next endpoints count on from here.
+    process_context().solves = std::max(process_context().solves.load(), context.solves.load());
     // Device memory goes back through the stream and the allocator that gave it.
     hypre_EPGlobals *callers = std::exchange(hypre_ep_globals, &context.globals);
     context.team.reset();

@@ -7,6 +7,8 @@
 #include "ep/runtime/owned.hpp"
 #include "ep/runtime/profile.hpp"
 
+#include <atomic>
+
 namespace hypre_ep {
 
 class Team;
@@ -32,6 +34,9 @@ struct Settings {
     bool single_precision = false;
     bool huge_pages = true;
     bool report = false;
+    bool summary = false;
+    char capture_folder[1024] = "";
+    char capture_solves[256] = "1";
     Progress progress = Progress::automatic;
     Emulation emulation = Emulation::off;
     Answer mpi_gpu_support = Answer::automatic;
@@ -48,6 +53,7 @@ struct Settings {
 struct Context {
     hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
     Settings settings;
+    std::atomic<long long> solves{0}; // counted while they are watched
     Profile profile;
     MadeOnDemand<Team> team;
     MadeOnDemand<device::BufferPool> buffers;

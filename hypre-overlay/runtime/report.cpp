@@ -2,6 +2,7 @@
 // The lines of HYPRE_EP_REPORT. An application may solve thousands of times, so each comes once.
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
+#include "ep/runtime/summary.hpp"
 #include "ep/runtime/threads.hpp"
 
 #include <algorithm>
@@ -41,13 +42,20 @@ void report(MPI_Comm comm, const char *stops, const char *format, va_list argume
     if (settings().report) {
         hypre_MPI_Comm_rank(comm, &rank);
     }
-    if (rank != 0) {
+    const bool is_summarised = summary::is_kept_here(comm);
+    if (rank != 0 && !is_summarised) {
         return;
     }
     char text[HYPRE_MAX_MSG_LEN];
     vsnprintf(text, sizeof text, format, arguments);
-    if (is_new(text, strcspn(text, stops))) {
+    if (!is_new(text, strcspn(text, stops))) {
+        return;
+    }
+    if (rank == 0) {
         fprintf(stderr, "hypre-ep: %s\n", text);
+    }
+    if (is_summarised) {
+        summary::add_path(text);
     }
 }
 

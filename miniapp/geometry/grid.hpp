@@ -11,6 +11,9 @@ namespace miniapp {
 // Keeps every count of cells or patches within 64 bits.
 constexpr int max_cells_per_axis = 1 << 20;
 
+// Leaves room for hypre's own sums of indices.
+constexpr int max_cell_index = 1 << 28;
+
 // Stock hypre's set-up grows faster than their number.
 constexpr int max_patches_per_rank = 100'000;
 

@@ -13,6 +13,7 @@ struct Patch {
     int ghost_layers = 1;
     std::vector<double> rhs;
     std::vector<double> solution; // on with_ghosts()
+    std::vector<double> guess;    // empty for zeros
 
     Box with_ghosts() const { return box.grown(ghost_layers); }
 };

@@ -51,6 +51,10 @@ struct Input {
 
     PrintedFiles matrix;
     PrintedFiles rhs;
+    std::string capture_folder;  // one solve's; its files then stand in `matrix`
+    bool captured_guess = false; // takes the place of zero
+    bool captured_constants = false;
+    std::optional<int> captured_iterations;
     int dimensions = 3;
     std::vector<Index> printed_stencil;
     std::vector<Index> zero_entries; // they make it a stencil that multigrid takes
@@ -80,6 +84,7 @@ struct Input {
     std::vector<std::string> notes;
 
     bool is_printed() const { return !matrix.prefix.empty(); }
+    bool is_captured() const { return !capture_folder.empty(); }
 
     bool matrix_changes() const {
         return problem == "plume" || problem == "scaled" || physics.variable_density;

@@ -25,13 +25,14 @@ auto tolerance(double Parameters::*field) {
 
 void set_solver(Parameters &parameters, const std::string &text) {
     const std::string name =
-        parse_choice(text, {"smg", "pfmg", "sparsemsg", "cg", "pcg", "cbcg", "hybrid", "gmres"});
+        parse_choice(text, {"smg", "pfmg", "sparsemsg", "cg", "pcg", "cbcg", "hybrid", "gmres",
+                            "flexgmres", "lgmres", "bicgstab", "jacobi"});
     parameters.solver = name == "pcg" ? "cg" : name;
 }
 
 void set_preconditioner(Parameters &parameters, const std::string &text) {
     parameters.preconditioner =
-        parse_choice(text, {"smg", "pfmg", "sparsemsg", "jacobi", "ilu", "diagonal"});
+        parse_choice(text, {"smg", "pfmg", "sparsemsg", "jacobi", "ilu", "diagonal", "none"});
 }
 
 } // namespace
@@ -39,10 +40,12 @@ void set_preconditioner(Parameters &parameters, const std::string &text) {
 const std::vector<ParameterTag> &parameter_tags() {
     using P = Parameters;
     static const std::vector<ParameterTag> tags{
-        {"solver", "", "smg (default), pfmg, sparsemsg, cg or pcg, cbcg, hybrid, gmres",
+        {"solver", "",
+         "smg (default), pfmg, sparsemsg, jacobi; cg or pcg, cbcg, hybrid, gmres, flexgmres, "
+         "lgmres, bicgstab",
          set_solver},
         {"preconditioner", "",
-         "For the last four: smg, pfmg, sparsemsg, jacobi, ilu, diagonal (default)",
+         "For cg and those after it: smg, pfmg, sparsemsg, jacobi, ilu, diagonal (default), none",
          set_preconditioner},
         {"tolerance", "",
          "Relative residual to reach (1e-10); with cg or cbcg, 0 takes all of maxiterations",

@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Uintah's <Parameters>, with its defaults. One table sends_first the file and the command line.
+// Uintah's <Parameters>, with its defaults. One table serves the file and the command line.
 #pragma once
 
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace miniapp {
+
+// By method, and then by the name of hypre's setter.
+using CapturedSettings = std::map<std::string, std::map<std::string, double>>;
 
 struct Parameters {
     std::string solver = "smg";
@@ -28,10 +32,25 @@ struct Parameters {
     int solve_frequency = 1;
     int steps = 12;
     std::optional<std::array<int, 3>> tile;
+    CapturedSettings captured_solvers;
+    CapturedSettings captured_preconditioners;
 
     bool is_krylov() const {
-        return solver == "cg" || solver == "cbcg" || solver == "hybrid" || solver == "gmres";
+        return solver == "cg" || solver == "cbcg" || solver == "hybrid" || solver == "gmres" ||
+               solver == "flexgmres" || solver == "lgmres" || solver == "bicgstab";
     }
+    // Whether the solver has this setting from a capture, and it is zero or not.
+    bool has_captured(const std::string &name, bool is_on) const {
+        const auto method = captured_solvers.find(solver);
+        return method != captured_solvers.end() && method->second.count(name) > 0 &&
+               (method->second.at(name) != 0) == is_on;
+    }
+    bool has_absolute_tolerance() const {
+        return has_captured("AbsoluteTol", true) || has_captured("StopCrit", true) ||
+               has_captured("AbsoluteTolFactor", true) ||
+               has_captured("PCGAbsoluteTolFactor", true);
+    }
+    bool uses_preconditioned_norm() const { return has_captured("TwoNorm", false); }
     bool has_fixed_count() const { return tolerance == 0 && (solver == "cg" || solver == "cbcg"); }
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;

@@ -44,6 +44,12 @@ std::string lowercase(std::string text) {
     return text;
 }
 
+std::string file_of_rank(const std::string &prefix, size_t rank) {
+    const std::string digits = std::to_string(rank);
+    return prefix + "." + std::string(rank_digits - std::min(rank_digits, digits.size()), '0') +
+           digits;
+}
+
 std::string joined(const std::vector<std::string> &words) {
     std::string list;
     for (const std::string &word : words) {

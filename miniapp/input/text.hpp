@@ -29,6 +29,10 @@ std::string in_quotes(const std::string &text); // trimmed, and cut short if it 
 std::string lowercase(std::string text);
 std::string joined(const std::vector<std::string> &words);
 
+// As hypre names a rank's file.
+constexpr size_t rank_digits = 5;
+std::string file_of_rank(const std::string &prefix, size_t rank);
+
 // The finite decimal number at `next`, which then moves past it. All numbers are read by this.
 std::optional<double> scan_number(const char *&next);
 bool is_integer_in(double value, int low, int high);

@@ -205,7 +205,7 @@ std::vector<Patch> patches_of(const Grid &grid, const PatchSet &share) {
     for (const PatchRange &range : share) {
         range.places.for_each([&](const Index &place) {
             patches.push_back(
-                {cells_of(grid, {range.block, {place, place}}), grid.ghost_layers, {}, {}});
+                {cells_of(grid, {range.block, {place, place}}), grid.ghost_layers, {}, {}, {}});
         });
     }
     return patches;

@@ -16,6 +16,8 @@ public:
     // For each cell, the stencil's entries.
     virtual std::vector<double> coefficients(const Box &patch, int step) const = 0;
     virtual std::vector<double> source(const Box &patch, int step) const = 0;
+    // Empty if the equation brings none.
+    virtual std::vector<double> guess(const Box & /*patch*/) const { return {}; }
 
     // The matrix times the patch's solution, which must hold its neighbours' values.
     virtual void multiply(const Patch &patch, int step, const ProductVisitor &visit) const = 0;

@@ -11,12 +11,25 @@ namespace {
 // Solvers stop on a residual that they update, which drifts a little from the true one.
 constexpr double tolerance_slack = 1.5;
 
+// The preconditioned norm hides up to the root of the preconditioner's condition number.
+constexpr double norm_slack = 1000;
+
 // No x in double precision does better than about epsilon * |A||x|. The cap keeps a solution that
 // has blown up from excusing itself.
 constexpr double rounding_slack = 10 * std::numeric_limits<double>::epsilon();
 constexpr double max_rounding = 1e-6;
 
 enum Sum { residual_squared, rhs_squared, terms_squared, solution_squared, sum_count };
+
+// A captured solver may stop by another test than the relative two-norm.
+double expected_residual(const Parameters &parameters, double reported) {
+    const double expected = parameters.has_fixed_count() || parameters.has_absolute_tolerance()
+                                ? std::max(parameters.tolerance, reported)
+                                : parameters.tolerance;
+    return parameters.uses_preconditioned_norm()
+               ? std::max(expected, std::min(norm_slack * expected, std::sqrt(expected)))
+               : expected;
+}
 
 } // namespace
 
@@ -42,11 +55,10 @@ Verification verify(const Input &input, const Equation &equation,
     const double squares = sums[solution_squared] - singular_parts.squares_of_means(patches);
     const double scale = sums[rhs_squared] > 0 ? sums[rhs_squared] : 1;
     const double rounding = rounding_slack * std::sqrt(sums[terms_squared] / scale);
-    const double expected =
-        input.parameters.has_fixed_count() ? reported_residual : input.parameters.tolerance;
     Verification verification;
     verification.true_residual = std::sqrt(sums[residual_squared] / scale);
-    verification.limit = tolerance_slack * expected + std::min(max_rounding, rounding);
+    verification.limit = tolerance_slack * expected_residual(input.parameters, reported_residual) +
+                         std::min(max_rounding, rounding);
     verification.solution_norm = std::sqrt(std::max(0.0, squares / cells));
     return verification;
 }

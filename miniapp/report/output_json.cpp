@@ -35,8 +35,11 @@ Json input_as_json(const Report &report) {
     const Box bounds = input.grid.bounds();
     return {{"file", text_or_null(input.file)},
             {"level", input.level},
-            {"matrix", text_or_null(input.matrix.prefix)},
-            {"rhs", text_or_null(input.rhs.prefix)},
+            {"matrix", text_or_null(input.is_captured() ? "" : input.matrix.prefix)},
+            {"rhs", text_or_null(input.is_captured() ? "" : input.rhs.prefix)},
+            {"capture", text_or_null(input.capture_folder)},
+            {"captured_iterations",
+             input.captured_iterations ? Json(*input.captured_iterations) : Json()},
             {"cells", input.grid.cells()},
             {"patches", input.grid.patch_count()},
             {"boxes", input.grid.blocks.size()},
@@ -46,7 +49,9 @@ Json input_as_json(const Report &report) {
             {"not_modelled", input.physics.not_modelled},
             {"singular", report.singular()},
             {"stencil", input.symmetric ? "symmetric" : "full"},
-            {"guess", input.zero_guess ? "zero" : "previous"},
+            {"guess", input.captured_guess ? "captured"
+                      : input.zero_guess   ? "zero"
+                                           : "previous"},
             {"timesteps", input.timesteps},
             {"solver", parameters.solver},
             {"preconditioner", parameters.preconditioner},

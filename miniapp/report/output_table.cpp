@@ -31,8 +31,9 @@ void write_input(std::ostream &out, const Report &report) {
         }
     }
     out << "\nproblem  "
-        << (input.is_printed() ? "matrix " + input.matrix.prefix + ", rhs " + input.rhs.prefix
-                               : "model equation '" + input.problem + "'")
+        << (input.is_captured()  ? "captured in " + input.capture_folder
+            : input.is_printed() ? "matrix " + input.matrix.prefix + ", rhs " + input.rhs.prefix
+                                 : "model equation '" + input.problem + "'")
         << ", " << (input.symmetric ? "symmetric" : "full") << " stencil, " << input.timesteps
         << " timesteps\n";
     out << "solver   " << parameters.solver

@@ -26,6 +26,10 @@ struct Report {
         if (!input.file.empty() && !input.is_printed() && input.problem != "paper") {
             all.push_back(model_summary(input));
         }
+        if (input.parameters.uses_preconditioned_norm()) {
+            all.emplace_back("the application measures the tolerance in the preconditioned norm, "
+                             "so the true residual may be up to 1000 times as large");
+        }
         if (singular()) {
             const size_t parts = result ? result->singular_parts : 1;
             all.push_back(

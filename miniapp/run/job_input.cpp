@@ -3,6 +3,7 @@
 
 #include "miniapp/input/grid_check.hpp"
 #include "miniapp/input/text.hpp"
+#include "miniapp/problem/printed/captured.hpp"
 #include "miniapp/problem/printed/headers.hpp"
 
 namespace miniapp {
@@ -53,7 +54,9 @@ void check_checkerboard(const Grid &grid) {
 
 void fit_to_job(const World &world, Input &input) {
     const bool cut_printed = input.is_printed() && input.grid.blocks.front().patches_per_rank > 0;
-    if (input.is_printed()) {
+    if (input.is_captured()) {
+        read_captured_grid(world, input);
+    } else if (input.is_printed()) {
         read_printed_headers(world, input);
     }
     world.check_on_all([&] {

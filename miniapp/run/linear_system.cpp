@@ -127,8 +127,9 @@ void LinearSystem::write_vectors(MPI_Comm comm, bool is_new) {
     // Without a guess, x keeps the last solution.
     if (input_.zero_guess) {
         for (const Patch *patch : patches_) {
-            std::vector<double> zeros(patch->box.cells());
-            set_values(x_.get(), patch->box, staging.to_hypre(zeros));
+            std::vector<double> guess = patch->guess;
+            guess.resize(patch->box.cells());
+            set_values(x_.get(), patch->box, staging.to_hypre(guess));
         }
     }
     if (is_new) {

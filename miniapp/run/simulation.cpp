@@ -104,6 +104,7 @@ private:
     void make_rhs(int step) {
         for (Patch &patch : patches_) {
             patch.rhs = equation_->source(patch.box, step);
+            patch.guess = equation_->guess(patch.box);
         }
         singular_parts_.remove_means(patches_);
     }

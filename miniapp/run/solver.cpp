@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/run/solver.hpp"
 
+#include "miniapp/run/captured_settings.hpp"
 #include "miniapp/run/patched.hpp"
 
 namespace miniapp {
@@ -28,6 +29,11 @@ struct RoleSettings {
                            HYPRE_Struct##Name##GetNumIterations,                                   \
                            HYPRE_Struct##Name##GetFinalRelativeResidualNorm};                      \
     }()
+
+#define SET_PRECONDITIONER(Name, solver, inner)                                                    \
+    ((inner).solve == nullptr ? 0                                                                  \
+                              : HYPRE_Struct##Name##SetPrecond(                                    \
+                                    solver, (inner).solve, (inner).set_up, (inner).handle.get()))
 
 HypreSolver smg(MPI_Comm comm, const Parameters &parameters, const RoleSettings &role) {
     HypreSolver method = CREATE_METHOD(SMG, comm, role);
@@ -76,7 +82,9 @@ HypreSolver sparse_msg(MPI_Comm comm, const Parameters &parameters, const RoleSe
 HypreSolver jacobi(MPI_Comm comm, const RoleSettings &role) {
     HypreSolver method = CREATE_METHOD(Jacobi, comm, role);
     HYPRE_StructJacobiSetMaxIter(method.handle.get(), role.max_iterations);
-    HYPRE_StructJacobiSetZeroGuess(method.handle.get());
+    if (role.zero_guess) {
+        HYPRE_StructJacobiSetZeroGuess(method.handle.get());
+    }
     return method;
 }
 
@@ -97,8 +105,7 @@ HypreSolver cbcg(MPI_Comm comm, const RoleSettings &role, const HypreSolver &pre
                  int steps) {
     HypreSolver method = CREATE_METHOD(CBCG, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructCBCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
-                               preconditioner.handle.get());
+    SET_PRECONDITIONER(CBCG, solver, preconditioner);
     HYPRE_StructCBCGSetMaxIter(solver, role.max_iterations);
     HYPRE_StructCBCGSetNumSteps(solver, steps);
     return method;
@@ -123,6 +130,9 @@ HypreSolver stationary(const std::string &name, MPI_Comm comm, const Parameters 
         return block_ilu(comm, parameters);
     }
 #endif
+    if (name == "none") {
+        return {};
+    }
     return name == "jacobi"
                ? jacobi(comm, role)
                : HypreSolver{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
@@ -131,8 +141,7 @@ HypreSolver stationary(const std::string &name, MPI_Comm comm, const Parameters 
 HypreSolver pcg(MPI_Comm comm, const RoleSettings &role, const HypreSolver &preconditioner) {
     HypreSolver method = CREATE_METHOD(PCG, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructPCGSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
-                              preconditioner.handle.get());
+    SET_PRECONDITIONER(PCG, solver, preconditioner);
     HYPRE_StructPCGSetMaxIter(solver, role.max_iterations);
     HYPRE_StructPCGSetTwoNorm(solver, 1);
     HYPRE_StructPCGSetRelChange(solver, 0);
@@ -143,8 +152,7 @@ HypreSolver pcg(MPI_Comm comm, const RoleSettings &role, const HypreSolver &prec
 HypreSolver hybrid(MPI_Comm comm, const RoleSettings &role, const HypreSolver &preconditioner) {
     HypreSolver method = CREATE_METHOD(Hybrid, comm, role);
     HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructHybridSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
-                                 preconditioner.handle.get());
+    SET_PRECONDITIONER(Hybrid, solver, preconditioner);
     HYPRE_StructHybridSetDSCGMaxIter(solver, 100);
     HYPRE_StructHybridSetPCGMaxIter(solver, role.max_iterations);
     HYPRE_StructHybridSetConvergenceTol(solver, 0.9);
@@ -154,14 +162,29 @@ HypreSolver hybrid(MPI_Comm comm, const RoleSettings &role, const HypreSolver &p
     return method;
 }
 
-HypreSolver gmres(MPI_Comm comm, const RoleSettings &role, const HypreSolver &preconditioner) {
-    HypreSolver method = CREATE_METHOD(GMRES, comm, role);
-    HYPRE_StructSolver solver = method.handle.get();
-    HYPRE_StructGMRESSetPrecond(solver, preconditioner.solve, preconditioner.set_up,
-                                preconditioner.handle.get());
-    HYPRE_StructGMRESSetMaxIter(solver, role.max_iterations);
-    HYPRE_StructGMRESSetLogging(solver, role.logging);
-    return method;
+#define CREATE_NONSYMMETRIC(Name)                                                                  \
+    [&] {                                                                                          \
+        HypreSolver method = CREATE_METHOD(Name, comm, role);                                      \
+        SET_PRECONDITIONER(Name, method.handle.get(), preconditioner);                             \
+        HYPRE_Struct##Name##SetMaxIter(method.handle.get(), role.max_iterations);                  \
+        HYPRE_Struct##Name##SetLogging(method.handle.get(), role.logging);                         \
+        return method;                                                                             \
+    }()
+
+HypreSolver krylov(MPI_Comm comm, const Parameters &parameters, const RoleSettings &role,
+                   const HypreSolver &preconditioner) {
+    const std::string &name = parameters.solver;
+#ifdef MINIAPP_PATCHED
+    if (name == "cbcg") {
+        return cbcg(comm, role, preconditioner, parameters.steps);
+    }
+#endif
+    return name == "cg"          ? pcg(comm, role, preconditioner)
+           : name == "hybrid"    ? hybrid(comm, role, preconditioner)
+           : name == "flexgmres" ? CREATE_NONSYMMETRIC(FlexGMRES)
+           : name == "lgmres"    ? CREATE_NONSYMMETRIC(LGMRES)
+           : name == "bicgstab"  ? CREATE_NONSYMMETRIC(BiCGSTAB)
+                                 : CREATE_NONSYMMETRIC(GMRES);
 }
 
 } // namespace
@@ -169,22 +192,17 @@ HypreSolver gmres(MPI_Comm comm, const RoleSettings &role, const HypreSolver &pr
 Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
     const RoleSettings outer{parameters.maxiterations, parameters.tolerance, parameters.logging,
                              false};
-    if (!parameters.is_krylov()) {
+    if (parameters.is_krylov()) {
+        const RoleSettings inner{parameters.precond_maxiters, parameters.precond_tolerance, 0,
+                                 true};
+        preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
+        apply_captured(parameters.captured_preconditioners, parameters.preconditioner,
+                       preconditioner_.handle.get());
+        method_ = krylov(comm, parameters, outer, preconditioner_);
+    } else {
         method_ = stationary(parameters.solver, comm, parameters, outer);
-        return;
     }
-    const RoleSettings inner{parameters.precond_maxiters, parameters.precond_tolerance, 0, true};
-    preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
-#ifdef MINIAPP_PATCHED
-    if (parameters.solver == "cbcg") {
-        method_ = cbcg(comm, outer, preconditioner_, parameters.steps);
-        return;
-    }
-#endif
-    const auto create = parameters.solver == "cg"       ? pcg
-                        : parameters.solver == "hybrid" ? hybrid
-                                                        : gmres;
-    method_ = create(comm, outer, preconditioner_);
+    apply_captured(parameters.captured_solvers, parameters.solver, method_.handle.get());
 }
 
 void Solver::set_up(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_StructVector x) const {

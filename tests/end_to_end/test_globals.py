@@ -11,7 +11,7 @@ HARMLESS = {
         r"error\.o hypre__global_error",
         r"general\.obj _hypre_handle",
         r"timing\.o hypre_global_timing",
-        r"ep_runtime_switches\.o process",
+        r"ep_runtime_switches_switches\.o process",
     ),
     "written only by HYPRE_Initialize and HYPRE_Finalize, which an endpoint skips": (
         r"state\.o hypre__global_state",
@@ -29,7 +29,8 @@ HARMLESS = {
         r"ep_loops_parallel_for\.o starting_team",
         r"ep_adapter_runtime_hooks\.o creating_handle",
         r"ep_runtime_report\.o printed",
-        r"ep_runtime_switches\.o (environment_(read|is_bad)|variable(s|_count)|names_checked)",
+        r"ep_runtime_summary\.o table",
+        r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|variable(s|_count)|names_checked)",
     ),
 }
 

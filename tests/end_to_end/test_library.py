@@ -58,6 +58,7 @@ def test_a_relinked_program_gets_merging_and_a_team_from_the_environment(poisson
         ("TEAM_SIZE", "2x"),
         ("MERGE_BOXES", "yes"),
         ("REPORT", "%n"),
+        ("CAPTURE_SOLVES", "3-1"),
         ("FUSED", "2"),
         ("HUGE_PAGES", "never"),
         ("CYCLE", "w"),

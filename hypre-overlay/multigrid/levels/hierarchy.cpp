@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/levels/hierarchy.hpp"
 
-#include "ep/kernels/nonzeros.hpp"
+#include "ep/kernels/device/nonzeros.hpp"
 
 namespace hypre_ep {
 namespace {

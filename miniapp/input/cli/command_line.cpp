@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/input/cli/command_line.hpp"
 
+#include "miniapp/input/capture_input.hpp"
 #include "miniapp/input/cli/options.hpp"
 #include "miniapp/input/xml/paper_input.hpp"
 #include "miniapp/input/xml/ups.hpp"
+
+#include <filesystem>
 
 namespace miniapp {
 namespace {
@@ -17,6 +20,11 @@ struct Sources {
     std::string rhs;
     std::vector<std::string> include_folders;
     bool names_problem = false;
+
+    bool is_capture() const {
+        std::error_code missing;
+        return std::filesystem::is_directory(file, missing);
+    }
 };
 
 Input read_file(const Sources &sources) {
@@ -37,15 +45,19 @@ Input read_file(const Sources &sources) {
 }
 
 Input defaults(const Sources &sources, const Library &library) {
-    Input input = sources.file.empty() ? Input() : read_file(sources);
+    Input input = sources.is_capture()   ? read_capture(sources.file)
+                  : sources.file.empty() ? Input()
+                                         : read_file(sources);
     input.file = sources.file;
-    input.matrix.prefix = sources.matrix;
-    input.rhs.prefix = sources.rhs;
+    if (!sources.matrix.empty()) {
+        input.matrix.prefix = sources.matrix;
+        input.rhs.prefix = sources.rhs;
+    }
     if (input.grid.blocks.empty() || input.is_printed()) {
         input.grid = {{Block()}};
     }
     if (input.is_printed()) {
-        input.problem = "printed";
+        input.problem = input.is_captured() ? "captured" : "printed";
         input.zero_guess = true;
         input.grid.blocks.front().patches_per_rank = 1;
     }
@@ -85,6 +97,16 @@ void tune(Input &input) {
 }
 
 void check(const Input &input, const Library &library) {
+    if (input.parameters.uses("own")) {
+        throw InputError("the application's preconditioner is not one that a capture holds; "
+                         "choose one with --preconditioner");
+    }
+    if (input.parameters.solver == "hybrid" && input.parameters.uses("none")) {
+        throw InputError("hybrid needs a preconditioner");
+    }
+    if (input.parameters.uses("cycred")) {
+        throw InputError("cyclic reduction is not replayed; choose a solver with --solver");
+    }
     if (!library.patched && input.cycle != "stock") {
         throw InputError(
             "--cycle compact needs the patched hypre, but this program is linked to stock");
@@ -126,8 +148,8 @@ void check(const Input &input, const Library &library) {
 }
 
 void add_sources(CLI::App &app, Sources &sources) {
-    CLI::Option *file =
-        app.add_option("FILE", sources.file, "A .ups file, or the paper's input.xml");
+    CLI::Option *file = app.add_option("FILE", sources.file,
+                                       "A .ups file, the paper's input.xml, or a capture's folder");
     const auto set_level = [&sources](const std::string &text) {
         sources.level = in_context("--level", [&] { return parse_integer(text, 0, 1000); });
     };
@@ -195,6 +217,12 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
         throw InputError("give a .ups file, --cells X,Y,Z or --matrix PREFIX; see --help");
     }
 
+    for (const char *name : {"--cells", "--grow", "--periodic", "--problem", "--stencil",
+                             "--matrix", "--level", "--variable"}) {
+        if (app.count(name) > 0 && sources.is_capture()) {
+            throw InputError(std::string(name) + " does not apply to a capture");
+        }
+    }
     sources.names_problem = app.count("--problem") > 0;
     Input input = defaults(sources, library);
     options.apply(input);

@@ -86,6 +86,7 @@ void add_problem_options(Overrides &options) {
         "Start each solve from the previous solution (default) or from zero (default for ICE)",
         [](Input &input, const std::string &text) {
             input.zero_guess = parse_choice(text, {"previous", "zero"}) == "zero";
+            input.captured_guess = false;
         });
     options.add_count("--timesteps", "Steps to take (3)", &Input::timesteps, max_timesteps);
     options.add("--reassemble", "0|1",

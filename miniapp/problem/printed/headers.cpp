@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/problem/printed/headers.hpp"
 
-#include "miniapp/input/grid_check.hpp"
 #include "miniapp/input/text.hpp"
+#include "miniapp/problem/printed/grid.hpp"
 #include "miniapp/problem/printed/lines.hpp"
 #include "miniapp/problem/printed/stencil.hpp"
 
@@ -19,7 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr int max_boxes_in_file = 1'000'000;
 constexpr int max_entries = 1000;
-constexpr size_t rank_digits = 5;
 
 // What all files of one matrix or vector have in common.
 struct CommonHeader {
@@ -30,12 +29,6 @@ struct CommonHeader {
 
     auto fields() const { return std::tie(dimensions, periods, symmetric, stencil); }
 };
-
-std::string path_of(const std::string &prefix, size_t rank) {
-    const std::string digits = std::to_string(rank);
-    return prefix + "." + std::string(rank_digits - std::min(rank_digits, digits.size()), '0') +
-           digits;
-}
 
 // Up to the highest rank that has a file, so that a gap is noticed.
 size_t count_files(const std::string &prefix) {
@@ -147,7 +140,7 @@ CommonHeader read_all_headers(const World &world, PrintedFiles &printed, bool is
     const std::vector<std::string> headers = world.read_on_first([&] {
         std::vector<std::string> texts;
         for (size_t rank = 0, count = count_files(printed.prefix); rank < count; ++rank) {
-            texts.push_back(header_text(path_of(printed.prefix, rank),
+            texts.push_back(header_text(file_of_rank(printed.prefix, rank),
                                         is_matrix ? "StructMatrix" : "StructVector"));
         }
         return texts;
@@ -155,7 +148,7 @@ CommonHeader read_all_headers(const World &world, PrintedFiles &printed, bool is
     CommonHeader common;
     world.check_on_all([&] {
         for (const std::string &header : headers) {
-            const std::string path = path_of(printed.prefix, printed.files.size());
+            const std::string path = file_of_rank(printed.prefix, printed.files.size());
             std::istringstream text(header);
             PrintedLines lines(path, text);
             CommonHeader form;
@@ -169,77 +162,24 @@ CommonHeader read_all_headers(const World &world, PrintedFiles &printed, bool is
     return common;
 }
 
-Grid grid_of(const PrintedFiles &printed, const CommonHeader &form) {
-    Grid grid;
-    for (const PrintedFiles::File &file : printed.files) {
-        for (const Box &box : file.boxes) {
-            if (box.size(0) > 0 && box.size(1) > 0 && box.size(2) > 0) {
-                grid.blocks.push_back({box});
-            }
-        }
-    }
-    in_context(printed.prefix + ".*", [&] {
-        if (grid.blocks.empty()) {
-            throw InputError("the grid has no cells");
-        }
-        check_grid(grid);
-        for (int axis = 0; axis < 3; ++axis) {
-            grid.periodic[axis] = form.periods[axis] != 0;
-            if (grid.periodic[axis] && form.periods[axis] != grid.bounds().size(axis)) {
-                throw InputError(std::string("the period along ") + "xyz"[axis] +
-                                 " is not the grid's length; a file may be missing");
-            }
-        }
-    });
-    return grid;
-}
-
-void fit_stencil(Input &input) {
-    Grid &grid = input.grid;
-    grid.ghost_layers = std::max(1, reach_of(input.printed_stencil));
-    for (int axis = 0; axis < 3; ++axis) {
-        if (grid.periodic[axis] && grid.bounds().size(axis) < grid.ghost_layers) {
-            throw InputError(input.matrix.prefix +
-                             ".*: the stencil reaches further than the period along " +
-                             "xyz"[axis]);
-        }
-    }
-    if (input.parameters.uses("ilu") && grid.ghost_layers > 1) {
-        throw InputError("ilu takes no stencil that reaches past the nearest cells");
-    }
-    if (input.parameters.uses_multigrid()) {
-        input.zero_entries =
-            entries_missing_for_multigrid(input.printed_stencil, input.symmetric, input.dimensions);
-    }
-    if (!input.zero_entries.empty()) {
-        input.notes.push_back(
-            "multigrid needs a standard stencil, so the printed one is padded with zeros to " +
-            std::to_string(input.stencil().size()) + " entries");
-    }
-}
-
 } // namespace
 
 void read_printed_headers(const World &world, Input &input) {
     const CommonHeader matrix = read_all_headers(world, input.matrix, true);
     const CommonHeader rhs = read_all_headers(world, input.rhs, false);
     world.check_on_all([&] {
-        const Index patches = input.grid.blocks.front().patches;
-        input.grid = grid_of(input.matrix, matrix);
-        const long long rhs_cells = grid_of(input.rhs, rhs).cells();
-        if (rhs.dimensions != matrix.dimensions || rhs_cells != input.grid.cells()) {
+        const Grid grid = grid_of(input.matrix, matrix.periods);
+        const long long rhs_cells = grid_of(input.rhs, rhs.periods).cells();
+        if (rhs.dimensions != matrix.dimensions || rhs_cells != grid.cells()) {
             throw InputError(input.rhs.prefix + ".* has " + std::to_string(rhs_cells) +
                              " cells in " + std::to_string(rhs.dimensions) + "D, but " +
-                             input.matrix.prefix + ".* has " + std::to_string(input.grid.cells()) +
+                             input.matrix.prefix + ".* has " + std::to_string(grid.cells()) +
                              " in " + std::to_string(matrix.dimensions) + "D");
-        }
-        for (Block &block : input.grid.blocks) {
-            block.patches = patches;
         }
         input.dimensions = matrix.dimensions;
         input.symmetric = matrix.symmetric;
         input.printed_stencil = matrix.stencil;
-        fit_stencil(input);
+        take_grid(grid, input);
     });
 }
 

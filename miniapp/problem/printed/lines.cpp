@@ -1,17 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/problem/printed/lines.hpp"
 
+#include "miniapp/geometry/grid.hpp"
 #include "miniapp/input/text.hpp"
 
 #include <cstring>
 
 namespace miniapp {
-namespace {
-
-// Leaves room for hypre's own sums of indices.
-constexpr int max_index = 1 << 28;
-
-} // namespace
 
 void PrintedLines::skip_blanks() {
     while (*next_ == ' ' || *next_ == '\t' || *next_ == '\r') {
@@ -80,7 +75,7 @@ Index PrintedLines::cell(int dimensions) {
     Index index{};
     for (int axis = 0; axis < dimensions; ++axis) {
         expect(axis == 0 ? "(" : ",");
-        index[axis] = integer(-max_index, max_index);
+        index[axis] = integer(-max_cell_index, max_cell_index);
     }
     return index;
 }

@@ -36,6 +36,10 @@ int reach_of(const std::vector<Index> &stencil) {
 }
 
 void check_stencil(const std::vector<Index> &stencil, bool symmetric) {
+    if (reach_of(stencil) > max_stencil_reach) {
+        throw InputError("the stencil reaches past " + std::to_string(max_stencil_reach) +
+                         " cells");
+    }
     const std::set<Index> points = points_of(stencil, symmetric);
     if (points.count(Index{}) == 0) {
         throw InputError("the stencil has no centre");

@@ -3,6 +3,8 @@
 
 #include "miniapp/geometry/box_tree.hpp"
 #include "miniapp/input/text.hpp"
+#include "miniapp/problem/printed/captured.hpp"
+#include "miniapp/problem/printed/grid.hpp"
 #include "miniapp/problem/printed/lines.hpp"
 
 #include <cmath>
@@ -27,11 +29,7 @@ public:
 
     PrintedSystem::Fields read(const PrintedFiles &printed) {
         for (const PrintedFiles::File &file : printed.files) {
-            bool needed = false;
-            for (const Box &box : file.boxes) {
-                tree_.for_each_intersecting(box, [&](size_t, const Box &) { needed = true; });
-            }
-            if (needed) {
+            if (is_needed(file, tree_)) {
                 read_file(file);
             }
         }
@@ -121,13 +119,46 @@ PrintedSystem::PrintedSystem(const World &world, const Input &input,
     }
     const int entries = static_cast<int>(input.printed_stencil.size());
     world.check_on_all([&] {
+        if (input.is_captured()) {
+            CapturedValues captured = read_captured_values(input, boxes);
+            matrix_ = std::move(captured.matrix);
+            rhs_ = std::move(captured.rhs);
+            guess_ = std::move(captured.guess);
+            return;
+        }
         matrix_ = FieldReader(boxes, input, entries).read(input.matrix);
         rhs_ = FieldReader(boxes, input, 1).read(input.rhs);
     });
+    if (input.captured_constants) {
+        clear_outward_entries(patches, halo);
+    }
     for (int entry = 0; input.symmetric && entry < entries; ++entry) {
         halo.fill([&](size_t patch) {
             return &matrix_[patch][entry * patches[patch].with_ghosts().cells()];
         });
+    }
+}
+
+// They multiply zeros, but multigrid on variable coefficients would coarsen them.
+void PrintedSystem::clear_outward_entries(const std::vector<Patch> &patches,
+                                          const HaloExchange &halo) {
+    Fields in_grid;
+    for (const Patch &patch : patches) {
+        const Box stored = patch.with_ghosts();
+        std::vector<double> &marks = in_grid.emplace_back(stored.cells());
+        patch.box.for_each([&](const Index &cell) { marks[stored.offset(cell)] = 1; });
+    }
+    halo.fill([&](size_t patch) { return in_grid[patch].data(); });
+    for (size_t patch = 0; patch < patches.size(); ++patch) {
+        const Box stored = patches[patch].with_ghosts();
+        double *array = matrix_[patch].data();
+        for (const Index &to : input_.printed_stencil) {
+            const Box neighbours = stored.shifted({-to[0], -to[1], -to[2]});
+            patches[patch].box.for_each([&](const Index &cell) {
+                array[stored.offset(cell)] *= in_grid[patch][neighbours.offset(cell)];
+            });
+            array += stored.cells();
+        }
     }
 }
 
@@ -151,6 +182,10 @@ std::vector<double> PrintedSystem::coefficients(const Box &patch, int /*step*/) 
 
 std::vector<double> PrintedSystem::source(const Box &patch, int /*step*/) const {
     return cell_by_cell(rhs_, patch, 0);
+}
+
+std::vector<double> PrintedSystem::guess(const Box &patch) const {
+    return input_.captured_guess ? cell_by_cell(guess_, patch, 0) : std::vector<double>();
 }
 
 void PrintedSystem::multiply(const Patch &patch, int /*step*/, const ProductVisitor &visit) const {

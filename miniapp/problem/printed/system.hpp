@@ -18,12 +18,14 @@ public:
 
     std::vector<double> coefficients(const Box &patch, int step) const override;
     std::vector<double> source(const Box &patch, int step) const override;
+    std::vector<double> guess(const Box &patch) const override;
     void multiply(const Patch &patch, int step, const ProductVisitor &visit) const override;
 
     // For each patch, one array with ghosts after another.
     using Fields = std::vector<std::vector<double>>;
 
 private:
+    void clear_outward_entries(const std::vector<Patch> &patches, const HaloExchange &halo);
     // Each cell's values are followed by `zeros` more.
     std::vector<double> cell_by_cell(const Fields &fields, const Box &patch, size_t zeros) const;
 
@@ -31,6 +33,7 @@ private:
     std::map<Index, size_t> patch_at_;
     Fields matrix_;
     Fields rhs_;
+    Fields guess_;
 };
 
 } // namespace miniapp

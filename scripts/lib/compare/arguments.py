@@ -17,7 +17,9 @@ STUDIES = {
     "search": "tries every layout, and names the best",
     "strong": "the same problem on more and more cores",
     "weak": "a problem that grows with the cores",
+    "tune": "finds the fastest solver settings and switches, within --budget",
 }
+NOT_FOR_TUNE = ("single", "cycle", "precision", "other", "json", "csv", "plot", "dry_run")
 EPILOG = "\n".join(
     [
         "studies:",
@@ -87,6 +89,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--workload", action="append", choices=[*WORKLOADS, "all"], help="may repeat")
     add("--rounds", type=positive, default=5, metavar="N", help="runs of each side (5)")
+    add("--budget", type=positive, default=300, metavar="SECONDS", help="for tune (300)")
     add("--nodes", type=counts, metavar="N", help=f"nodes ({found.nodes}); a list for scaling")
     add("--cores", type=counts, metavar="N", help=f"cores of a node ({found.cores}); or a list")
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")
@@ -118,6 +121,9 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
         parser.error("give a .ups file, --cells X,Y,Z or --workload NAME")
     if any(word.partition("=")[0] in ("--endpoints", "--team-size") for word in problem):
         parser.error("give endpoints and teams with --layouts")
+    for name in NOT_FOR_TUNE if study == "tune" else ():
+        if getattr(options, name):
+            parser.error(f"--{name.replace('_', '-')} does not apply to tune")
     return options
 
 

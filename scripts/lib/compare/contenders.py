@@ -118,8 +118,7 @@ class Field:
                 contenders.append(self.patched("patched, team", team, {}))
         if not self.layouts:
             contenders.insert(1, replace(self.stock(), name="stock, tuned", tuned=True))
-            if not self.gpus:
-                contenders.append(self.patched("compact", self.plain, COMPACT))
+            contenders.append(self.patched("compact", self.plain, COMPACT))
         return contenders
 
     def for_search(self) -> list[Contender]:
@@ -138,6 +137,5 @@ class Field:
         if self.layouts or self.has_threads:
             layout = self.layouts[0] if self.layouts else Layout(1, self.cores)
             contenders.append(self.patched("+ threads", layout, switches))
-        if not self.gpus:
-            contenders.append(self.patched("+ single precision", layout, switches | SINGLE))
+        contenders.append(self.patched("+ single precision", layout, switches | SINGLE))
         return contenders

@@ -11,11 +11,13 @@ import signal
 import sys
 
 from ..figures import CheckError, Json, check_writable, write_json, write_whole
+from . import tuned_text
 from .arguments import parse_arguments
 from .plan import plan
 from .results import FORMAT_VERSION, identity_of, read_results, stock_converged
 from .sweep import missing_runs, sweep
 from .tables import as_csv, as_text
+from .tune import Tuner
 
 
 def results_to_fill(options: argparse.Namespace) -> Json:
@@ -94,13 +96,19 @@ def measure(options: argparse.Namespace) -> None:
             raise CheckError(f"stock did not converge on {comparison['name']}")
 
 
+def tune(options: argparse.Namespace) -> None:
+    tuner = Tuner(options)
+    trials = tuner.tune()
+    print(tuned_text.as_text(trials, tuner.untried), end="")
+
+
 def main() -> None:
     # A batch system ends a job in this way.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     options = parse_arguments(sys.argv[1:])
     try:
         check_outputs(options)
-        (report if options.study == "report" else measure)(options)
+        {"report": report, "tune": tune}.get(options.study, measure)(options)
     except CheckError as failure:
         sys.exit(f"hypre-compare: {failure}")
     except KeyboardInterrupt:

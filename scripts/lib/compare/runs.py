@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 
 from ..figures import ALLOW_ROOT, CheckError, Json
 
@@ -24,17 +25,20 @@ class FailedRunError(CheckError):
         self.printed = printed
 
 
-def pass_on_errors(process: subprocess.Popen[bytes]) -> str:
+def pass_on_errors(process: subprocess.Popen[bytes], quiet: bool) -> str:
     """Copies stderr as it comes. Returns the mini-app's first error, which MPI's text may bury."""
     cause = b""
     for line in process.stderr or ():
-        sys.stderr.buffer.write(line)
-        sys.stderr.buffer.flush()
+        if not quiet:
+            sys.stderr.buffer.write(line)
+            sys.stderr.buffer.flush()
         cause = cause or line.partition(ERROR_MARK)[2]
     return cause.decode(errors="replace").strip()
 
 
-def output_of(command: list[str]) -> str:
+def output_of(command: list[str], limit: float | None = None) -> str:
+    """A run with a limit in seconds is a trial: it may fail, so its stderr is not shown."""
+    quiet = limit is not None
     with tempfile.TemporaryFile() as printed:
         try:
             process = subprocess.Popen(
@@ -46,16 +50,21 @@ def output_of(command: list[str]) -> str:
             )
         except OSError as error:
             raise CheckError(f"cannot run {command[0]}: {error.strerror}") from error
+        timer = threading.Timer(limit or threading.TIMEOUT_MAX, process.terminate)
         with process:
             try:
-                cause = pass_on_errors(process)
+                timer.start()
+                cause = pass_on_errors(process, quiet)
                 status = process.wait()
+                if quiet and timer.finished.is_set():
+                    cause = f"stopped after {limit:.1f} s"
             finally:
+                timer.cancel()
                 process.terminate()  # not killed, so that a launcher takes its ranks along
-                pass_on_errors(process)  # a closed pipe would kill it before it has done so
+                pass_on_errors(process, quiet)  # a closed pipe would kill it before it has done so
         printed.seek(0)
         text = printed.read().decode(errors="replace")
-    if status == 0:
+    if status == 0 and not (quiet and cause):
         return text
     if not cause and status in (-signal.SIGKILL, 128 + signal.SIGKILL):
         cause = "a process was killed, as happens when a node or a job runs out of memory"
@@ -73,10 +82,10 @@ def result_in(printed: str) -> Json:
     return result
 
 
-def run_once(entry: Json, must_converge: bool) -> Json:
+def run_once(entry: Json, must_converge: bool, limit: float | None = None) -> Json:
     command = shlex.join(entry["command"])
     try:
-        result = result_in(output_of(entry["command"]))
+        result = result_in(output_of(entry["command"], limit))
     except FailedRunError as failure:
         result = result_in(failure.printed)
         if must_converge or result.get("correct", True):

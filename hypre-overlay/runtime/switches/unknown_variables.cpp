@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/runtime/unknown_variables.hpp"
+#include "ep/runtime/switches/unknown_variables.hpp"
 
 #include "ep/runtime/memory.hpp"
 #include "ep/runtime/messages.hpp"

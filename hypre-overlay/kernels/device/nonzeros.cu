@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/kernels/nonzeros.hpp"
+#include "ep/kernels/device/nonzeros.hpp"
 
 #include "ep/kernels/device/cells.hpp"
 

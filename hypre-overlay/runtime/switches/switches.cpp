@@ -3,8 +3,9 @@
 #include "ep/include/HYPRE_switches.h"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
+#include "ep/runtime/switches/solve_list.hpp"
+#include "ep/runtime/switches/unknown_variables.hpp"
 #include "ep/runtime/threads.hpp"
-#include "ep/runtime/unknown_variables.hpp"
 
 #include <cstdlib>
 #include <cstring>
@@ -29,17 +30,17 @@ const char *read_variable(const char *name) {
 
 // An unset or empty variable, like a bad one, leaves the default.
 template <class T>
-void read_number(const char *name, long low, long high, T &value) {
+void read_number(const char *name, long low, long high, T &value, const char *other_word = "") {
     const char *text = read_variable(name);
-    if (text == nullptr || *text == '\0') {
+    if (text == nullptr || *text == '\0' || strcmp(text, other_word) == 0) {
         return;
     }
     char *end = nullptr;
     const long number = strtol(text, &end, 10);
     if (*end != '\0' || number < low || number > high) {
         environment_is_bad = true;
-        raise_error("%s is '%s', but must be a whole number from %ld to %ld", name, text, low,
-                    high);
+        raise_error("%s is '%s', but must be a whole number from %ld to %ld%s%s", name, text, low,
+                    high, *other_word != '\0' ? ", or " : "", other_word);
         return;
     }
     value = static_cast<T>(number);
@@ -61,22 +62,25 @@ struct Choice {
         }
         return false;
     }
-
-    void read(const char *name) const {
-        const char *text = read_variable(name);
-        if (text != nullptr && *text != '\0' && !take(text, process.settings)) {
-            environment_is_bad = true;
-            raise_error("%s is '%s', but must be %s", name, text, in_prose);
-        }
-    }
-
-    HYPRE_Int set(const char *setter, const char *text) const {
-        return take(text, current_context().settings)
-                   ? hypre_error_flag
-                   : raise_argument_error(1, "%s takes %s, not '%s'", setter, in_prose,
-                                          text != nullptr ? text : "NULL");
-    }
 };
+
+// These two serve a Choice or a Text.
+template <class Switch>
+void read_text(const Switch &which, const char *name) {
+    const char *text = read_variable(name);
+    if (text != nullptr && *text != '\0' && !which.take(text, process.settings)) {
+        environment_is_bad = true;
+        raise_error("%s is '%.200s', but must be %s", name, text, which.in_prose);
+    }
+}
+
+template <class Switch>
+HYPRE_Int set_text(const Switch &which, const char *setter, const char *text) {
+    return which.take(text, current_context().settings)
+               ? hypre_error_flag
+               : raise_argument_error(1, "%s takes %s, not '%s'", setter, which.in_prose,
+                                      text != nullptr ? text : "NULL");
+}
 
 constexpr Choice<bool, 2> cycles{
     &Settings::compact_cycle, {"stock", "compact"}, "stock or compact"};
@@ -114,13 +118,35 @@ constexpr Count wait_seconds{&Settings::wait_seconds, 0, 1000000};
 constexpr Count gather_cells{&Settings::gather_cells, 0, max_gather_cells};
 constexpr Count gather_ranks{&Settings::gather_ranks, 2, 1024};
 
+// A switch that takes a text of limited length.
+template <size_t Size>
+struct Text {
+    char (Settings::*setting)[Size];
+    bool (*is_valid)(const char *);
+    const char *in_prose;
+
+    bool take(const char *text, Settings &settings) const {
+        const bool fits = text != nullptr && strlen(text) < Size && is_valid(text);
+        if (fits) {
+            memcpy(settings.*setting, text, strlen(text) + 1);
+        }
+        return fits;
+    }
+};
+
+constexpr Text<sizeof Settings::capture_folder> capture_folder{
+    &Settings::capture_folder, [](const char *) { return true; }, "a path of under 1024 bytes"};
+constexpr Text<sizeof Settings::capture_solves> capture_solves{
+    &Settings::capture_solves, [](const char *text) { return SolveList(text).is_valid(); },
+    "a list like 1,5,10-12"};
+
 void read_environment() {
-    cycles.read("HYPRE_EP_CYCLE");
-    precisions.read("HYPRE_EP_PRECISION");
-    progress_modes.read("HYPRE_EP_PROGRESS");
-    emulations.read("HYPRE_EP_EMULATE_DEVICE");
-    mpi_gpu_support.read("HYPRE_EP_MPI_GPU_SUPPORT");
-    overlaps.read("HYPRE_EP_OVERLAP");
+    read_text(cycles, "HYPRE_EP_CYCLE");
+    read_text(precisions, "HYPRE_EP_PRECISION");
+    read_text(progress_modes, "HYPRE_EP_PROGRESS");
+    read_text(emulations, "HYPRE_EP_EMULATE_DEVICE");
+    read_text(mpi_gpu_support, "HYPRE_EP_MPI_GPU_SUPPORT");
+    read_text(overlaps, "HYPRE_EP_OVERLAP");
     wait_seconds.read("HYPRE_EP_WAIT_SECONDS");
     gather_cells.read("HYPRE_EP_GATHER_CELLS");
     gather_ranks.read("HYPRE_EP_GATHER_RANKS");
@@ -128,7 +154,11 @@ void read_environment() {
     read_number("HYPRE_EP_HUGE_PAGES", 0, 1, process.settings.huge_pages);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_MERGE_COPIES", 0, 1, process.settings.merge_copies);
-    read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report);
+    read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report, "summary");
+    const char *report = getenv("HYPRE_EP_REPORT");
+    process.settings.summary = report != nullptr && strcmp(report, "summary") == 0;
+    read_text(capture_folder, "HYPRE_EP_CAPTURE");
+    read_text(capture_solves, "HYPRE_EP_CAPTURE_SOLVES");
     read_number("HYPRE_EP_TEAM_SIZE", 1, max_team_size, process.settings.team_size);
 }
 
@@ -182,11 +212,11 @@ HYPRE_Int HYPRE_SetMergeCopies(HYPRE_Int merge) {
 }
 
 HYPRE_Int HYPRE_SetEmulateDevice(const char *emulation) {
-    return emulations.set(__func__, emulation);
+    return set_text(emulations, __func__, emulation);
 }
 
 HYPRE_Int HYPRE_SetMPIGpuSupport(const char *support) {
-    return mpi_gpu_support.set(__func__, support);
+    return set_text(mpi_gpu_support, __func__, support);
 }
 
 HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
@@ -194,15 +224,15 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused) {
 }
 
 HYPRE_Int HYPRE_SetCycle(const char *cycle) {
-    return cycles.set(__func__, cycle);
+    return set_text(cycles, __func__, cycle);
 }
 
 HYPRE_Int HYPRE_SetPrecision(const char *precision) {
-    return precisions.set(__func__, precision);
+    return set_text(precisions, __func__, precision);
 }
 
 HYPRE_Int HYPRE_SetProgress(const char *progress) {
-    return progress_modes.set(__func__, progress);
+    return set_text(progress_modes, __func__, progress);
 }
 
 HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds) {
@@ -210,7 +240,7 @@ HYPRE_Int HYPRE_SetWaitSeconds(HYPRE_Int seconds) {
 }
 
 HYPRE_Int HYPRE_SetOverlap(const char *overlap) {
-    return overlaps.set(__func__, overlap);
+    return set_text(overlaps, __func__, overlap);
 }
 
 HYPRE_Int HYPRE_SetGatherCells(HYPRE_Int cells) {
@@ -230,4 +260,16 @@ HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {
         restart_report();
     }
     return set_flag(__func__, report, &Settings::report);
+}
+
+HYPRE_Int HYPRE_SetSummary(HYPRE_Int summary) {
+    return set_flag(__func__, summary, &Settings::summary);
+}
+
+HYPRE_Int HYPRE_SetCapture(const char *folder) {
+    return set_text(capture_folder, __func__, folder);
+}
+
+HYPRE_Int HYPRE_SetCaptureSolves(const char *solves) {
+    return set_text(capture_solves, __func__, solves);
 }

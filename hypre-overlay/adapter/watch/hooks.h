@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: Apache-2.0 OR MIT */
+/* What hypre's public calls use, so that a solve can be captured and a run summarised. */
+#ifndef HYPRE_EP_WATCH_HOOKS_H
+#define HYPRE_EP_WATCH_HOOKS_H
+
+#include "_hypre_utilities.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    hypre_EP_WATCH_JACOBI,
+    hypre_EP_WATCH_PFMG,
+    hypre_EP_WATCH_SMG,
+    hypre_EP_WATCH_SPARSE_MSG,
+    hypre_EP_WATCH_CYC_RED,
+    hypre_EP_WATCH_HYBRID,
+    hypre_EP_WATCH_PCG,
+    hypre_EP_WATCH_GMRES,
+    hypre_EP_WATCH_FLEX_GMRES,
+    hypre_EP_WATCH_LGMRES,
+    hypre_EP_WATCH_BICGSTAB
+} hypre_EPMethod;
+
+/* Whether a switch asks for it, and the caller is not another solver. */
+HYPRE_Int hypre_EPWatches(void);
+
+void hypre_EPBeginCall(hypre_EPMethod method, HYPRE_Int is_solve, void *solver, void *A, void *b,
+                       void *x);
+HYPRE_Int hypre_EPEndCall(HYPRE_Int result);
+
+/* The first statement of a Setup or Solve. A watched one calls itself again, between the hooks. */
+#define hypre_EPWatch(function, method, is_solve, solver, A, b, x)                                 \
+    if (hypre_EPWatches()) {                                                                       \
+        hypre_EPBeginCall(method, is_solve, solver, A, b, x);                                      \
+        return hypre_EPEndCall(function(solver, A, b, x));                                         \
+    }
+
+/* Around a write of values. */
+void hypre_EPBeginWrite(void);
+void hypre_EPEndWrite(MPI_Comm comm);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

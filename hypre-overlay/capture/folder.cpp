@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/capture/folder.hpp"
+
+#include "ep/runtime/context.hpp"
+#include "ep/runtime/messages.hpp"
+
+#include <cerrno>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace hypre_ep::capture {
+namespace {
+
+// Tells apart the communicators that solve at the same time.
+int first_process([[maybe_unused]] MPI_Comm comm) {
+    int in_world = 0;
+#ifndef HYPRE_SEQUENTIAL
+    if (attached_context() == nullptr) {
+        const int first = 0;
+        MPI_Group group = MPI_GROUP_NULL;
+        MPI_Group world = MPI_GROUP_NULL;
+        MPI_Comm_group(comm, &group);
+        MPI_Comm_group(MPI_COMM_WORLD, &world);
+        MPI_Group_translate_ranks(group, 1, &first, world, &in_world);
+        MPI_Group_free(&group);
+        MPI_Group_free(&world);
+    }
+#endif
+    return in_world;
+}
+
+// A failure shows when the file is opened.
+void make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash != nullptr; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+} // namespace
+
+Folder::Folder(MPI_Comm comm, const char *parent, long long solve) : parent_(parent) {
+    hypre_MPI_Comm_rank(comm, &rank_);
+    hypre_MPI_Comm_size(comm, &ranks_);
+    const int first = first_process(comm);
+    const int length = snprintf(whole_, sizeof whole_, "%s/solve-%lld", parent, solve);
+    if (first != 0) {
+        snprintf(whole_ + length, sizeof whole_ - length, "-from-rank-%d", first);
+    }
+    snprintf(partial_, sizeof partial_, "%s.partial", whole_);
+}
+
+Folder::Path Folder::file_of(HYPRE_Int rank, const char *suffix) const {
+    Path path{};
+    snprintf(path.text, sizeof path.text, "%s/rank.%05lld%s", partial_, wide(rank), suffix);
+    return path;
+}
+
+Writer *Folder::begin() {
+    if (access(whole_, F_OK) == 0) {
+        if (rank_ == 0) {
+            warn("%s exists, so this solve is not captured", whole_);
+        }
+        return nullptr;
+    }
+    // A job that was killed may have left one.
+    unlink(file_of(rank_).text);
+    Path path = file_of(rank_, ".new");
+    make_folders(path.text);
+    writer_.open(path.text);
+    return &writer_;
+}
+
+bool Folder::close_file() {
+    const Path written = file_of(rank_, ".new");
+    int error = writer_.close();
+    if (error == 0 && rename(written.text, file_of(rank_).text) != 0) {
+        error = errno;
+    }
+    if (error != 0) {
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): its text is constant for a known error
+        warn("rank %lld cannot write to %s: %s", wide(rank_), parent_, strerror(error));
+        unlink(written.text);
+    }
+    return error == 0;
+}
+
+void Folder::before_solve() {
+    if (rank_ != 0) {
+        close_file();
+    }
+}
+
+bool Folder::has_all_files() const {
+    for (HYPRE_Int rank = 1; rank < ranks_; ++rank) {
+        if (access(file_of(rank).text, F_OK) != 0) {
+            warn("rank %lld wrote nothing that rank 0 can see; every rank needs the same "
+                 "HYPRE_EP_CAPTURE, on a file system that they share",
+                 wide(rank));
+            return false;
+        }
+    }
+    return true;
+}
+
+void Folder::after_solve(int64_t iterations) {
+    if (rank_ != 0) {
+        return;
+    }
+    writer_.write(&iterations);
+    writer_.end_block();
+    if (close_file() && has_all_files() && rename(partial_, whole_) == 0) {
+        fprintf(stderr, "hypre-ep: captured %s\n", whole_);
+        return;
+    }
+    warn("%s was not captured; the program goes on", whole_);
+    for (HYPRE_Int rank = 0; rank < ranks_; ++rank) {
+        unlink(file_of(rank).text);
+    }
+    rmdir(partial_);
+}
+
+} // namespace hypre_ep::capture

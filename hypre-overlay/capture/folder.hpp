@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// Makes one solve's folder appear whole or not at all. Nothing here communicates, so a job whose
+// ranks differ in HYPRE_EP_CAPTURE cannot hang: the solve's own messages tell the first rank that
+// the others have written.
+#pragma once
+
+#include "ep/capture/writer.hpp"
+
+namespace hypre_ep::capture {
+
+class Folder {
+public:
+    Folder(MPI_Comm comm, const char *parent, long long solve);
+
+    // Returns null if this solve has been captured there before.
+    Writer *begin();
+    void before_solve();
+    void after_solve(int64_t iterations);
+
+private:
+    struct Path {
+        char text[1200];
+    };
+
+    Path file_of(HYPRE_Int rank, const char *suffix = "") const;
+    bool close_file();
+    bool has_all_files() const;
+
+    HYPRE_Int rank_ = 0;
+    HYPRE_Int ranks_ = 1;
+    const char *parent_;
+    char whole_[1100];
+    char partial_[1150];
+    Writer writer_;
+};
+
+} // namespace hypre_ep::capture

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "miniapp/input/capture_input.hpp"
+
+#include "miniapp/input/capture_file.hpp"
+#include "miniapp/input/text.hpp"
+
+#include <filesystem>
+#include <regex>
+
+namespace miniapp {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string find_solve(const std::string &folder) {
+    const std::regex solve_name("solve-[0-9]+(-from-rank-[0-9]+)?");
+    std::vector<std::string> names;
+    std::error_code unreadable;
+    for (const auto &entry : fs::directory_iterator(folder, unreadable)) {
+        const std::string name = entry.path().filename().string();
+        if (name.rfind("rank.", 0) == 0) {
+            return folder;
+        }
+        if (std::regex_match(name, solve_name)) {
+            names.push_back(name);
+        }
+    }
+    if (names.empty()) {
+        throw InputError(
+            folder + ": " +
+            (unreadable ? unreadable.message() : "this folder holds no finished capture"));
+    }
+    const auto first = std::min_element(names.begin(), names.end(), [](auto &one, auto &other) {
+        return std::pair(one.size(), one) < std::pair(other.size(), other);
+    });
+    return (fs::path(folder) / *first).string();
+}
+
+// Returns false for a setting that <Parameters> has no tag for.
+bool take_as_parameter(const capture::Setting &setting, Parameters &parameters) {
+    using P = Parameters;
+    const bool inner = setting.of_preconditioner != 0;
+    const std::string name = text_of(setting.name);
+    const std::map<std::string, int P::*> counts{
+        {"MaxIter", inner ? &P::precond_maxiters : &P::maxiterations},
+        {"NumPreRelax", &P::npre},
+        {"NumPostRelax", &P::npost},
+        {"RelaxType", &P::relax_type},
+        {"SkipRelax", &P::skip},
+        {"Jump", &P::jump}};
+    if (name == "Tol") {
+        (inner ? parameters.precond_tolerance : parameters.tolerance) = setting.value;
+    } else if (name == "Logging" && !inner) {
+        parameters.logging = setting.value > 0 ? 1 : 0;
+    } else if (const auto count = counts.find(name); count != counts.end()) {
+        parameters.*count->second = static_cast<int>(std::clamp(setting.value, 0.0, 2e9));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+Input read_capture(const std::string &folder) {
+    Input input;
+    input.capture_folder = find_solve(folder);
+    CaptureFile first(input.capture_folder, 0);
+    const capture::System &system = first.header.system;
+    Parameters &parameters = input.parameters;
+    parameters.solver = text_of(system.solver);
+    if (parameters.is_krylov()) {
+        parameters.preconditioner = text_of(system.preconditioner);
+    }
+    for (const capture::Setting &setting : first.settings) {
+        if (!take_as_parameter(setting, parameters)) {
+            const bool inner = setting.of_preconditioner != 0;
+            (inner ? parameters.captured_preconditioners[parameters.preconditioner]
+                   : parameters.captured_solvers[parameters.solver])[text_of(setting.name)] =
+                setting.value;
+        }
+    }
+    input.matrix.prefix = input.rhs.prefix = input.capture_folder + "/rank";
+    input.captured_guess = true;
+    input.captured_iterations = first.read_iterations();
+    input.timesteps = 1;
+    input.notes.push_back("the application took " + std::to_string(*input.captured_iterations) +
+                          " iterations, with " + std::to_string(system.ranks) + " rank" +
+                          (system.ranks == 1 ? "" : "s"));
+    input.captured_constants = system.is_constant != 0;
+    if (input.captured_constants) {
+        input.notes.emplace_back("its constant coefficients are replayed as variable ones, so "
+                                 "multigrid may take other iterates");
+    }
+    return input;
+}
+
+} // namespace miniapp
