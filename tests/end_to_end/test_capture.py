@@ -17,7 +17,8 @@ def driver(tmp_path_factory):
     program = tmp_path_factory.mktemp("driver") / "struct"
     source = [PATCHED / "tree/src/test/struct.c", f"-I{PATCHED}/include", "-DHAVE_CONFIG_H"]
     run("mpicc", "-std=gnu17", *source, PATCHED / "lib/libHYPRE.a", "-lm", "-o", program)
-    return ["mpirun", "-np", 2, program, *"-n 6 8 8 -P 2 1 1 -b 1 2 1 -c 1 2 9".split()]
+    grid = "-n 6 8 8 -P 2 1 1 -b 1 2 1 -c 1 2 9"
+    return ["mpirun", "-np", 2, program, *grid.split()]
 
 
 @pytest.fixture(scope="module")

@@ -35,7 +35,11 @@ def test_a_program_that_was_built_on_stock_takes_the_fast_paths_by_the_library_p
     run("mpicc", "-std=gnu17", *source, f"-L{STOCK}/shared", "-lHYPRE", "-lm", "-o", tmp_path / "s")
 
     def solve(hypre, cycle):
-        env = {"LD_LIBRARY_PATH": f"{hypre}/shared", "HYPRE_EP_REPORT": "1", "HYPRE_EP_CYCLE": cycle}
+        env = {
+            "LD_LIBRARY_PATH": f"{hypre}/shared",
+            "HYPRE_EP_REPORT": "1",
+            "HYPRE_EP_CYCLE": cycle,
+        }
         options = "-n 12 12 12 -P 2 1 1 -b 2 2 1 -solver 11"
         done = run("mpirun", "-np", 2, tmp_path / "s", *options.split(), env=env)
         figures = re.search(r"Iterations = (\d+)\s.*Residual Norm = (\S+)", done.stdout)

@@ -30,7 +30,8 @@ HARMLESS = {
         r"ep_adapter_runtime_hooks\.o creating_handle",
         r"ep_runtime_report\.o printed",
         r"ep_runtime_summary\.o table",
-        r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|variable(s|_count)|names_checked)",
+        r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|names_checked)",
+        r"ep_runtime_switches_switches\.o variable(s|_count)",
     ),
 }
 

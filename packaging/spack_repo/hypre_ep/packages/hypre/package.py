@@ -11,7 +11,7 @@ from spack_repo.builtin.packages.hypre.package import Hypre as BuiltinHypre
 
 
 class Hypre(BuiltinHypre):
-    """Spack's hypre, whose version 2.32.0 is preferred and gets hypre-ep's faster Struct solvers."""
+    """Spack's hypre, whose version 2.32.0 is preferred and gets hypre-ep's Struct solvers."""
 
     version(
         "2.32.0",
