@@ -24,6 +24,7 @@ def test_a_second_run_changes_nothing_and_reverse_restores_every_byte(tree):
     assert "not patched" in run(APPLY, "--reverse", tree).stderr
 
 
+@pytest.mark.release
 def test_a_git_checkout_is_clean_again_after_reverse(tree):
     run("git", "init", "-q", cwd=tree)
     run("git", "add", "-fA", cwd=tree)
@@ -34,6 +35,7 @@ def test_a_git_checkout_is_clean_again_after_reverse(tree):
     assert run("git", "status", "--porcelain", "--ignored", cwd=tree).stdout == status
 
 
+@pytest.mark.release
 def test_an_edit_elsewhere_in_a_patched_file_is_kept(tree):
     replace(
         tree / "src/struct_mv/struct_grid.c",
@@ -68,6 +70,7 @@ def test_another_version_or_a_conflict_is_named_and_nothing_is_touched(tree, fil
 @pytest.mark.parametrize(
     ("file", "old"), [("ep/loops/team.cpp", "namespace"), ("utilities/random.c", "hypre_EPGlobal")]
 )
+@pytest.mark.release
 def test_reverse_does_not_lose_an_edit_of_what_it_would_remove(tree, file, old):
     run(APPLY, tree)
     replace(tree / "src" / file, old, "mine")
@@ -81,6 +84,7 @@ def test_a_folder_that_is_not_hypre_is_refused(tmp_path):
     assert "not a folder" in fails(APPLY, tmp_path / "missing")
 
 
+@pytest.mark.release
 def test_an_earlier_series_is_brought_up_to_date(tree, tmp_path):
     old = copy_project(tmp_path / "old")
     series = old / "patches/series"

@@ -59,6 +59,7 @@ def refusal(tree, *options, user=()):
         ),
     ],
 )
+@pytest.mark.release
 def test_any_mix_is_patched_or_restored_in_full(trees, tree, tmp_path, damage):
     stock, patched = trees
     run("sh", "-ec", damage, stock, *PATCHES[:20], cwd=tree)
@@ -69,6 +70,7 @@ def test_any_mix_is_patched_or_restored_in_full(trees, tree, tmp_path, damage):
     assert snapshot(copy) == snapshot(stock)
 
 
+@pytest.mark.release
 def test_reverse_removes_the_objects_that_git_clean_leaves(trees, tmp_path):
     tree = shutil.copytree(trees[0], tmp_path / "tree")
     (tree / "src/ep/halo").mkdir(parents=True)
@@ -78,6 +80,7 @@ def test_reverse_removes_the_objects_that_git_clean_leaves(trees, tmp_path):
 
 
 @pytest.mark.parametrize("lost", [None, "src/ep"])
+@pytest.mark.release
 def test_the_cure_that_is_named_for_an_edit_works(trees, tree, lost):
     file = "src/utilities/random.c"
     replace(tree / file, "hypre_EPGlobal", "mine")
@@ -96,12 +99,14 @@ def test_a_missing_file_is_named(tree):
     assert "src/utilities/random.c is missing" in refusal(tree)
 
 
+@pytest.mark.release
 def test_an_overlay_file_that_nothing_accounts_for_is_kept(tree):
     shutil.rmtree(tree / RECORD)
     (tree / "src/ep/Makefile").write_text("mine")
     assert "src/ep/Makefile is not the overlay's" in refusal(tree, "--reverse")
 
 
+@pytest.mark.release
 def test_another_series_without_its_record_is_not_half_removed(tree):
     shutil.rmtree(tree / "src/ep")
     replace(tree / "src/blas/dasum.c", "\n", "\nvoid hypre_EPEarlierHook(void);\n")
@@ -121,12 +126,14 @@ def test_a_patched_tree_without_the_overlay_does_not_pass_for_stock(tree):
         ("src/struct_mv", 0o000, "no permission to read"),
     ],
 )
+@pytest.mark.release
 def test_a_folder_without_permission_is_named(trees, tmp_path, folder, mode, complaint):
     tree = shutil.copytree(trees[0], tmp_path / "tree")
     (tree / folder).chmod(mode)
     assert f"{complaint} {tree / folder}" in refusal(tree, user=AS_USER)
 
 
+@pytest.mark.release
 def test_a_read_only_tree_is_an_error_only_if_it_must_change(trees, tree):
     run("chmod", "-R", "a-w", tree)
     assert "already patched" in run(*AS_USER, APPLY, tree).stderr

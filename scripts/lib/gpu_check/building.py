@@ -30,6 +30,7 @@ SOURCES = [
             "problem/model",
             "problem/source",
             "problem/weights",
+            "run/captured_settings",
             "run/gpu",
             "run/linear_system",
             "run/solver",
