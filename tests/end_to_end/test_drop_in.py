@@ -65,9 +65,12 @@ def test_types_only_grow_at_the_end(tmp_path):
     options = ["--leaf-changes-only", "--drop-private-types"]
     options += ["--headers-dir1", tmp_path / "stock/include"]
     options += ["--headers-dir2", tmp_path / "patched/include"]
-    assert "data member insertion" in abidiff(*libraries, *options).stdout
-    rest = abidiff(*libraries, *options, "--suppr", ROOT / "packaging/abi-suppressions.ini")
-    assert rest.returncode == 0, rest.stdout
+    changes = abidiff(*libraries, *options).stdout
+    assert "data member insertion" in changes
+    assert not re.search("offset changed|deletion|data member change", changes), changes
+    assert "0 Removed, 0 Changed" in changes.partition("functions summary")[2].partition("\n")[0]
+    # It is thread-local now, and no header declares it.
+    assert re.findall(r"\[C\] '(.*?)'", changes) == ["char hypre_printf_buffer[4096]"]
 
 
 def test_the_spack_recipe_patches_the_pinned_release(tmp_path, monkeypatch):
