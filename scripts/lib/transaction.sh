@@ -22,14 +22,17 @@ make_folder_of() {
 
 # copy_those_present FROM TO FILE...
 copy_those_present() {
-    local from=$1 to=$2 file
+    local from=$1 to=$2 file present=()
     shift 2
     for file in "$@"; do
         if [[ -e $from/$file ]]; then
             make_folder_of "$to/$file"
-            cp -p "$from/$file" "$to/$file"
+            present+=("$file")
         fi
     done
+    ((${#present[@]} > 0)) || return 0
+    to=$(realpath "$to")
+    (cd "$from" && cp -p --parents -t "$to" -- "${present[@]}")
 }
 
 # check_writable TREE OUTCOME FILE...: files are replaced by renaming, so only their folders count.

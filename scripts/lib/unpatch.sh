@@ -20,6 +20,13 @@ split_series() {
         part != "" { print >part }' "$@"
 }
 
+# fits_exactly DIR OPTION PATCH...: patches DIR, and fails unless every hunk is at its own line.
+fits_exactly() {
+    local output
+    output=$(cat "${@:3}" | LC_ALL=C patch -d "$1" -p1 --fuzz=0 --force --no-backup-if-mismatch --reject-file=- "$2" 2>&1) &&
+        [[ $output != *offset* ]]
+}
+
 # patch_file FILE PART [OPTION]: leaves FILE alone unless all of PART applies.
 patch_file() {
     patch --fuzz=0 --force --reject-file=- --no-backup-if-mismatch --output="$1.new" "${@:3}" "$1" <"$2" &>/dev/null &&
