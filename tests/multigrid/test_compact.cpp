@@ -272,13 +272,27 @@ TEST_CASE("compact: a residual of 1e-16 is reported within 20 iterations") {
     CHECK(problem.true_residual(result.values) < 1e-14);
 }
 
+TEST_CASE("compact: couplings that are next to nothing beside a mass term count as zero") {
+    const Compact compact;
+    Problem problem = pressure_problem({20, 20, 20});
+    problem.symmetric = GENERATE(true, false);
+    problem.shift = 0.01;
+    problem.strength[GENERATE(0, 1, 2)] = 1e-25;
+    if (GENERATE(false, true)) {
+        deal_out(problem, 3);
+    }
+    check_solved_by_compact(problem, 12);
+    problem.shift = 0;
+    CHECK(mentions(solve(problem).report, "too many decades"));
+}
+
 TEST_CASE("compact: what it does not cover takes the caller's solver, and the report says why") {
     const Compact compact;
     const std::pair<std::function<void(Problem &)>, const char *> cases[] = {
         {[](Problem &p) { p.reach = 3; }, "not a 5- or 7-point"},
         {[](Problem &p) { p.strength[1] = -0.01, p.shift = 1; }, "one sign"},
         {[](Problem &p) { p.shift = -1e-4; }, "diagonal is smaller"},
-        {[](Problem &p) { p.strength[1] = 1e-15, p.shift = 0.1; }, "too many decades"},
+        {[](Problem &p) { p.shift = 1e20; }, "too many decades"},
         {[](Problem &p) { p.jumps = Jumps::blocks, p.jump = 1e6; }, "thin walls or jumps"},
         {[](Problem &p) { p.max_iterations = 4; }, "iteration limit"},
         {[](Problem &) { HYPRE_SetCycle(world_rank() == 2 ? "stock" : "compact"); }, "disagree"},

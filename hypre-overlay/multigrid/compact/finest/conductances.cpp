@@ -162,6 +162,10 @@ const char *read_conductances(const MatrixRows &rows, const Level &level, RowFac
     factors.device_weights.clear();
     factors.is_weighted = false;
     Findings findings = convert_all(rows, level, factors);
+    if (factors.strongest > most_face && std::isfinite(factors.strongest)) {
+        factors.scale = std::ldexp(factors.scale, -std::ilogb(factors.strongest));
+        findings = convert_all(rows, level, factors); // the first coupling was a weak one
+    }
     if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";
     }

@@ -13,6 +13,10 @@ namespace hypre_ep::compact {
 // These keep every sum and product of the cycle within single precision's range.
 constexpr Real most_face = 0x1p36;
 constexpr Real most_excess = 0x1p60;
+// A weaker face, such as Uintah's ICE has where nothing flows yet, counts as zero. That is safe
+// only between cells whose excess far outweighs it.
+constexpr Real least_face = 1 / most_face;
+constexpr Real excess_to_drop_a_face = 0x1p6 * least_face;
 // Of the diagonal: a row sum that counts as zero, and the most negative one that is taken for zero.
 constexpr Real rounding = std::max<Real>(8 * std::numeric_limits<Real>::epsilon(), 1e-13);
 constexpr Real most_deficit = std::max<Real>(rounding, 1e-6);
@@ -24,8 +28,8 @@ struct Findings {
     } // NOLINT(google-explicit-constructor): sums start from 0
 
     constexpr Findings(int64_t found, Real most, Real least)
-        : flags(found | (most > most_face || least < 1 / most_face ? extreme : int64_t{0})),
-          strongest(most), over_weakest(least < 1 / most_face ? most_face : 1 / least) {}
+        : flags(found | (most > most_face ? extreme : int64_t{0})), strongest(most),
+          over_weakest(1 / least) {}
 
     constexpr Findings &operator+=(const Findings &other) {
         flags |= other.flags;
@@ -50,14 +54,17 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
             Real &sum, Real &strongest, Real &weakest) {
     int64_t found = 0;
     Real faces = 0;
+    Real dropped = 0;
     HYPRE_EP_EACH_REGISTER(3) {
         const Real face = -factor * coupling(r, 0);
-        faces += face - factor * coupling(r, 1);
+        const Real upper = -factor * coupling(r, 1);
+        faces += face + upper;
+        dropped += (face < least_face ? face : 0) + (upper < least_face ? upper : 0);
         found |= face >= 0 ? int64_t{0} : wrong_sign;
         strongest = face > strongest ? face : strongest;
-        const Real unless_zero = face > 0 ? face : most_face;
+        const Real unless_zero = face >= least_face ? face : most_face;
         weakest = unless_zero < weakest ? unless_zero : weakest;
-        keep(r, std::min(std::abs(face), Real{most_face}));
+        keep(r, face >= least_face ? std::min(face, Real{most_face}) : 0);
     }
     const Real diagonal = faces > 0 ? factor * centre : 0;
     const Real rest = diagonal - faces;
@@ -65,6 +72,7 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
     found |= rest > most_excess ? extreme : int64_t{0};
     found |= faces > 0 ? int64_t{0} : isolated;
     excess = rest > rounding * std::abs(diagonal) ? std::min(rest, Real{most_excess}) : 0;
+    found |= dropped > 0 && excess < excess_to_drop_a_face ? extreme : int64_t{0};
     sum = faces;
     return found;
 }
