@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/capture/folder.hpp"
 
-#include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
+#include "ep/runtime/threads.hpp"
 
 #include <cerrno>
 #include <sys/stat.h>
@@ -11,23 +11,12 @@
 namespace hypre_ep::capture {
 namespace {
 
-// Tells apart the communicators that solve at the same time.
-int first_process([[maybe_unused]] MPI_Comm comm) {
-    int in_world = 0;
-#ifndef HYPRE_SEQUENTIAL
-    if (attached_context() == nullptr) {
-        const int first = 0;
-        MPI_Group group = MPI_GROUP_NULL;
-        MPI_Group world = MPI_GROUP_NULL;
-        MPI_Comm_group(comm, &group);
-        MPI_Comm_group(MPI_COMM_WORLD, &world);
-        MPI_Group_translate_ranks(group, 1, &first, world, &in_world);
-        MPI_Group_free(&group);
-        MPI_Group_free(&world);
-    }
-#endif
-    return in_world;
-}
+// For a solve that sends no message, and for a file system that is slow to show a new file.
+constexpr double seconds_to_wait = 3;
+// Some file systems keep whole seconds.
+constexpr double time_resolution = 2;
+
+const double program_start = seconds_now();
 
 // A failure shows when the file is opened.
 void make_folders(char *path) {
@@ -40,14 +29,10 @@ void make_folders(char *path) {
 
 } // namespace
 
-Folder::Folder(MPI_Comm comm, const char *parent, long long solve) : parent_(parent) {
+Folder::Folder(MPI_Comm comm, const char *parent, const char *name) : parent_(parent) {
     hypre_MPI_Comm_rank(comm, &rank_);
     hypre_MPI_Comm_size(comm, &ranks_);
-    const int first = first_process(comm);
-    const int length = snprintf(whole_, sizeof whole_, "%s/solve-%lld", parent, solve);
-    if (first != 0) {
-        snprintf(whole_ + length, sizeof whole_ - length, "-from-rank-%d", first);
-    }
+    snprintf(whole_, sizeof whole_, "%s/%s", parent, name);
     snprintf(partial_, sizeof partial_, "%s.partial", whole_);
 }
 
@@ -93,8 +78,18 @@ void Folder::before_solve() {
 }
 
 bool Folder::has_all_files() const {
-    for (HYPRE_Int rank = 1; rank < ranks_; ++rank) {
-        if (access(file_of(rank).text, F_OK) != 0) {
+    // A file that is older than this program, by the file system's clock, is a killed job's.
+    struct stat file {};
+    stat(file_of(0).text, &file);
+    const double now = seconds_now();
+    const double oldest =
+        static_cast<double>(file.st_mtime) - (now - program_start) - time_resolution;
+    for (HYPRE_Int rank = 1; rank < ranks_;) {
+        if (stat(file_of(rank).text, &file) == 0 && static_cast<double>(file.st_mtime) >= oldest) {
+            ++rank;
+        } else if (seconds_now() < now + seconds_to_wait) {
+            usleep(10000);
+        } else {
             warn("rank %lld wrote nothing that rank 0 can see; every rank needs the same "
                  "HYPRE_EP_CAPTURE, on a file system that they share",
                  wide(rank));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Makes one solve's folder appear whole or not at all. Nothing here communicates, so a job whose
-// ranks differ in HYPRE_EP_CAPTURE cannot hang: the solve's own messages tell the first rank that
-// the others have written.
+// ranks differ in HYPRE_EP_CAPTURE cannot hang: the others write before the solve, and the first
+// rank looks for their files after it.
 #pragma once
 
 #include "ep/capture/writer.hpp"
@@ -10,7 +10,7 @@ namespace hypre_ep::capture {
 
 class Folder {
 public:
-    Folder(MPI_Comm comm, const char *parent, long long solve);
+    Folder(MPI_Comm comm, const char *parent, const char *name);
 
     // Returns null if this solve has been captured there before.
     Writer *begin();
@@ -29,7 +29,7 @@ private:
     HYPRE_Int rank_ = 0;
     HYPRE_Int ranks_ = 1;
     const char *parent_;
-    char whole_[1100];
+    char whole_[1130];
     char partial_[1150];
     Writer writer_;
 };

@@ -20,6 +20,10 @@ bool thread_may_call_mpi() {
     return true;
 }
 
+ProcessRange range_in_world(MPI_Comm /*comm*/) {
+    return {};
+}
+
 #else
 
 namespace {
@@ -79,6 +83,23 @@ bool thread_may_call_mpi() {
     int is_main = 0;
     MPI_Is_thread_main(&is_main);
     return is_main != 0;
+}
+
+ProcessRange range_in_world(MPI_Comm comm) {
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Comm_group(comm, &group);
+    MPI_Comm_group(MPI_COMM_WORLD, &world);
+    int size = 1;
+    int world_size = 1;
+    MPI_Group_size(group, &size);
+    MPI_Group_size(world, &world_size);
+    const int ends[2] = {0, size - 1};
+    int in_world[2] = {};
+    MPI_Group_translate_ranks(group, 2, ends, world, in_world);
+    MPI_Group_free(&group);
+    MPI_Group_free(&world);
+    return {in_world[0], in_world[1], size == world_size};
 }
 
 #endif

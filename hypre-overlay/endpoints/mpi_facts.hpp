@@ -23,6 +23,15 @@ void record_mpi_facts();
 // Null until they are recorded, and in a build without MPI.
 const MpiFacts *mpi_facts();
 
+// The ranks in MPI_COMM_WORLD of a communicator's first and last process.
+struct ProcessRange {
+    int first = 0;
+    int last = 0;
+    bool is_world = true;
+};
+
+ProcessRange range_in_world(MPI_Comm comm);
+
 bool mpi_is_running();
 
 // Below MPI_THREAD_SERIALIZED, only the thread that started MPI may.

@@ -53,7 +53,7 @@ struct Settings {
 struct Context {
     hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
     Settings settings;
-    std::atomic<long long> solves{0}; // counted while they are watched
+    std::atomic<long long> solves{0}; // of the whole job, while they are captured
     Profile profile;
     MadeOnDemand<Team> team;
     MadeOnDemand<device::BufferPool> buffers;

@@ -16,6 +16,7 @@ struct Box {
     Index upper{};
 
     int size(int axis) const { return std::max(0, upper[axis] - lower[axis] + 1); }
+    bool is_empty() const { return size(0) <= 0 || size(1) <= 0 || size(2) <= 0; }
     long long cells() const { return static_cast<long long>(size(0)) * size(1) * size(2); }
 
     bool contains(const Index &cell) const { return intersects({cell, cell}); }

@@ -88,7 +88,7 @@ std::vector<Box> CaptureFile::boxes_of(const std::vector<capture::Corners> &corn
     std::vector<Box> boxes;
     for (const capture::Corners &pair : corners) {
         const Box box{index_of(pair.lower), index_of(pair.upper)};
-        if (box.size(0) > 0 && box.size(1) > 0 && box.size(2) > 0) {
+        if (!box.is_empty()) {
             boxes.push_back(box);
         }
     }

@@ -13,16 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string find_solve(const std::string &folder) {
-    const std::regex solve_name("solve-[0-9]+(-from-rank-[0-9]+)?");
-    std::vector<std::string> names;
+    const std::regex solve_name("solve-([0-9]+)(-from-rank-[0-9]+(-endpoint-[0-9]+)?)?");
+    std::vector<std::pair<long, std::string>> names; // with their numbers
     std::error_code unreadable;
     for (const auto &entry : fs::directory_iterator(folder, unreadable)) {
         const std::string name = entry.path().filename().string();
         if (name.rfind("rank.", 0) == 0) {
             return folder;
         }
-        if (std::regex_match(name, solve_name)) {
-            names.push_back(name);
+        if (std::smatch parts; std::regex_match(name, parts, solve_name)) {
+            names.emplace_back(strtol(parts.str(1).c_str(), nullptr, 10), name);
         }
     }
     if (names.empty()) {
@@ -30,10 +30,7 @@ std::string find_solve(const std::string &folder) {
             folder + ": " +
             (unreadable ? unreadable.message() : "this folder holds no finished capture"));
     }
-    const auto first = std::min_element(names.begin(), names.end(), [](auto &one, auto &other) {
-        return std::pair(one.size(), one) < std::pair(other.size(), other);
-    });
-    return (fs::path(folder) / *first).string();
+    return (fs::path(folder) / std::min_element(names.begin(), names.end())->second).string();
 }
 
 // Returns false for a setting that <Parameters> has no tag for.
@@ -47,13 +44,18 @@ bool take_as_parameter(const capture::Setting &setting, Parameters &parameters) 
         {"NumPostRelax", &P::npost},
         {"RelaxType", &P::relax_type},
         {"SkipRelax", &P::skip},
+        {"NumSteps", &P::steps},
         {"Jump", &P::jump}};
+    const int whole = static_cast<int>(std::clamp(setting.value, 0.0, 2e9));
     if (name == "Tol") {
         (inner ? parameters.precond_tolerance : parameters.tolerance) = setting.value;
     } else if (name == "Logging" && !inner) {
         parameters.logging = setting.value > 0 ? 1 : 0;
     } else if (const auto count = counts.find(name); count != counts.end()) {
-        parameters.*count->second = static_cast<int>(std::clamp(setting.value, 0.0, 2e9));
+        parameters.*count->second = whole;
+    } else if (name == "TileX" || name == "TileY" || name == "TileZ") {
+        parameters.tile = parameters.tile.value_or(Index{1, 1, 1});
+        (*parameters.tile)[name.back() - 'X'] = whole;
     } else {
         return false;
     }

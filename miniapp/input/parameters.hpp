@@ -51,7 +51,12 @@ struct Parameters {
                has_captured("PCGAbsoluteTolFactor", true);
     }
     bool uses_preconditioned_norm() const { return has_captured("TwoNorm", false); }
-    bool has_fixed_count() const { return tolerance == 0 && (solver == "cg" || solver == "cbcg"); }
+    bool has_fixed_count() const {
+        return tolerance == 0 &&
+               (solver == "cg" || solver == "cbcg" || captured_solvers.count(solver) > 0);
+    }
+    // As when an application calls a cycle from a Krylov solver of its own.
+    bool computes_no_residual() const { return has_fixed_count() && !is_krylov(); }
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;
     }

@@ -11,9 +11,6 @@ namespace {
 // Solvers stop on a residual that they update, which drifts a little from the true one.
 constexpr double tolerance_slack = 1.5;
 
-// The preconditioned norm hides up to the root of the preconditioner's condition number.
-constexpr double norm_slack = 1000;
-
 // No x in double precision does better than about epsilon * |A||x|. The cap keeps a solution that
 // has blown up from excusing itself.
 constexpr double rounding_slack = 10 * std::numeric_limits<double>::epsilon();
@@ -23,6 +20,9 @@ enum Sum { residual_squared, rhs_squared, terms_squared, solution_squared, sum_c
 
 // A captured solver may stop by another test than the relative two-norm.
 double expected_residual(const Parameters &parameters, double reported) {
+    if (parameters.computes_no_residual()) {
+        return std::numeric_limits<float>::max();
+    }
     const double expected = parameters.has_fixed_count() || parameters.has_absolute_tolerance()
                                 ? std::max(parameters.tolerance, reported)
                                 : parameters.tolerance;

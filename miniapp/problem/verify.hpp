@@ -6,6 +6,9 @@
 
 namespace miniapp {
 
+// The preconditioned norm hides up to the root of the preconditioner's condition number.
+constexpr int norm_slack = 1000;
+
 struct Verification {
     double true_residual = 0; // |b - Ax| / |b|
     double limit = 0;         // the most that a right answer may have

@@ -27,8 +27,13 @@ struct Report {
             all.push_back(model_summary(input));
         }
         if (input.parameters.uses_preconditioned_norm()) {
-            all.emplace_back("the application measures the tolerance in the preconditioned norm, "
-                             "so the true residual may be up to 1000 times as large");
+            all.push_back("the application measures the tolerance in the preconditioned norm, "
+                          "so the true residual may be up to " +
+                          std::to_string(norm_slack) + " times as large");
+        }
+        if (input.parameters.computes_no_residual()) {
+            all.emplace_back("the application asks for no tolerance, so the true residual is only "
+                             "checked to be finite; give --tolerance and --maxiterations to solve");
         }
         if (singular()) {
             const size_t parts = result ? result->singular_parts : 1;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/run/captured_settings.hpp"
 
+#include "miniapp/run/patched.hpp"
+
 namespace miniapp {
 namespace {
 
@@ -134,6 +136,10 @@ void apply_captured(const CapturedSettings &captured, const std::string &method,
     const Setter set(found->second, solver);
     if (method == "cg") {
         set_pcg(set);
+#ifdef MINIAPP_PATCHED
+    } else if (method == "cbcg") {
+        SET(StructCBCG, AbsoluteTol);
+#endif
     } else if (method == "hybrid") {
         set_hybrid(set);
     } else {

@@ -1,12 +1,24 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """Capture, replay, tuning and the summary, with hypre's own driver as the application."""
 
+import os
 import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
-from helpers import BUILD, PATCHED, ROOT, fails, miniapp, miniapp_command, run, snapshot
+from helpers import (
+    BUILD,
+    EXAMPLES,
+    PATCHED,
+    PROGRAMS,
+    ROOT,
+    fails,
+    miniapp,
+    miniapp_command,
+    run,
+    snapshot,
+)
 
 PROBLEM = ["--cells", "16,12,8", "--patches", "2,2,2", "--problem", "plume", "--timesteps", 3]
 PROBLEM += ["--solver", "cg", "--preconditioner", "pfmg"]
@@ -77,6 +89,42 @@ def test_endpoints_are_captured_as_ranks(tmp_path):
     assert miniapp(tmp_path)["iterations"] == steps[0]["iterations"]
 
 
+@pytest.mark.parametrize("method", ["pfmg --cbcg-steps 3", "ilu --tile 4,3,2", "none"])
+def test_cbcg_and_block_ilu_replay(tmp_path, method):
+    options = [
+        "--solver",
+        "cbcg",
+        "--tolerance",
+        1e-4,
+        "--maxiterations",
+        500,
+        "--preconditioner",
+        *method.split(),
+    ]
+    first = miniapp(*PROBLEM, *options, env={"HYPRE_EP_CAPTURE": str(tmp_path)})
+    replay = miniapp(tmp_path)
+    assert replay["iterations"] == replay["captured_iterations"] == first["steps"][0]["iterations"]
+    assert (replay["solver"], replay["cbcg_steps"]) == ("cbcg", first["cbcg_steps"])
+
+
+def test_each_set_of_ranks_counts_its_own_solves(tmp_path):
+    source = [PROGRAMS / "two_communicators.c", EXAMPLES / "poisson.c", f"-I{PATCHED}/include"]
+    run("mpicc", *source, PATCHED / "lib/libHYPRE.a", "-lm", "-o", tmp_path / "program")
+    folder = tmp_path / "solves"
+    run("mpirun", "-np", 2, tmp_path / "program", env={"HYPRE_EP_CAPTURE": str(folder)})
+    files = {path.name: len(list(path.iterdir())) for path in folder.iterdir()}
+    assert files == {"solve-1": 2, "solve-1-from-rank-1": 1}
+    (folder / "solve-1").rename(folder / "solve-10")
+    assert miniapp(folder)["capture"].endswith("solve-1-from-rank-1")
+
+
+def test_a_cycle_with_no_tolerance_replays_and_says_so(driver, tmp_path):
+    run(*driver, "-solver", 8, "-tol", 0, env={"HYPRE_EP_CAPTURE": str(tmp_path)})
+    replay = miniapp(tmp_path)
+    assert replay["iterations"] == replay["captured_iterations"]
+    assert any("asks for no tolerance" in note for note in replay["notes"])
+
+
 def test_a_stored_capture_of_format_1_replays():
     replay = miniapp(ROOT / "tests/end_to_end/format_1_capture")
     assert replay["iterations"] == replay["captured_iterations"] > 1
@@ -99,7 +147,10 @@ def test_a_full_disk_stops_nothing_and_leaves_nothing(tmp_path, rank):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_rank_without_the_variable_does_not_hang(tmp_path):
+def test_a_rank_without_the_variable_does_not_hang_or_pass_for_a_killed_jobs(captured, tmp_path):
+    (tmp_path / "solve-1.partial").mkdir()
+    old = shutil.copy(captured[0] / "solve-2/rank.00001", tmp_path / "solve-1.partial")
+    os.utime(old, (0, os.path.getmtime(old) - 60))
     first = ["-np", 1, "env", f"HYPRE_EP_CAPTURE={tmp_path}", BUILD / "hypre-miniapp", *PROBLEM]
     done = run("mpirun", *first, ":", *miniapp_command(*PROBLEM)[1:])
     assert "rank 1 wrote nothing" in done.stderr
@@ -152,6 +203,11 @@ def test_what_tune_prints_meets_the_tolerance(captured):
     replay = miniapp(captured[0], *settings, env=env, stock=not env)
     assert replay["iterations"] == int(rows[re.search("The fastest is '(.*)'", text)[1]])
     assert replay["true_residual"] < 1.5e-8
+
+
+def test_tune_keeps_an_inputs_frequencies():
+    options = ["--cores", 1, "--rounds", 1, "--budget", 1, "--setupFrequency", 7]
+    assert "<setupFrequency>7<" in run(BUILD / "hypre-compare", "tune", *PROBLEM, *options).stdout
 
 
 def test_tune_says_what_its_budget_left_out(captured, tmp_path):

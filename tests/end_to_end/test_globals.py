@@ -16,6 +16,7 @@ HARMLESS = {
     "written only by HYPRE_Initialize and HYPRE_Finalize, which an endpoint skips": (
         r"state\.o hypre__global_state",
     ),
+    "written only as the program starts": (r"ep_capture_folder\.o program_start",),
     "never written": (r"par_lr_restr\.o AIR_(MAX|TOT)_SOL_SIZE",),
     "only pilut's debugging code writes it": (r"debug\.o numChk",),
     "Euclid's, which endpoints refuse": (r"(\w+_dh|MatGenFD|globalObjects)\.o \w+",),
@@ -29,6 +30,7 @@ HARMLESS = {
         r"ep_loops_parallel_for\.o starting_team",
         r"ep_adapter_runtime_hooks\.o creating_handle",
         r"ep_runtime_report\.o printed",
+        r"ep_capture_numbering\.o counts",
         r"ep_runtime_summary\.o table",
         r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|names_checked)",
         r"ep_runtime_switches_switches\.o variable(s|_count)",

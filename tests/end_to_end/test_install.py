@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """The packager's route."""
 
+import json
 import re
 import shutil
 import tarfile
 
 import pytest
-from helpers import BUILD, C_CALLER, ELBOW, JOBS, ROOT, TARBALL, fails, run, unpack
+from helpers import BUILD, C_CALLER, ELBOW, EXAMPLES, JOBS, ROOT, TARBALL, fails, run, unpack
 
 QUICK = ["CFLAGS=-O0", "CXXFLAGS=-O0", "--enable-struct-only"]
 in_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
@@ -32,6 +33,19 @@ def assert_compares(prefix):
     assert re.search(r"^patched, endpoints .*x \(", table, re.MULTILINE)
 
 
+def assert_captures_replays_and_tunes(prefix, folder):
+    source = [EXAMPLES / "parallel_for_openmp.c", EXAMPLES / "poisson.c", f"-I{prefix}/include"]
+    library = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lHYPRE", "-lm"]
+    run("mpicc", "-fopenmp", *source, *library, "-o", folder / "example")
+    run(folder / "example", env={"HYPRE_EP_CAPTURE": str(folder / "solves")})
+    replay = run("mpirun", "-np", 2, prefix / "bin/hypre-miniapp", folder / "solves", "--json", "-")
+    result = json.loads(replay.stdout)
+    assert result["iterations"] == result["captured_iterations"] > 1
+    options = ["--cores", 1, "--rounds", 1, "--budget", 5]
+    text = run(prefix / "bin/hypre-compare", "tune", folder / "solves", *options, cwd=folder).stdout
+    assert "</Parameters>" in text
+
+
 def assert_clients_link(prefix, folder):
     flags = run("pkg-config", "--cflags", "--libs", prefix / "lib/pkgconfig/hypre-ep.pc").stdout
     run("mpicc", *C_CALLER, "-o", folder / "c", *flags.split())
@@ -50,13 +64,14 @@ def build_and_run(prefix, folder):
     run(folder / "d", "endpoints")
 
 
-def assert_hypres_own_package_serves(prefix, folder):
+def assert_hypres_own_package_serves(prefix, folder, bigint=False):
     folder.mkdir()
     (folder / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.13)\nproject(client C)\n"
         "find_package(HYPRE 3 QUIET)\nset(FOUND_3 ${HYPRE_FOUND})\n"
         "find_package(HYPRE 2.20 REQUIRED)\n"
-        "if(FOUND_3 OR NOT HYPRE_WITH_MPI OR HYPRE_ENABLE_BIGINT)\nmessage(FATAL_ERROR)\nendif()\n"
+        f"if(FOUND_3 OR NOT HYPRE_WITH_MPI OR {'NOT' * bigint} HYPRE_ENABLE_BIGINT)\n"
+        "message(FATAL_ERROR)\nendif()\n"
         f"add_executable(d {C_CALLER[0]} {C_CALLER[1]})\ntarget_link_libraries(d HYPRE::HYPRE)\n"
     )
     build_and_run(prefix, folder)
@@ -74,6 +89,10 @@ def assert_shared_libraries_link(prefix, folder):
 
 def test_the_installed_programs_run_a_comparison(prefix):
     assert_compares(prefix)
+
+
+def test_the_installed_programs_replay_and_tune_an_example(prefix, tmp_path):
+    assert_captures_replays_and_tunes(prefix, tmp_path)
 
 
 def test_pkg_config_and_cmake_find_the_library(prefix, tmp_path):
@@ -154,6 +173,9 @@ def test_an_installation_from_the_tarball_outlives_it(tarball, tmp_path):
     install_and_delete(next(tmp_path.iterdir()), tmp_path / "prefix", *QUICK, *options)
     assert "\n#define HYPRE_BIGINT" in (tmp_path / "prefix/include/HYPRE_config.h").read_text()
     assert_compares(tmp_path / "prefix")
+    assert_hypres_own_package_serves(tmp_path / "prefix", tmp_path / "project", bigint=True)
+    assert_shared_libraries_link(tmp_path / "prefix", tmp_path)
+    assert_captures_replays_and_tunes(tmp_path / "prefix", tmp_path)
 
 
 @pytest.mark.release
@@ -170,7 +192,10 @@ def test_an_installation_from_a_clone_outlives_it(tmp_path, alone):
     assert_clients_link(prefix, tmp_path)
     assert_hypres_own_package_serves(prefix, tmp_path / "project")
     assert (prefix / "bin").exists() != alone
-    assert_shared_libraries_link(prefix, tmp_path) if alone else assert_compares(prefix)
+    assert_shared_libraries_link(prefix, tmp_path)
+    if not alone:
+        assert_compares(prefix)
+        assert_captures_replays_and_tunes(prefix, tmp_path)
 
 
 @pytest.mark.release

@@ -2,7 +2,7 @@
 // The HYPRE_StructBlockILU calls.
 #include "ep/krylov/block_ilu.hpp"
 
-#include "_hypre_struct_ls.h"
+#include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/views.hpp"
 #include "ep/runtime/phase.hpp"
 
@@ -50,6 +50,10 @@ IluSolver &ilu(HYPRE_StructSolver solver) {
 }
 
 } // namespace
+
+const HYPRE_Int *hypre_ep::tile_of_block_ilu(void *solver) {
+    return static_cast<IluSolver *>(solver)->factors.tile_size;
+}
 
 HYPRE_Int HYPRE_StructBlockILUCreate(MPI_Comm /*comm*/, HYPRE_StructSolver *solver) {
     *solver = reinterpret_cast<HYPRE_StructSolver>(make<IluSolver>().release());

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The HYPRE_StructCBCG calls.
-#include "ep/krylov/cbcg.hpp"
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/halo/refresh.h"
+#include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
+#include "ep/adapter/watch/hooks.h"
 #include "ep/adapter/workspace.hpp"
 #include "ep/kernels/device/vector_passes.hpp"
 #include "ep/kernels/obstacles.hpp"
@@ -36,7 +37,7 @@ private:
     void *matvec_;
 };
 
-struct CbcgSolver : Cbcg {
+struct CbcgSolver : PreconditionedCbcg {
     void set_up_for(hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
         discard_set_up();
         if (hypre_StructRefuseSystem(a, b, x) != 0) {
@@ -67,9 +68,6 @@ struct CbcgSolver : Cbcg {
         work({hypre_StructMatrixComm(a), &matrix, precond != nullptr ? &preconditioner : nullptr});
     }
 
-    HYPRE_PtrToStructSolverFcn precond = nullptr;
-    HYPRE_PtrToStructSolverFcn precond_setup = nullptr;
-    HYPRE_StructSolver precond_solver = nullptr;
     Workspace workspace;
     std::unique_ptr<void, HYPRE_Int (*)(void *)> matvec{nullptr, hypre_StructMatvecDestroy};
 };
@@ -89,6 +87,10 @@ HYPRE_Int set_at_least_zero(const char *setter, Field &field, Value value) {
 
 } // namespace
 
+const PreconditionedCbcg &hypre_ep::settings_of_cbcg(void *solver) {
+    return *static_cast<CbcgSolver *>(solver);
+}
+
 // Like hypre's other Krylov solvers, it communicates where the matrix does.
 HYPRE_Int HYPRE_StructCBCGCreate(MPI_Comm /*comm*/, HYPRE_StructSolver *solver) {
     *solver = reinterpret_cast<HYPRE_StructSolver>(make<CbcgSolver>().release());
@@ -102,6 +104,7 @@ HYPRE_Int HYPRE_StructCBCGDestroy(HYPRE_StructSolver solver) {
 
 HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
+    hypre_EPWatch(HYPRE_StructCBCGSetup, hypre_EP_WATCH_CBCG, 0, solver, A, b, x);
     hypre_EPHoldMatrix(A);
     cbcg(solver).set_up_for(A, b, x);
     return hypre_EPReleaseMatrix(A, __func__);
@@ -109,6 +112,7 @@ HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
 
 HYPRE_Int HYPRE_StructCBCGSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
+    hypre_EPWatch(HYPRE_StructCBCGSolve, hypre_EP_WATCH_CBCG, 1, solver, A, b, x);
     if (hypre_StructKrylovRefuse(A, b, x, &cbcg(solver).relative_residual) != 0) {
         return hypre_error_flag;
     }

@@ -2,6 +2,7 @@
 #include "ep/adapter/watch/description.hpp"
 
 #include "_hypre_struct_ls.h"
+#include "ep/adapter/krylov/own_solvers.hpp"
 #include "pfmg.h"
 #include "smg.h"
 #include "sparse_msg.h"
@@ -47,6 +48,8 @@ public:
             return "lgmres";
         case hypre_EP_WATCH_BICGSTAB:
             return bicgstab(*static_cast<hypre_BiCGSTABData *>(data));
+        case hypre_EP_WATCH_CBCG:
+            return cbcg(settings_of_cbcg(data));
         case hypre_EP_WATCH_CYC_RED:
             break;
         }
@@ -75,10 +78,11 @@ private:
             : is(HYPRE_StructSMGSolve) ? inner.smg(*static_cast<hypre_SMGData *>(data))
             : is(HYPRE_StructSparseMSGSolve)
                 ? inner.sparse_msg(*static_cast<hypre_SparseMSGData *>(data))
-            : is(HYPRE_StructJacobiSolve)    ? inner.jacobi(data)
-            : is(HYPRE_StructDiagScale)      ? "diagonal"
-            : is(hypre_StructKrylovIdentity) ? "none"
-                                             : "own";
+            : is(HYPRE_StructJacobiSolve)                        ? inner.jacobi(data)
+            : is(HYPRE_StructBlockILUSolve)                      ? inner.block_ilu(data)
+            : is(HYPRE_StructDiagScale)                          ? "diagonal"
+            : is(hypre_StructKrylovIdentity) || solve == nullptr ? "none"
+                                                                 : "own";
     }
 
     const char *jacobi(void *data) {
@@ -221,6 +225,25 @@ private:
         add("MinIter", data.min_iter);
         add("StopCrit", data.stop_crit);
         return "bicgstab";
+    }
+
+    const char *cbcg(const PreconditionedCbcg &data) {
+        add("Tol", data.tolerance);
+        add("MaxIter", data.max_iterations);
+        add("Logging", data.logging);
+        add("AbsoluteTol", data.absolute_tolerance);
+        add("NumSteps", data.steps);
+        take_iterations(data.iterations);
+        preconditioner(data.precond, data.precond_solver);
+        return "cbcg";
+    }
+
+    const char *block_ilu(void *data) {
+        const HYPRE_Int *tile = tile_of_block_ilu(data);
+        add("TileX", tile[0]);
+        add("TileY", tile[1]);
+        add("TileZ", tile[2]);
+        return "ilu";
     }
 
     Description &description_;

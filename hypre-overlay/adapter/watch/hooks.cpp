@@ -3,6 +3,7 @@
 
 #include "ep/adapter/watch/system.hpp"
 #include "ep/capture/folder.hpp"
+#include "ep/capture/numbering.hpp"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 #include "ep/runtime/summary.hpp"
@@ -29,17 +30,19 @@ __thread double write_start;
 
 capture::Folder *begin_capture(const Description &description, hypre_StructMatrix *a,
                                hypre_StructVector *b, hypre_StructVector *x) {
-    const long long number = ++current_context().solves;
-    if (settings().capture_folder[0] == '\0' ||
-        !SolveList(settings().capture_solves).holds(number)) {
+    if (settings().capture_folder[0] == '\0') {
+        return nullptr;
+    }
+    const capture::SolveName name = capture::count_solve(hypre_StructMatrixComm(a));
+    if (!SolveList(settings().capture_solves).holds(name.number)) {
         return nullptr;
     }
     if (const char *obstacle = obstacle_to_capture(a, b, x)) {
-        warn("solve %lld is not captured: %s", number, obstacle);
+        warn("%s is not captured: %s", name.text, obstacle);
         return nullptr;
     }
     auto folder =
-        make<capture::Folder>(hypre_StructMatrixComm(a), settings().capture_folder, number);
+        make<capture::Folder>(hypre_StructMatrixComm(a), settings().capture_folder, name.text);
     capture::Writer *writer = folder->begin();
     if (writer == nullptr) {
         return nullptr;
@@ -64,8 +67,7 @@ void hypre_EPBeginCall(hypre_EPMethod method, HYPRE_Int is_solve, void *solver, 
     }
     const Description description(method, solver);
     auto *matrix = static_cast<hypre_StructMatrix *>(A);
-    // CBCG holds the matrix while it calls its preconditioner.
-    if (!description.is_struct || hypre_StructMatrixHolds(matrix) > 0) {
+    if (!description.is_struct) {
         return;
     }
     if (call.is_solve && b != nullptr && x != nullptr) {

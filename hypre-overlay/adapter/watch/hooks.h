@@ -20,7 +20,8 @@ typedef enum {
     hypre_EP_WATCH_GMRES,
     hypre_EP_WATCH_FLEX_GMRES,
     hypre_EP_WATCH_LGMRES,
-    hypre_EP_WATCH_BICGSTAB
+    hypre_EP_WATCH_BICGSTAB,
+    hypre_EP_WATCH_CBCG
 } hypre_EPMethod;
 
 /* Whether a switch asks for it, and the caller is not another solver. */

@@ -3,7 +3,6 @@
 
 #ifndef HYPRE_SEQUENTIAL
 
-#include "ep/endpoints/mpi_facts.hpp"
 #include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 
@@ -148,6 +147,7 @@ bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
     comm_in_fortran_ = MPI_Comm_c2f(comm_);
     collectives_ = private_duplicate(parent, Wildcards::never);
     node_ = lowest_process_on_node(parent, process_);
+    range_ = range_in_world(parent);
     report_once(parent, "endpoints: %d in %d processes; %s", size(), processes(),
                 access_ == MpiAccess::funneled ? "one thread funnels the MPI calls"
                                                : "each makes its own MPI calls");

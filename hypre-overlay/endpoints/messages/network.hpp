@@ -6,6 +6,7 @@
 #include "ep/endpoints/datatypes/derived_types.hpp"
 #include "ep/endpoints/messages/request.hpp"
 #include "ep/endpoints/mpi_access.hpp"
+#include "ep/endpoints/mpi_facts.hpp"
 
 namespace hypre_ep {
 
@@ -26,6 +27,7 @@ public:
     // The same for the processes that share a node.
     int node() const { return node_; }
 
+    ProcessRange range() const { return range_; }
     int processes() const { return static_cast<int>(first_ranks_.size()) - 1; }
     int size() const { return first_ranks_.back(); }
     int first_rank(int process) const { return first_ranks_[process]; }
@@ -80,6 +82,7 @@ private:
     int process_ = 0;
     Array<int> first_ranks_;
     int node_ = 0;
+    ProcessRange range_;
     MpiAccess access_ = MpiAccess::direct;
 };
 

@@ -38,7 +38,7 @@ Grid grid_of(const PrintedFiles &printed, const Index &periods) {
     Grid grid;
     for (const PrintedFiles::File &file : printed.files) {
         for (const Box &box : file.boxes) {
-            if (box.size(0) > 0 && box.size(1) > 0 && box.size(2) > 0) {
+            if (!box.is_empty()) {
                 grid.blocks.push_back({box});
             }
         }
