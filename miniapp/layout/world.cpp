@@ -63,6 +63,25 @@ long long World::sum_on_node(long long value) const {
     return sums[node];
 }
 
+std::vector<Host> World::hosts() const {
+    struct Place {
+        int node;
+        char name[MPI_MAX_PROCESSOR_NAME];
+    } here{node, {}};
+    int length = 0;
+    MPI_Get_processor_name(here.name, &length);
+    std::vector<Place> places(rank == 0 ? size : 0);
+    MPI_Gather(&here, sizeof here, MPI_BYTE, places.data(), sizeof here, MPI_BYTE, 0,
+               MPI_COMM_WORLD);
+    std::vector<Host> all(rank == 0 ? nodes : 0);
+    int process = 0;
+    for (const Place &place : places) {
+        all[place.node].name = place.name;
+        all[place.node].ranks.push_back(process++);
+    }
+    return all;
+}
+
 std::string error_of(const std::function<void()> &action) {
     try {
         action();

@@ -11,6 +11,11 @@ namespace miniapp {
 // Thrown in every process, once one has printed the cause.
 struct ReportedInputError : std::exception {};
 
+struct Host {
+    std::string name;
+    std::vector<int> ranks; // of its processes
+};
+
 struct World {
     World();
 
@@ -25,6 +30,9 @@ struct World {
     read_on_first(const std::function<std::vector<std::string>()> &read) const;
 
     long long sum_on_node(long long value) const;
+
+    // One for each node; empty except in the first process.
+    std::vector<Host> hosts() const;
 
     int rank = 0;
     int size = 1;

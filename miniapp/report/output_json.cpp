@@ -103,6 +103,9 @@ Json result_as_json(const Input &input, const Result &result) {
     json["reassembled"] = result.reassembled;
     json["peak_megabytes"] = result.peak_megabytes;
     json["thread_cpus"] = result.thread_cpus;
+    for (const Host &host : result.hosts) {
+        json["hosts"].push_back({{"name", host.name}, {"ranks", host.ranks}});
+    }
     json["steps"] = Json::array();
     for (const Step &step : result.steps) {
         Json entry{{"step", step.number},

@@ -14,6 +14,15 @@ void write_library(std::ostream &out, const Library &library) {
         << (library.openmp ? " with OpenMP" : "") << '\n';
 }
 
+void write_hosts(std::ostream &out, const std::vector<Host> &hosts) {
+    constexpr size_t shown = 4;
+    for (size_t node = 0; node < std::min(shown, hosts.size()); ++node) {
+        out << (node == 0 ? "hosts    " : ", ") << hosts[node].ranks.size() << " on "
+            << hosts[node].name;
+    }
+    out << (hosts.size() > shown ? ", and more that --json lists\n" : "\n");
+}
+
 void write_input(std::ostream &out, const Report &report) {
     const Input &input = report.input;
     const Parameters &parameters = input.parameters;
@@ -49,6 +58,9 @@ void write_input(std::ostream &out, const Report &report) {
             : input.assignment == "checkerboard" ? "as a checkerboard"
                                                  : "in blocks")
         << '\n';
+    if (report.result && report.result->hosts.size() > 1) {
+        write_hosts(out, report.result->hosts);
+    }
     if (input.device) {
         out << "device   GPU, with messages "
             << (input.gpu_aware_mpi ? "sent from its memory" : "staged through the host") << '\n';

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
+#include "miniapp/layout/world.hpp"
 #include "miniapp/problem/verify.hpp"
 
 #include <numeric>
@@ -37,6 +38,7 @@ struct Result {
     size_t singular_parts = 0;
     double peak_megabytes = 0;    // summed over the processes
     std::vector<int> thread_cpus; // where process 0 pinned its threads; empty if it did not
+    std::vector<Host> hosts;
 
     bool correct() const { return steps.empty() || steps.back().verification.correct(); }
 

@@ -197,6 +197,7 @@ private:
 Result simulate(const World &world, const Input &input, const Pinning &pinning) {
     Result result = Simulation(world, input, pinning).run();
     result.thread_cpus = pinning.cpus();
+    result.hosts = world.hosts();
     return result;
 }
 

@@ -9,7 +9,7 @@ import socket
 import subprocess
 import time
 
-from helpers import run
+from helpers import ROOT, run
 
 SEARCH_PATH = f"{os.environ['PATH']}:/usr/sbin"
 IS_INSTALLED = all(shutil.which(name, path=SEARCH_PATH) for name in ("slurmctld", "slurmd", "srun"))
@@ -27,23 +27,16 @@ def configuration(folder):
     hardware = run("slurmd", "-C", env={"PATH": SEARCH_PATH}).stdout.splitlines()[0].split()
     host = hardware[0].partition("=")[2]
     controller_port, node_port = free_ports(2)
-    return f"""ClusterName=test
+    return f"""{(ROOT / "tests/cluster/slurm.conf").read_text()}
 SlurmctldHost={host}(127.0.0.1)
 SlurmctldPort={controller_port}
 SlurmdPort={node_port}
 SlurmUser={getpass.getuser()}
 SlurmdUser={getpass.getuser()}
-AuthType=auth/none
-CredType=cred/none
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/affinity
-SelectType=select/cons_tres
-SelectTypeParameters=CR_Core
-SchedulerParameters=batch_sched_delay=0
-MailProg=/bin/true
 StateSaveLocation={folder}
 SlurmdSpoolDir={folder}/spool
+TmpFS={folder}
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
 {" ".join(hardware)} NodeAddr=127.0.0.1
@@ -56,7 +49,7 @@ def running_slurm(folder):
     """Yields the variables that lead Slurm's commands to it."""
     (folder / "spool").mkdir()
     (folder / "slurm.conf").write_text(configuration(folder))
-    env = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": SEARCH_PATH, "SLURM_MPI_TYPE": "pmix"}
+    env = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": SEARCH_PATH}
     with contextlib.ExitStack() as stack:
         log = stack.enter_context((folder / "daemons.log").open("w"))
         for name in ("slurmctld", "slurmd"):

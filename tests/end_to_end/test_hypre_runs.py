@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """hypre's own regression runs, with its unmodified drivers, on processes and on endpoints."""
 
-import shutil
-
 import pytest
 from builds import DRIVERS, Build, convergence
-from helpers import BUILD, PROGRAMS, run
+from helpers import BUILD, run
+from regression import STRUCT_JOBS, make_folder, outputs_of, runs_of
 
-STRUCT_JOBS = sorted(f"TEST_struct/{path.stem}" for path in DRIVERS.glob("TEST_struct/*.jobs"))
 OTHER_DRIVERS = ("sstruct", "maxwell_unscaled", "ij")
 release = pytest.mark.release
 SAMPLE = [
@@ -20,23 +18,9 @@ SAMPLE = [
 DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
-def runs_of(job):
-    lines = (DRIVERS / f"{job}.jobs").read_text().splitlines()
-    return sum(line.startswith("mpirun") for line in lines)
-
-
 def is_for_ci(job, ranks):
     """The job with empty ranks takes minutes on endpoints."""
     return ranks == "processes" or (ranks == "mixed" and not job.endswith("emptyproc"))
-
-
-def make_folder(parent):
-    folder = parent / "src/test"
-    for suite in ("TEST_struct", "TEST_sstruct", "TEST_ij"):
-        shutil.copytree(DRIVERS / suite, folder / suite)
-    for script in ("runtest.sh", "runcheck.sh"):
-        shutil.copy(DRIVERS / script, folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -53,19 +37,6 @@ def stock_folder(tmp_path_factory):
     for driver in OTHER_DRIVERS:
         Build(folder, BUILD / "hypre/stock").link(driver, [DRIVERS / f"{driver}.c"])
     return folder
-
-
-def outputs_of(folder, job, ranks, env=None):
-    for old in folder.glob(f"{job}.out*"):
-        old.unlink()
-    launcher = f"{PROGRAMS}/launch-ranks {ranks}"
-    run("./runtest.sh", "-mpi", launcher, f"{job}.sh", cwd=folder, env=env)
-    # A job's script also writes summaries, under names like those of the runs' outputs.
-    named = (DRIVERS / f"{job}.jobs").read_text().replace(">", " ").split()
-    paths = sorted(path for path in folder.glob(f"{job}.out.*") if path.name in named)
-    outputs = [path.read_text() for path in paths]
-    assert sum(output != "" for output in outputs) == runs_of(job)
-    return "".join(outputs)
 
 
 def test_all_struct_runs_are_here():

@@ -4,7 +4,9 @@
 import contextlib
 import json
 import os
+import re
 import shlex
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -93,6 +95,44 @@ def test_a_launcher_that_starts_too_few_processes_is_noticed(tmp_path):
     (tmp_path / "mpiexec").chmod(0o755)
     message = fails(COMPARE, ELBOW, "--cores", 2, "--launcher", tmp_path / "mpiexec")
     assert "MPI saw 1 of 2 processes" in message
+
+
+def test_a_job_that_lands_on_too_few_nodes_is_noticed():
+    message = fails(
+        COMPARE, ELBOW, "--nodes", 2, "--cores", 1, "--launcher", "mpirun --oversubscribe"
+    )
+    assert f"each of 2 node(s), but they ran on 1 (2 on {socket.gethostname()})" in message
+
+
+def test_a_launcher_that_hangs_is_stopped_and_the_run_is_named(tmp_path):
+    """Its child outlives it, as one that waits for a lost node does."""
+    (tmp_path / "launch").write_text("#!/bin/sh\nsleep 8 &\nwait\n")
+    (tmp_path / "launch").chmod(0o755)
+    message = fails(COMPARE, ELBOW, "--cores", 1, "--timeout", 1, "--launcher", tmp_path / "launch")
+    assert re.search(r"stopped after 1 s; a link .*\(run 1 of \d+, .* round 1: stock\)$", message)
+
+
+@pytest.mark.parametrize(
+    ("version", "variable", "options"),
+    [
+        ("Intel(R) MPI Library for Linux* OS", "LSB_MCPU_HOSTS", "-np 6 -ppn 2"),
+        ("mpiexec version 1.8.0", "PBS_NODEFILE", "-n 6 --ppn 2 --depth 4 --cpu-bind depth"),
+    ],
+)
+def test_other_launchers_are_told_of_the_jobs_nodes(tmp_path, version, variable, options):
+    for name in ("mpirun", "mpiexec"):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho '{version}'\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "nodes").write_bytes(b"a\r\na\r\nb\r\n\r\nc")
+    jobs = {"LSB_MCPU_HOSTS": "a 8 b 8 c 8", "PBS_NODEFILE": str(tmp_path / "nodes")}
+    env = {variable: jobs[variable], "PATH": f"{tmp_path}:{WITH_PROGRAMS['PATH']}"}
+    last = commands(COMPARE, ELBOW, "--cores", 8, "--layouts", "2x4x1", env=env)[-1]
+    assert launch_of(last).partition(" ")[2] == options
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("jobs/*.lsf")), ids=lambda path: path.name)
+def test_lsf_scripts_are_submitted_on_bsubs_input(script):
+    assert re.search(rf"bsub .* < {script.name}\n", script.read_text())
 
 
 @two_cores

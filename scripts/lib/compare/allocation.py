@@ -35,4 +35,11 @@ def find_allocation() -> Allocation:
     ]
     if len(counts) > 1 and shutil.which("jsrun"):
         return Allocation("jsrun", len(counts) - 1, min(counts[1:]))
+    if len(counts) > 1:
+        return Allocation("mpirun", len(counts), min(counts))
+    # PBS lists a node once for each process that the job asked for.
+    node_file = os.environ.get("PBS_NODEFILE", "")
+    if os.access(node_file, os.R_OK):
+        hosts = set(Path(node_file).read_bytes().split())
+        return Allocation("mpiexec", max(1, len(hosts)), cores_here())
     return Allocation("mpirun", 1, cores_here())

@@ -90,6 +90,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add("--workload", action="append", choices=[*WORKLOADS, "all"], help="may repeat")
     add("--rounds", type=positive, default=5, metavar="N", help="runs of each side (5)")
     add("--budget", type=positive, default=300, metavar="SECONDS", help="for tune (300)")
+    add("--timeout", type=positive, metavar="SECONDS", help="stop a run that takes longer")
     add("--nodes", type=counts, metavar="N", help=f"nodes ({found.nodes}); a list for scaling")
     add("--cores", type=counts, metavar="N", help=f"cores of a node ({found.cores}); or a list")
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")

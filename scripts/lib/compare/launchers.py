@@ -59,6 +59,11 @@ class Launcher:
             ]
         if "HYDRA" in self.version:
             return [*count, "-ppn", str(at.processes), "-bind-to", f"core:{at.cores}"]
+        if "Intel(R) MPI" in self.version:  # it shares out a node's cores by itself
+            return [*count, "-ppn", str(at.processes)]
+        if self.version.startswith("mpiexec version"):  # HPE's PALS
+            spread = f"-n {at.total} --ppn {at.processes} --depth {at.cores} --cpu-bind depth"
+            return spread.split()
         return count
 
     @cached_property

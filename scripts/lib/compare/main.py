@@ -85,7 +85,7 @@ def measure(options: argparse.Namespace) -> None:
             write_whole(options.csv, as_csv(results))
 
     try:
-        sweep(results, save)
+        sweep(results, options.timeout, save)
     except (CheckError, KeyboardInterrupt):
         options.csv = options.plot = None
         raise

@@ -4,72 +4,11 @@
 from __future__ import annotations
 
 import json
-import os
+import math
 import shlex
-import signal
-import subprocess
-import sys
-import tempfile
-import threading
 
-from ..figures import ALLOW_ROOT, CheckError, Json
-
-ERROR_MARK = b"hypre-miniapp: error: "
-
-
-class FailedRunError(CheckError):
-    """A command ended with an error, perhaps after it had printed a result."""
-
-    def __init__(self, message: str, printed: str) -> None:
-        super().__init__(message)
-        self.printed = printed
-
-
-def pass_on_errors(process: subprocess.Popen[bytes], quiet: bool) -> str:
-    """Copies stderr as it comes. Returns the mini-app's first error, which MPI's text may bury."""
-    cause = b""
-    for line in process.stderr or ():
-        if not quiet:
-            sys.stderr.buffer.write(line)
-            sys.stderr.buffer.flush()
-        cause = cause or line.partition(ERROR_MARK)[2]
-    return cause.decode(errors="replace").strip()
-
-
-def output_of(command: list[str], limit: float | None = None) -> str:
-    """A run with a limit in seconds is a trial: it may fail, so its stderr is not shown."""
-    quiet = limit is not None
-    with tempfile.TemporaryFile() as printed:
-        try:
-            process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=printed,
-                stderr=subprocess.PIPE,
-                env=ALLOW_ROOT | os.environ,
-            )
-        except OSError as error:
-            raise CheckError(f"cannot run {command[0]}: {error.strerror}") from error
-        timer = threading.Timer(limit or threading.TIMEOUT_MAX, process.terminate)
-        with process:
-            try:
-                timer.start()
-                cause = pass_on_errors(process, quiet)
-                status = process.wait()
-                if quiet and timer.finished.is_set():
-                    cause = f"stopped after {limit:.1f} s"
-            finally:
-                timer.cancel()
-                process.terminate()  # not killed, so that a launcher takes its ranks along
-                pass_on_errors(process, quiet)  # a closed pipe would kill it before it has done so
-        printed.seek(0)
-        text = printed.read().decode(errors="replace")
-    if status == 0 and not (quiet and cause):
-        return text
-    if not cause and status in (-signal.SIGKILL, 128 + signal.SIGKILL):
-        cause = "a process was killed, as happens when a node or a job runs out of memory"
-    failure = f"this failed with status {status}: {shlex.join(command)}"
-    raise FailedRunError(f"{cause}; {failure}" if cause else failure, text)
+from ..figures import CheckError, Json
+from .jobs import FailedRunError, output_of
 
 
 def result_in(printed: str) -> Json:
@@ -82,10 +21,26 @@ def result_in(printed: str) -> Json:
     return result
 
 
-def run_once(entry: Json, must_converge: bool, limit: float | None = None) -> Json:
+def check_placement(result: Json, nodes: int) -> None:
+    """A launcher may drop or misread the options that spread the processes."""
+    hosts = result.get("hosts", [])  # an earlier release's mini-app only counts the nodes
+    each = result["processes"] // nodes
+    if result["nodes"] == nodes and all(len(host["ranks"]) == each for host in hosts):
+        return
+    found = ", ".join(f"{len(host['ranks'])} on {host['name']}" for host in hosts[:8])
+    raise CheckError(
+        f"{each} process(es) were asked for on each of {nodes} node(s), but they ran on"
+        f" {result['nodes']}{f' ({found})' if found else ''}; check --nodes and --cores, or give"
+        " --launcher the hosts and the options that place processes"
+    )
+
+
+def run_once(
+    entry: Json, nodes: int, must_converge: bool, limit: float = math.inf, quiet: bool = False
+) -> Json:
     command = shlex.join(entry["command"])
     try:
-        result = result_in(output_of(entry["command"], limit))
+        result = result_in(output_of(entry["command"], limit, quiet))
     except FailedRunError as failure:
         result = result_in(failure.printed)
         if must_converge or result.get("correct", True):
@@ -99,6 +54,7 @@ def run_once(entry: Json, must_converge: bool, limit: float | None = None) -> Js
             f"MPI saw {result['processes']} of {entry['processes']} processes; the launcher may not"
             f" suit this MPI (try --launcher 'srun --mpi=pmix'): {command}"
         )
+    check_placement(result, nodes)
     return result
 
 

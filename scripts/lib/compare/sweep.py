@@ -3,11 +3,14 @@
 
 from __future__ import annotations
 
+import math
+import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
-from ..figures import Json
+from ..figures import CheckError, Json
 from .results import converged, record, sample_of
 from .runs import check_agreement, run_once
 
@@ -25,23 +28,36 @@ def missing_runs(results: Json) -> list[tuple[Json, int, Json]]:
     return runs
 
 
-def sweep(results: Json, save: Callable[[], None]) -> None:
+def time_limit(entry: Json, longest_run: float) -> float:
+    """MPI waits for ever on a link that is down. Outside a job, srun also waits in the queue."""
+    is_queued = Path(entry["command"][0]).name == "srun" and "SLURM_JOB_ID" not in os.environ
+    return 60 + 50 * longest_run if longest_run and not is_queued else math.inf
+
+
+def sweep(results: Json, timeout: int | None, save: Callable[[], None]) -> None:
     runs = missing_runs(results)
     start = time.monotonic()
+    longest_runs: dict[int, float] = {}
     for done, (comparison, round_number, entry) in enumerate(runs):
-        minutes = (time.monotonic() - start) / max(done, 1) * (len(runs) - done) / 60
-        print(
-            f"[{done + 1}/{len(runs)}] {comparison['name']} on {comparison['nodes']} x"
-            f" {comparison['cores']} cores, round {round_number}: {entry['name']}"
-            + (f" (about {minutes:.0f} min left)" if minutes >= 1 else ""),
-            file=sys.stderr,
-            flush=True,
+        began = time.monotonic()
+        minutes = (began - start) / max(done, 1) * (len(runs) - done) / 60
+        name = (
+            f"{comparison['name']} on {comparison['nodes']} x {comparison['cores']} cores,"
+            f" round {round_number}: {entry['name']}"
         )
+        left = f" (about {minutes:.0f} min left)" if minutes >= 1 else ""
+        print(f"[{done + 1}/{len(runs)}] {name}{left}", file=sys.stderr, flush=True)
+        longest = longest_runs.get(id(comparison), 0)
         # Where stock has an answer, every contender must have the same. Tuning may lose it.
         baseline = comparison["contenders"][0]
         must_agree = bool(baseline["runs"]) and converged(baseline) and not entry["tuned"]
-        result = run_once(entry, must_converge=must_agree)
-        if must_agree:
-            check_agreement(baseline["runs"][0], sample_of(result), entry)
+        try:
+            limit = timeout or time_limit(entry, longest)
+            result = run_once(entry, comparison["nodes"], must_agree, limit)
+            if must_agree:
+                check_agreement(baseline["runs"][0], sample_of(result), entry)
+        except CheckError as error:
+            raise CheckError(f"{error} (run {done + 1} of {len(runs)}, {name})") from error
+        longest_runs[id(comparison)] = max(longest, time.monotonic() - began)
         record(comparison, entry, result)
         save()

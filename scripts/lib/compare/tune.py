@@ -4,16 +4,18 @@
 from __future__ import annotations
 
 import argparse
+import math
 import sys
 import time
 from dataclasses import dataclass, field, replace
 
 from ..figures import CheckError, Json
 from .contenders import Contender, Field, Layout, all_layouts
+from .jobs import FailedRunError
 from .launchers import Launcher
 from .plan import entry_of, problems_of, sizes_of
 from .results import setup_and_solve_seconds
-from .runs import FailedRunError, run_once
+from .runs import run_once
 
 Settings = dict[str, str]
 METHODS: list[Settings] = [
@@ -62,11 +64,15 @@ class Tuner:
 
         # The input's own settings may be what fails, so stock need not converge with them.
         stock = self.field.stock()
-        self.given = Trial(stock, {}, run_once(self.entry(stock, {}), must_converge=False))
+        self.given = Trial(stock, {}, self.run(stock, {}, must_converge=False))
         self.run_limit = 3 * self.spent() + 2
         self.tried.append(self.entry(stock, {})["command"])
         residual = self.given.result["true_residual"] if self.given.result["correct"] else 0
-        self.residual_limit = RESIDUAL_SLACK * max(self.given.result["tolerance"], residual)
+        tolerance = self.given.result["tolerance"]
+        self.residual_limit = RESIDUAL_SLACK * max(tolerance, residual)
+        # A captured solver may stop by a test that the others lack. They must get as far.
+        stops_early = residual > RESIDUAL_SLACK * tolerance
+        self.same_accuracy = {"tolerance": f"{residual:.2e}"} if stops_early else {}
 
     def spent(self) -> float:
         return time.monotonic() - self.start
@@ -76,6 +82,10 @@ class Tuner:
         comparison = {"arguments": self.problem + words, "nodes": self.nodes, "cores": self.cores}
         return entry_of(contender, comparison, self.options.gpus, self.launcher)
 
+    def run(self, contender: Contender, settings: Settings, must_converge: bool) -> Json:
+        limit = self.options.timeout or math.inf
+        return run_once(self.entry(contender, settings), self.nodes, must_converge, limit)
+
     def cost(self, trial: Trial) -> float:
         result = trial.result
         is_right = result["correct"] and result["true_residual"] <= self.residual_limit
@@ -84,6 +94,8 @@ class Tuner:
     def attempt(self, best: Trial, contender: Contender, change: Settings) -> Trial:
         """Returns the better of the two."""
         settings = best.settings | change
+        if settings.get("solver") not in (None, self.given.result["solver"]):
+            settings |= self.same_accuracy
         entry = self.entry(contender, settings)
         is_same = all(str(best.result[name]) == value for name, value in change.items())
         if entry["command"] in self.tried or (is_same and contender == best.contender):
@@ -95,9 +107,11 @@ class Tuner:
         self.tried.append(entry["command"])
         label = label_of(contender, settings)
         try:
-            result = run_once(entry, must_converge=False, limit=min(left, self.run_limit))
+            result = run_once(
+                entry, self.nodes, must_converge=False, limit=min(left, self.run_limit), quiet=True
+            )
         except FailedRunError as failure:
-            print(f"{label}: {str(failure).partition('; this failed')[0]}", file=sys.stderr)
+            print(f"{label}: {failure.cause}", file=sys.stderr)
             return best
         trial = Trial(contender, settings, result)
         cost = self.cost(trial)
@@ -150,7 +164,7 @@ class Tuner:
                 break
             began = self.spent()
             for trial in trials:
-                result = run_once(self.entry(trial.contender, trial.settings), must_converge=True)
+                result = self.run(trial.contender, trial.settings, must_converge=True)
                 trial.seconds.append(setup_and_solve_seconds(result))
             round_seconds = self.spent() - began
 

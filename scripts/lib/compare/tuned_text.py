@@ -10,8 +10,10 @@ from .tune import Trial, label_of
 UINTAHS_SOLVERS = ("smg", "pfmg", "sparsemsg", "cg", "hybrid", "gmres")
 TAGS = (
     *("solver", "preconditioner", "tolerance", "maxiterations", "precond_tolerance"),
-    *("precond_maxiters", "npre", "npost", "skip", "relax_type", "jump"),
+    *("precond_maxiters", "npre", "npost", "skip", "relax_type", "jump", "logging"),
 )
+# A capture is one solve, and says nothing of these.
+FREQUENCIES = ("setupFrequency", "updateCoefFrequency", "solveFrequency")
 
 
 def gain(slower: Trial, faster: Trial) -> float:
@@ -31,8 +33,13 @@ def variables(trial: Trial) -> list[str]:
 
 
 def parameters(trial: Trial) -> list[str]:
-    result = trial.result
-    lines = ["<Parameters>", *(f"  <{tag}>{result[tag]}</{tag}>" for tag in TAGS), "</Parameters>"]
+    # Uintah wants a relative tolerance, and reads a residual that multigrid keeps only if it logs.
+    result = trial.result | {"logging": 1}
+    result["tolerance"] = result["tolerance"] or float(f"{result['true_residual']:.2e}")
+    tags = TAGS if result["capture"] else TAGS + FREQUENCIES
+    lines = ["<Parameters>", *(f"  <{tag}>{result[tag]}</{tag}>" for tag in tags), "</Parameters>"]
+    if result["capture"]:
+        lines.insert(-1, "  <!-- Keep your own setupFrequency and updateCoefFrequency. -->")
     if result["solver"] not in UINTAHS_SOLVERS or result["preconditioner"] in ("none", "ilu"):
         lines.insert(0, "<!-- Uintah does not offer this solver or preconditioner. -->")
     return lines

@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..compare.runs import output_of
+from ..compare.jobs import output_of
 from ..figures import Json, spread
 
 ROOT = Path(__file__).resolve().parents[3]
