@@ -4,6 +4,7 @@
 import os
 import re
 import shutil
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -150,7 +151,7 @@ def test_a_full_disk_stops_nothing_and_leaves_nothing(tmp_path, rank):
 def test_a_rank_without_the_variable_does_not_hang_or_pass_for_a_killed_jobs(captured, tmp_path):
     (tmp_path / "solve-1.partial").mkdir()
     old = shutil.copy(captured[0] / "solve-2/rank.00001", tmp_path / "solve-1.partial")
-    os.utime(old, (0, os.path.getmtime(old) - 60))
+    os.utime(old, (0, time.time() - 60))
     first = ["-np", 1, "env", f"HYPRE_EP_CAPTURE={tmp_path}", BUILD / "hypre-miniapp", *PROBLEM]
     done = run("mpirun", *first, ":", *miniapp_command(*PROBLEM)[1:])
     assert "rank 1 wrote nothing" in done.stderr

@@ -21,7 +21,7 @@ def plot(points: list[Json], path: Path) -> None:
             delays = [point["delay_microseconds"] for point in own]
             medians = [time["median"] for time in times]
             axes.errorbar(delays, medians, whiskers(times), marker="o", capsize=2, label=name)
-        axes.set(title=f"{side}³ cells on 2 ranks", xlabel="simulated delay of a message, µs")
+        axes.set(title=f"{side}³ cells on 2 ranks", xlabel="added delay of a message, µs")
         axes.set(ylabel="solve, s", ylim=0)
         axes.spines[["top", "right"]].set_visible(False)
     figure.axes[0].legend(fontsize=8)
