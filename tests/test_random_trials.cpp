@@ -58,8 +58,8 @@ void note(const char *whose, const Problem &problem, const Outcome &outcome) {
 
 bool agree(const Outcome &expected, const Outcome &actual, double tolerance) {
     return actual.iterations == expected.iterations && actual.error == expected.error &&
-           (lacks_residual(expected) || std::abs(actual.residual - expected.residual) <=
-                                            tolerance * (100 * expected.residual + 1e-3)) &&
+           (actual.reports_true_residual || std::abs(actual.residual - expected.residual) <=
+                                                tolerance * (100 * expected.residual + 1e-3)) &&
            (actual.values == expected.values || difference(expected, actual) < tolerance);
 }
 
@@ -86,7 +86,7 @@ bool is_honest(const Problem &problem, const Outcome &outcome) {
     const bool runs_out = outcome.iterations >= problem.max_iterations;
     const bool has_figure = problem.solver != Method::cyclic_reduction;
     return !has_figure || !problem.two_norm ||
-           problem.true_residual(outcome.values) <= 100 * problem.tolerance ||
+           problem.true_residual(outcome.values) <= 2 * problem.tolerance ||
            ((outcome.error != 0 || runs_out) && !(outcome.residual < problem.tolerance));
 }
 
@@ -107,7 +107,8 @@ bool check_trial(Trial trial) {
         is_in_stock(problem) && !(trial.switches.single && uses(problem, Method::pfmg));
     // Other iterates get time to catch up.
     trial.problem.max_iterations *= is_solvable && !same_iterates ? 4 : 1;
-    const Outcome actual = run(trial, trial.traps && !raises_exceptions);
+    const Outcome actual =
+        with_residual_checked(problem, run(trial, trial.traps && !raises_exceptions));
 
     const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
     const bool right =

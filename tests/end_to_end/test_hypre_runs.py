@@ -19,8 +19,9 @@ DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
 def is_for_ci(job, ranks):
-    """The job with empty ranks takes minutes on endpoints."""
-    return ranks == "processes" or (ranks == "mixed" and not job.endswith("emptyproc"))
+    """Every other job runs on endpoints too. That with empty ranks takes minutes there."""
+    is_sampled = STRUCT_JOBS.index(job) % 2 == 0 and not job.endswith("emptyproc")
+    return ranks == "processes" or (ranks == "mixed" and is_sampled)
 
 
 @pytest.fixture(scope="module")

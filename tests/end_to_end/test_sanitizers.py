@@ -5,7 +5,7 @@ import re
 
 import pytest
 from builds import Build, convergence
-from helpers import run
+from helpers import miniapp, run
 
 SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
@@ -134,6 +134,13 @@ def test_the_compact_cycle(build, line, emulation):
     assert "compact cycle on" in done.stderr
     assert "not the compact cycle" not in done.stderr
     assert float(re.search(r"Residual Norm = (\S+)", done.stdout)[1]) < 1e-6
+
+
+def test_a_capture_and_the_summary(build, tmp_path):
+    env = {"HYPRE_EP_CAPTURE": str(tmp_path), "HYPRE_EP_REPORT": "summary"}
+    done = build.on_endpoints(layout_for(build), SOLVES[0], env)
+    assert "cg with pfmg" in done.stderr
+    assert miniapp(tmp_path)["iterations"] == convergence(done.stdout)[0]
 
 
 def test_assertions_are_on(build):

@@ -92,7 +92,9 @@ class Bench:
             fixed = f"{METHOD} {grid} {entrant[1]} --timesteps 1 --tolerance 0"
             line = self.line_of(entrant[0], f"{fixed} --maxiterations {count}")
             output_of(self.on_one_node(line, ranks, 0))
-            return [json.loads((self.scratch / f"rank.{rank}").read_text()) for rank in range(ranks)]
+            return [
+                json.loads((self.scratch / f"rank.{rank}").read_text()) for rank in range(ranks)
+            ]
 
         fewer, more = in_iterations(1), in_iterations(2)
         return {key: max(new[key] - old[key] for old, new in zip(fewer, more)) for key in more[0]}
@@ -144,7 +146,9 @@ class Bench:
         """One patch of 16^3 cells on each rank."""
         return [
             {"name": name, "ranks": across**3}
-            | self.counts(ENTRANTS[name], cube(16 * across, f"{across},{across},{across}"), across**3)
+            | self.counts(
+                ENTRANTS[name], cube(16 * across, f"{across},{across},{across}"), across**3
+            )
             for across in (2, 4)
             for name in ("stock", "patched", "compact")
         ]

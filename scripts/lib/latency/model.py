@@ -3,13 +3,18 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+from operator import itemgetter
 
 import numpy
 
 from ..figures import CheckError, Json
 
 PATCH_CELLS = 16**3
+# The library's defaults.
+GATHER_CELLS = 128
+OVERLAP_CELLS = 16384
 
 # The paper's MPI-only run with 64^3 cells on each of 512 cores: 60 iterations took 17 s, of which
 # 7.1 s were communication. Its Omni-Path carries 100 Gb/s for a node of 64 ranks.
@@ -24,13 +29,58 @@ def stages_of(ranks: int) -> list[int]:
     return [fan_in] * (count - 1) + [ranks // fan_in ** (count - 1)]
 
 
-def rounds_of(name: str, ranks: int, cells: int) -> int:
-    """Four on each level that is shared, two for each stage, and one for PCG's product."""
+def rounds_of(name: str, ranks: int, cells: int, gather_cells: int = GATHER_CELLS) -> int:
+    """Some on each level that is shared, two for each stage, and one for PCG's product."""
     levels = round(math.log2(ranks * cells))
     if name == "stock":
         return 4 * levels + 1
+    if name == "compact":  # its levels shrink eightfold, and one rank takes those under 2^14 cells
+        return 3 * ((levels - 11) // 3) + 2
     stages = stages_of(ranks)
-    return 4 * (levels - round(math.log2(128 * stages[-1]))) + 2 * len(stages) + 1
+    return 4 * (levels - round(math.log2(gather_cells * stages[-1]))) + 2 * len(stages) + 1
+
+
+def overlapped_seconds(point: Json, work: float, latency: float) -> float:
+    """Each of a large level's four rounds hides behind a quarter of that level's work."""
+    if not point["name"].startswith("patched") or "no gathering or overlap" in point["name"]:
+        return 0
+    levels = int(math.log2(point["side"] ** 3 / 2 / OVERLAP_CELLS)) + 1
+    return sum(4 * min(latency, work / 2 ** (level + 1) / 4) for level in range(levels))
+
+
+def check(points: list[Json], links: list[Json]) -> list[Json]:
+    """Predicts each delayed solve from the one without delay and a ping-pong. Nothing is fitted."""
+    one_way = {link["delay_microseconds"]: link["one_way_seconds"] for link in links}
+    undelayed = {
+        (point["name"], point["side"]): point["solve_seconds"]["median"] / point["iterations"]
+        for point in points
+        if point["delay_microseconds"] == 0
+    }
+    errors = []
+    for point in filter(itemgetter("delay_microseconds"), points):
+        work = undelayed[point["name"], point["side"]]
+        latency = one_way[point["delay_microseconds"]] - one_way[0]
+        waits = (point["rounds"] + point["reductions"]) * latency
+        seconds = point["iterations"] * (work + waits - overlapped_seconds(point, work, latency))
+        errors.append(
+            {key: point[key] for key in ("name", "side", "delay_microseconds")}
+            | {"error": seconds / point["solve_seconds"]["median"] - 1}
+        )
+    return errors
+
+
+def gathering_costs(seconds_per_cell: float) -> list[Json]:
+    """An iteration's time for each threshold over that for the best, with 32^3 cells on a rank."""
+    costs = []
+    for ranks, latency in itertools.product((64, 16384), (2e-6, 2e-5, 1e-4, 1e-3)):
+        times = {
+            cells: (32**3 + cells * sum(stages_of(ranks))) * seconds_per_cell
+            + (rounds_of("patched", ranks, 32**3, cells) + 2 * math.log2(ranks)) * latency
+            for cells in (2**power for power in range(1, 13))
+        }
+        ratios = {str(cells): time / min(times.values()) for cells, time in times.items()}
+        costs.append({"ranks": ranks, "latency_seconds": latency, "by_threshold": ratios})
+    return costs
 
 
 def fit(points: list[Json], name: str) -> Json:
@@ -49,6 +99,7 @@ def fit(points: list[Json], name: str) -> Json:
     times = numpy.array([point["solve_seconds"]["median"] / point["iterations"] for point in own])
     factors = numpy.linalg.lstsq(terms / times[:, None], numpy.ones(len(own)), rcond=None)[0]
     return {
+        "iterations": own[-1]["iterations"],
         "seconds_per_cell": float(factors[0]),
         "seconds_per_round": float(factors[1]),
         "share_of_delay": float(factors[2]),
@@ -77,9 +128,13 @@ def predict(fits: Json, counts: list[Json], ranks: int, cells: int) -> Json:
     per_round /= waits("stock", known_ranks, known_cells)
     prediction: Json = {"ranks": ranks, "cells_per_rank": cells, "seconds_per_round": per_round}
     for name in widest:
-        gathered = 0 if name == "stock" else 128 * sum(stages_of(ranks))
+        gathered = GATHER_CELLS * sum(stages_of(ranks)) if name == "patched" else 0
+        iterations = round(
+            PAPER["iterations"] * fits[name]["iterations"] / fits["stock"]["iterations"]
+        )
         speed = fits[name]["seconds_per_cell"] / fits["stock"]["seconds_per_cell"]
         prediction[name] = {
+            "iterations": iterations,
             "rounds": rounds_of(name, ranks, cells),
             "work_seconds": iterations * (cells + gathered) * per_cell * speed,
             "latency_seconds": iterations * waits(name, ranks, cells) * per_round,

@@ -24,5 +24,5 @@ def plot(points: list[Json], path: Path) -> None:
         axes.set(title=f"{side}³ cells on 2 ranks", xlabel="added delay of a message, µs")
         axes.set(ylabel="solve, s", ylim=0)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.axes[0].legend(fontsize=8)
+    figure.axes[-1].legend(fontsize=8, loc="center left", bbox_to_anchor=(1, 0.5))
     figure.savefig(path, dpi=110)
