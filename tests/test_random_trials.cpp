@@ -58,8 +58,10 @@ void note(const char *whose, const Problem &problem, const Outcome &outcome) {
 
 bool agree(const Outcome &expected, const Outcome &actual, double tolerance) {
     return actual.iterations == expected.iterations && actual.error == expected.error &&
-           (actual.reports_true_residual || std::abs(actual.residual - expected.residual) <=
-                                                tolerance * (100 * expected.residual + 1e-3)) &&
+           (actual.reports_true_residual ||
+            (lacks_residual(expected) && std::isnan(actual.residual)) ||
+            std::abs(actual.residual - expected.residual) <=
+                tolerance * (100 * expected.residual + 1e-3)) &&
            (actual.values == expected.values || difference(expected, actual) < tolerance);
 }
 

@@ -9,7 +9,7 @@ import tarfile
 import pytest
 from helpers import BUILD, C_CALLER, ELBOW, EXAMPLES, JOBS, ROOT, TARBALL, fails, run, unpack
 
-QUICK = ["CFLAGS=-O0", "CXXFLAGS=-O0", "--enable-struct-only"]
+QUICK = ["CFLAGS=-O0", "CXXFLAGS=-O0"]
 in_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
 
 
@@ -186,7 +186,7 @@ def test_an_installation_from_a_clone_outlives_it(tmp_path, alone):
     run("git", "clone", ROOT.as_uri(), source)
     run("autoreconf", "-i", cwd=source)
     shared = ["--disable-miniapp", "--with-hypre-options=--enable-shared --with-openmp"]
-    options = [*QUICK[:2], *shared] if alone else QUICK
+    options = [*QUICK, *shared] if alone else QUICK
     install_and_delete(source, prefix, f"--with-hypre-source={hypre}", *options)
     shutil.rmtree(hypre)
     assert_clients_link(prefix, tmp_path)

@@ -9,10 +9,17 @@
 #include <cstdio>
 #include <unistd.h>
 
+// After a breakdown in its first iteration, stock's PCG reports a residual that it never computed.
+inline bool lacks_residual(const Outcome &stock) {
+    return stock.error != 0 && stock.residual == 0;
+}
+
 inline void check_same_answer(const Outcome &expected, const Outcome &actual) {
     CHECK(actual.iterations == expected.iterations);
     CHECK(actual.error == expected.error);
-    CHECK((actual.reports_true_residual ||
+    // Problem::true_residual does not know a rewritten matrix.
+    const bool shows_failure = lacks_residual(expected) && !(actual.residual <= 0);
+    CHECK((shows_failure || actual.reports_true_residual ||
            std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11));
     CHECK(difference(expected, actual) < 1e-8);
 }
@@ -21,8 +28,7 @@ inline Outcome by_stock(const Problem &problem) {
     return on_processes([&](MPI_Comm comm) { return stock::solve(problem, comm); });
 }
 
-// After a failure stock's GMRES reports its own estimate, which is wrong if the cycle keeps state,
-// and its PCG may report a residual that it never computed.
+// After a failure stock's GMRES reports its own estimate, which is wrong if the cycle keeps state.
 inline Outcome with_residual_checked(const Problem &problem, Outcome outcome) {
     outcome.reports_true_residual =
         outcome.error != 0 && std::abs(outcome.residual - problem.true_residual(outcome.values)) <
