@@ -12,3 +12,6 @@ ${CUOBJS}: %.obj: %.c ../ep/compiler.mk
 -include $(patsubst %,../ep/ep_%.d,${CUOBJS})
 
 endif
+
+# Some hooks are macros.
+${COBJS}: $(wildcard ../ep/adapter/*/*.h)

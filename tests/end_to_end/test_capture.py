@@ -184,11 +184,13 @@ def test_damage_is_named(captured, tmp_path, damage, message):
 
 
 def test_the_summary_counts_the_applications_solves_and_names_a_switch():
-    done = run(*miniapp_command(*PROBLEM, processes=2), env={"HYPRE_EP_REPORT": "summary"})
-    iterations = sum(step["iterations"] for step in miniapp(*PROBLEM, processes=2)["steps"])
+    problem = [*PROBLEM, "--cells", "48,48,48"]
+    done = run(*miniapp_command(*problem, processes=2), env={"HYPRE_EP_REPORT": "summary"})
+    iterations = sum(step["iterations"] for step in miniapp(*problem, processes=2)["steps"])
     rows = re.findall(r"\n  (\S.*?) +(\d+) +(\d+) +(\S+) +(\S+)(?=\n)", done.stderr)
     assert [row[:3] for row in rows] == [("cg with pfmg", "3", str(iterations))]
     assert min(map(float, rows[0][3:])) > 0
+    assert float(re.search(r"value writes took (\S+)", done.stderr)[1]) > 0
     assert "path  PFMG: fused cycle" in done.stderr
     assert "try   HYPRE_EP_CYCLE=compact" in done.stderr
 

@@ -34,6 +34,7 @@ HARMLESS = {
         r"ep_runtime_summary\.o table",
         r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|names_checked)",
         r"ep_runtime_switches_switches\.o variable(s|_count)",
+        r"ep_runtime_switches_switches\.o hypre_ep_summary_was_asked_for",
     ),
 }
 

@@ -99,13 +99,13 @@ HYPRE_Int hypre_EPEndCall(HYPRE_Int result) {
     return result;
 }
 
-void hypre_EPBeginWrite() {
+void hypre_EPBeginTimedWrite() {
     if (settings().summary) {
         write_start = seconds_now();
     }
 }
 
-void hypre_EPEndWrite(MPI_Comm comm) {
+void hypre_EPEndTimedWrite(MPI_Comm comm) {
     if (settings().summary && !call.is_open) {
         const double seconds = seconds_now() - write_start;
         if (summary::is_kept_here(comm)) {

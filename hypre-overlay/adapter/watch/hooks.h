@@ -38,9 +38,15 @@ HYPRE_Int hypre_EPEndCall(HYPRE_Int result);
         return hypre_EPEndCall(function(solver, A, b, x));                                         \
     }
 
-/* Around a write of values. */
-void hypre_EPBeginWrite(void);
-void hypre_EPEndWrite(MPI_Comm comm);
+void hypre_EPBeginTimedWrite(void);
+void hypre_EPEndTimedWrite(MPI_Comm comm);
+
+/* Around a write of values. That may be of one cell, beside which even a call would show. */
+extern int hypre_ep_summary_was_asked_for;
+#define hypre_EPIfSummarised(call)                                                                 \
+    (__atomic_load_n(&hypre_ep_summary_was_asked_for, __ATOMIC_RELAXED) ? (call) : (void)0)
+#define hypre_EPBeginWrite() hypre_EPIfSummarised(hypre_EPBeginTimedWrite())
+#define hypre_EPEndWrite(comm) hypre_EPIfSummarised(hypre_EPEndTimedWrite(comm))
 
 #ifdef __cplusplus
 }

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <cstring>
 
+int hypre_ep_summary_was_asked_for = 0; // by any endpoint; hypre's C files read it
+
 namespace hypre_ep {
 namespace {
 
@@ -140,6 +142,10 @@ constexpr Text<sizeof Settings::capture_solves> capture_solves{
     &Settings::capture_solves, [](const char *text) { return SolveList(text).is_valid(); },
     "a list like 1,5,10-12"};
 
+void note_summary(bool is_on) {
+    __atomic_fetch_or(&hypre_ep_summary_was_asked_for, is_on ? 1 : 0, __ATOMIC_RELAXED);
+}
+
 void read_environment() {
     read_text(cycles, "HYPRE_EP_CYCLE");
     read_text(precisions, "HYPRE_EP_PRECISION");
@@ -157,6 +163,7 @@ void read_environment() {
     read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report, "summary");
     const char *report = getenv("HYPRE_EP_REPORT");
     process.settings.summary = report != nullptr && strcmp(report, "summary") == 0;
+    note_summary(process.settings.summary);
     read_text(capture_folder, "HYPRE_EP_CAPTURE");
     read_text(capture_solves, "HYPRE_EP_CAPTURE_SOLVES");
     read_number("HYPRE_EP_TEAM_SIZE", 1, max_team_size, process.settings.team_size);
@@ -263,6 +270,7 @@ HYPRE_Int HYPRE_SetReport(HYPRE_Int report) {
 }
 
 HYPRE_Int HYPRE_SetSummary(HYPRE_Int summary) {
+    note_summary(summary != 0);
     return set_flag(__func__, summary, &Settings::summary);
 }
 

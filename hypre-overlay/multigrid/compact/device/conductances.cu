@@ -101,7 +101,7 @@ struct Convert {
         Real sum = 0;
         Real strongest = 0;
         Real weakest = most_face;
-        const int64_t flags = convert_row(
+        const int64_t flags = convert_row<true>(
             weights.data != nullptr ? scale * cell.of(weights) : scale, row.centre,
             [&](int axis, int side) { return row.coupling[axis][side]; },
             [&](int axis, Real face) {

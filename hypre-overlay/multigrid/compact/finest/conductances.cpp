@@ -63,7 +63,7 @@ void store_by_colour(const RowPart &part, const Real *values, const StoredBox &b
               [=](HYPRE_Int m) { return values[m]; });
 }
 
-template <bool Weighted>
+template <bool Weighted, bool DropsFaces>
 [[gnu::flatten]] Findings convert(const RowPart &part, const Level &level, size_t box,
                                   const RowFactors &factors) {
     const auto [i, j, k] = part.first;
@@ -77,7 +77,7 @@ template <bool Weighted>
     Real weakest = most_face;
 #pragma omp simd reduction(| : flags) reduction(max : strongest) reduction(min : weakest)
     for (HYPRE_Int m = 0; m < part.length; ++m) {
-        flags |= convert_row(
+        flags |= convert_row<DropsFaces>(
             Weighted ? scale * weights[m] : scale, part.centre[m],
             [&, m](int axis, int side) { return part.coupling[axis][side][m]; },
             [&, m](int axis, Real face) { lower[axis][m] = face; }, excess[m], sums[m], strongest,
@@ -123,8 +123,10 @@ Findings convert_on_host(const MatrixRows &rows, const Level &level, RowFactors 
         here += sum_over_rows(rows.boxes[box].cells, [&](const Region &region) {
             Findings findings;
             rows.for_each_part(box, region, [&](const RowPart &part) {
-                findings += factors.is_weighted ? convert<true>(part, level, box, factors)
-                                                : convert<false>(part, level, box, factors);
+                findings += factors.is_weighted ? convert<true, true>(part, level, box, factors)
+                            : factors.drops_faces
+                                ? convert<false, true>(part, level, box, factors)
+                                : convert<false, false>(part, level, box, factors);
                 findings.asymmetry += checks ? sum_asymmetry(part, rows.layout, factors.scale) : 0;
             });
             return findings;
@@ -161,10 +163,15 @@ const char *read_conductances(const MatrixRows &rows, const Level &level, RowFac
     factors.scale = choose_scale(rows, level);
     factors.device_weights.clear();
     factors.is_weighted = false;
+    factors.drops_faces = false;
     Findings findings = convert_all(rows, level, factors);
-    if (factors.strongest > most_face && std::isfinite(factors.strongest)) {
-        factors.scale = std::ldexp(factors.scale, -std::ilogb(factors.strongest));
-        findings = convert_all(rows, level, factors); // the first coupling was a weak one
+    if ((findings.flags & extreme) != 0) {
+        if (factors.strongest > most_face && std::isfinite(factors.strongest)) {
+            // The first coupling was a weak one.
+            factors.scale = std::ldexp(factors.scale, -std::ilogb(factors.strongest));
+        }
+        factors.drops_faces = true;
+        findings = convert_all(rows, level, factors);
     }
     if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";

@@ -45,7 +45,8 @@ struct RowFactors {
     double strongest = 0; // of S's faces
     double contrast = 1;  // that over the weakest
     bool is_weighted = false;
-    Field<Real> weights; // D
+    bool drops_faces = false; // looking for them slows the host down, so it is done on demand
+    Field<Real> weights;      // D
     // One over the diagonal where a cell has no neighbours, and 0 elsewhere. Such rows may have any
     // size, so they are solved in the caller's precision and take no part in the cycle.
     Field<Real> isolated;

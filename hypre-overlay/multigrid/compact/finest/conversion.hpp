@@ -28,8 +28,8 @@ struct Findings {
     } // NOLINT(google-explicit-constructor): sums start from 0
 
     constexpr Findings(int64_t found, Real most, Real least)
-        : flags(found | (most > most_face ? extreme : int64_t{0})), strongest(most),
-          over_weakest(1 / least) {}
+        : flags(found | (most > most_face || least < least_face ? extreme : int64_t{0})),
+          strongest(most), over_weakest(1 / std::max(least, least_face)) {}
 
     constexpr Findings &operator+=(const Findings &other) {
         flags |= other.flags;
@@ -48,7 +48,7 @@ struct Findings {
 // face = -factor coupling, and excess = factor diagonal - sum of faces. `coupling(axis, side)`
 // reads the row, and `keep(axis, face)` takes the lower faces. The range of those is widened.
 // Returns the flags.
-template <class Coupling, class Keep>
+template <bool DropsFaces, class Coupling, class Keep>
 [[gnu::always_inline]] HYPRE_EP_SHARED inline int64_t
 convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep, Real &excess,
             Real &sum, Real &strongest, Real &weakest) {
@@ -59,12 +59,15 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
         const Real face = -factor * coupling(r, 0);
         const Real upper = -factor * coupling(r, 1);
         faces += face + upper;
-        dropped += (face < least_face ? face : 0) + (upper < least_face ? upper : 0);
+        const bool is_kept = DropsFaces ? face >= least_face : face > 0;
+        if constexpr (DropsFaces) {
+            dropped += (is_kept ? 0 : face) + (upper < least_face ? upper : 0);
+        }
         found |= face >= 0 ? int64_t{0} : wrong_sign;
         strongest = face > strongest ? face : strongest;
-        const Real unless_zero = face >= least_face ? face : most_face;
+        const Real unless_zero = is_kept ? face : most_face;
         weakest = unless_zero < weakest ? unless_zero : weakest;
-        keep(r, face >= least_face ? std::min(face, Real{most_face}) : 0);
+        keep(r, is_kept || !DropsFaces ? std::min(std::abs(face), Real{most_face}) : 0);
     }
     const Real diagonal = faces > 0 ? factor * centre : 0;
     const Real rest = diagonal - faces;
@@ -72,7 +75,7 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
     found |= rest > most_excess ? extreme : int64_t{0};
     found |= faces > 0 ? int64_t{0} : isolated;
     excess = rest > rounding * std::abs(diagonal) ? std::min(rest, Real{most_excess}) : 0;
-    found |= dropped > 0 && excess < excess_to_drop_a_face ? extreme : int64_t{0};
+    found |= DropsFaces && dropped > 0 && excess < excess_to_drop_a_face ? extreme : int64_t{0};
     sum = faces;
     return found;
 }
