@@ -4,6 +4,7 @@
 #include "ep/kernels/planes.hpp"
 #include "ep/kernels/pointwise.hpp"
 #include "ep/kernels/product.hpp"
+#include "ep/kernels/row_update.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -28,14 +29,7 @@ Real step_and_square(Real alpha, const Vector &p, const Vector &s, const Vector 
         for_each_row(
             part,
             [&, alpha](HYPRE_Int length, const Real *p_row, const Real *s_row, Real *x_row,
-                       Real *r_row) {
-                sum.add(length, [=](HYPRE_Int i) {
-                    const Real residual = r_row[i] - alpha * s_row[i];
-                    x_row[i] += alpha * p_row[i];
-                    r_row[i] = residual;
-                    return residual * residual;
-                });
-            },
+                       Real *r_row) { update_row(sum, alpha, length, p_row, s_row, x_row, r_row); },
             p[box], s[box], x[box], r[box]);
         return sum.total();
     });

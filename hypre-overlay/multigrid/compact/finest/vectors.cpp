@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/multigrid/compact/finest/vectors.hpp"
 
-#include "ep/loops/lane_sum.hpp"
+#include "ep/kernels/row_update.hpp"
 #include "ep/multigrid/compact/stencil.hpp"
 
 namespace hypre_ep::compact {
@@ -84,12 +84,7 @@ Real FinestVectors::step_and_load(Real alpha, const Vector &p, const Vector &s, 
                 rows,
                 [&, alpha](HYPRE_Int length, const Real *p_row, const Real *s_row, Real *x_row,
                            Real *r_row) {
-                    squares.add(length, [=](HYPRE_Int i) {
-                        const Real residual = r_row[i] - alpha * s_row[i];
-                        x_row[i] += alpha * p_row[i];
-                        r_row[i] = residual;
-                        return residual * residual;
-                    });
+                    update_row(squares, alpha, length, p_row, s_row, x_row, r_row);
                     sums.isolated_dot += load_row(box, j++, rows.lo[2], r_row);
                 },
                 view(p), view(s), view(x), view(r));
