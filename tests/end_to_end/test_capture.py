@@ -208,6 +208,25 @@ def test_what_tune_prints_meets_the_tolerance(captured):
     assert replay["true_residual"] < 1.5e-8
 
 
+def test_tune_asks_other_solvers_for_the_residual_of_a_fixed_count():
+    options = [
+        "--cores",
+        1,
+        "--rounds",
+        1,
+        "--timesteps",
+        1,
+        "--tolerance",
+        0,
+        "--maxiterations",
+        6,
+    ]
+    done = run(BUILD / "hypre-compare", "tune", *PROBLEM, *options)
+    reached = miniapp(*PROBLEM, *options[4:])["true_residual"]
+    assert re.search(f"solver gmres.*tolerance {reached:.2e}", done.stderr)
+    assert 0 < float(re.search("<tolerance>(.*)<", done.stdout)[1]) < 1.5 * reached
+
+
 def test_tune_keeps_an_inputs_frequencies():
     options = ["--cores", 1, "--rounds", 1, "--budget", 1, "--setupFrequency", 7]
     assert "<setupFrequency>7<" in run(BUILD / "hypre-compare", "tune", *PROBLEM, *options).stdout
