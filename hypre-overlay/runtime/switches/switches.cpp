@@ -10,7 +10,8 @@
 #include <cstdlib>
 #include <cstring>
 
-int hypre_ep_summary_was_asked_for = 0; // by any endpoint; hypre's C files read it
+// NOLINTNEXTLINE(misc-use-internal-linkage): hypre's C files read it
+int hypre_ep_summary_was_asked_for = 0; // by any endpoint
 
 namespace hypre_ep {
 namespace {

@@ -29,7 +29,7 @@ struct Findings {
 
     constexpr Findings(int64_t found, Real most, Real least)
         : flags(found | (most > most_face || least < least_face ? extreme : int64_t{0})),
-          strongest(most), over_weakest(1 / std::max(least, least_face)) {}
+          strongest(most), over_weakest(1 / std::max(least, Real{least_face})) {}
 
     constexpr Findings &operator+=(const Findings &other) {
         flags |= other.flags;
