@@ -5,6 +5,10 @@
 
 namespace hypre_ep {
 
+bool is_in_reach(const Matrix &matrix) {
+    return matrix.on_host || device::in_use();
+}
+
 const char *obstacle_to_fusing(const Matrix &matrix, Constants constants) {
     if (!settings().fused) {
         return "HYPRE_EP_FUSED is 0";
@@ -12,7 +16,7 @@ const char *obstacle_to_fusing(const Matrix &matrix, Constants constants) {
     if (!values_can_fuse) {
         return "hypre's values are neither double nor float";
     }
-    if (!matrix.on_host && !device::in_use()) {
+    if (!is_in_reach(matrix)) {
         return "the data is on a device, and hypre does not run on it with plain CUDA";
     }
     if (matrix.is_constant && (constants == Constants::refused || device::in_use())) {

@@ -9,6 +9,9 @@ namespace hypre_ep {
 // Whether the caller reads constant coefficients, through ConstantRows. None does on a device.
 enum class Constants { refused, taken };
 
+// Whether the overlay's loops can read it: it is on the host, or on the device that they run on.
+bool is_in_reach(const Matrix &matrix);
+
 // What keeps the fused kernels from this rank's share of a matrix.
 const char *obstacle_to_fusing(const Matrix &matrix, Constants constants = Constants::refused);
 

@@ -12,6 +12,3 @@ ${CUOBJS}: %.obj: %.c ../ep/compiler.mk
 -include $(patsubst %,../ep/ep_%.d,${CUOBJS})
 
 endif
-
-# Some hooks are macros.
-${COBJS}: $(wildcard ../ep/adapter/*/*.h)

@@ -32,6 +32,29 @@ def test_every_symbol_of_stock_is_still_there_and_no_cxx_runtime_is_needed():
     assert [name for name in needed if name.startswith(("_Z", "__cxa", "__gxx"))] == []
 
 
+def overlay_headers_of(file, source):
+    named = re.findall(r'^#include "(ep/.*\.h)"', file.read_text(errors="replace"), re.MULTILINE)
+    return set(named).union(*(overlay_headers_of(source / name, source) for name in named))
+
+
+@pytest.mark.parametrize("name", ["utilities", "krylov", "struct_mv", "struct_ls", "parcsr_ls"])
+def test_a_changed_header_of_the_overlay_rebuilds_the_files_of_hypre_that_include_it(name):
+    source = (PATCHED / "tree/src").resolve()
+    includers = {}
+    for file in (source / name).glob("*.c"):
+        for header in overlay_headers_of(file, source):
+            includers.setdefault(header, set()).add(file.name)
+
+    def rebuilt(*options):
+        plan = run("make", "--dry-run", *options, cwd=source / name).stdout
+        return set(re.findall(r" -c (\w+\.c)\b", plan))
+
+    assert includers
+    assert rebuilt() == set()
+    for header, files in includers.items():
+        assert files <= rebuilt(f"--assume-new={source / header}"), header
+
+
 def test_fortran_links_with_stocks_line(tmp_path):
     run("mpifort", PROGRAMS / "caller.f90", "-o", tmp_path / "poisson", *LINK)
     report = run(tmp_path / "poisson").stderr

@@ -151,6 +151,28 @@ TEST_CASE("a refused Setup does not leave the earlier one in use", "[solvers]") 
     });
 }
 
+TEST_CASE("a refused Solve does not report the iterations of an earlier one", "[solvers]") {
+    for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
+        Problem too_wide = problem;
+        too_wide.symmetric = false;
+        too_wide.stencil = star(2);
+        messages_of([&] {
+            const Outcome refused = run([&](MPI_Comm comm) {
+                const System good(problem, comm);
+                const System bad(too_wide, comm);
+                const Solvers solvers(problem, comm);
+                solvers.set_up(good);
+                solvers.solve(good);
+                solvers.set_up(bad);
+                HYPRE_ClearAllErrors();
+                return solvers.solve(bad);
+            });
+            CHECK(refused.error != 0);
+            CHECK(refused.iterations == 0);
+        });
+    });
+}
+
 TEST_CASE("a matrix too large for one rank is refused before it is allocated", "[solvers]") {
     Index lower{0, 0, world_rank() == 0 ? 0 : 849 + world_rank()};
     Index upper = world_rank() == 0 ? Index{849, 849, 849} : Index{3, 3, lower[2]};

@@ -4,6 +4,7 @@
 
 #include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/views.hpp"
+#include "ep/kernels/obstacles.hpp"
 #include "ep/runtime/phase.hpp"
 
 using namespace hypre_ep;
@@ -22,7 +23,7 @@ struct IluSolver {
             return false;
         }
         const Matrix matrix = view_of(a);
-        if (!values_can_fuse || matrix.is_constant || !(matrix.on_host || device::in_use()) ||
+        if (!values_can_fuse || matrix.is_constant || !is_in_reach(matrix) ||
             !matrix.stencil.is_near()) {
             factored = {};
             raise_error("BlockILU needs variable float or double coefficients on the host or under "

@@ -43,8 +43,7 @@ struct CbcgSolver : PreconditionedCbcg {
         if (hypre_StructRefuseSystem(a, b, x) != 0) {
             return;
         }
-        if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 ||
-            !(view_of(a).on_host || device::in_use())) {
+        if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 || !is_in_reach(view_of(a))) {
             raise_error("CBCG needs float or double values on the host or under plain CUDA, in at "
                         "most three dimensions");
             return;
@@ -113,7 +112,8 @@ HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
 HYPRE_Int HYPRE_StructCBCGSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
     hypre_EPWatch(HYPRE_StructCBCGSolve, hypre_EP_WATCH_CBCG, 1, solver, A, b, x);
-    if (hypre_StructKrylovRefuse(A, b, x, &cbcg(solver).relative_residual) != 0) {
+    if (hypre_StructKrylovRefuse(A, b, x, &cbcg(solver).iterations,
+                                 &cbcg(solver).relative_residual) != 0) {
         return hypre_error_flag;
     }
     hypre_EPHoldMatrix(A);

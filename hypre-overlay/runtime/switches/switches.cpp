@@ -31,22 +31,26 @@ const char *read_variable(const char *name) {
     return getenv(name);
 }
 
-// An unset or empty variable, like a bad one, leaves the default.
 template <class T>
-void read_number(const char *name, long low, long high, T &value, const char *other_word = "") {
-    const char *text = read_variable(name);
-    if (text == nullptr || *text == '\0' || strcmp(text, other_word) == 0) {
-        return;
-    }
+bool take_number(const char *text, long low, long high, T &value) {
     char *end = nullptr;
     const long number = strtol(text, &end, 10);
-    if (*end != '\0' || number < low || number > high) {
-        environment_is_bad = true;
-        raise_error("%s is '%s', but must be a whole number from %ld to %ld%s%s", name, text, low,
-                    high, *other_word != '\0' ? ", or " : "", other_word);
-        return;
+    const bool fits = *end == '\0' && number >= low && number <= high;
+    if (fits) {
+        value = static_cast<T>(number);
     }
-    value = static_cast<T>(number);
+    return fits;
+}
+
+// An unset or empty variable, like a bad one, leaves the default.
+template <class T>
+void read_number(const char *name, long low, long high, T &value) {
+    const char *text = read_variable(name);
+    if (text != nullptr && *text != '\0' && !take_number(text, low, high, value)) {
+        environment_is_bad = true;
+        raise_error("%s is '%s', but must be a whole number from %ld to %ld", name, text, low,
+                    high);
+    }
 }
 
 // A switch that takes one of a few words.
@@ -67,7 +71,7 @@ struct Choice {
     }
 };
 
-// These two serve a Choice or a Text.
+// These two serve any switch with take() and in_prose.
 template <class Switch>
 void read_text(const Switch &which, const char *name) {
     const char *text = read_variable(name);
@@ -143,6 +147,15 @@ constexpr Text<sizeof Settings::capture_solves> capture_solves{
     &Settings::capture_solves, [](const char *text) { return SolveList(text).is_valid(); },
     "a list like 1,5,10-12"};
 
+struct ReportOrSummary {
+    static constexpr const char *in_prose = "0, 1 or summary";
+
+    static bool take(const char *text, Settings &settings) {
+        settings.summary = strcmp(text, "summary") == 0;
+        return settings.summary || take_number(text, 0, 1, settings.report);
+    }
+};
+
 void note_summary(bool is_on) {
     __atomic_fetch_or(&hypre_ep_summary_was_asked_for, is_on ? 1 : 0, __ATOMIC_RELAXED);
 }
@@ -161,9 +174,7 @@ void read_environment() {
     read_number("HYPRE_EP_HUGE_PAGES", 0, 1, process.settings.huge_pages);
     read_number("HYPRE_EP_MERGE_BOXES", 0, 1, process.settings.merge_boxes);
     read_number("HYPRE_EP_MERGE_COPIES", 0, 1, process.settings.merge_copies);
-    read_number("HYPRE_EP_REPORT", 0, 1, process.settings.report, "summary");
-    const char *report = getenv("HYPRE_EP_REPORT");
-    process.settings.summary = report != nullptr && strcmp(report, "summary") == 0;
+    read_text(ReportOrSummary(), "HYPRE_EP_REPORT");
     note_summary(process.settings.summary);
     read_text(capture_folder, "HYPRE_EP_CAPTURE");
     read_text(capture_solves, "HYPRE_EP_CAPTURE_SOLVES");
