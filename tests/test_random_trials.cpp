@@ -42,7 +42,8 @@ Reference reference_for(Problem problem) {
 
 Outcome run(const Trial &trial, bool traps) {
     const Traps trapping(traps);
-    trial.switches.apply();
+    ((trial.other_processes >> world_rank() & 1) != 0 ? trial.other_switches : trial.switches)
+        .apply();
     const auto solve = [&](MPI_Comm comm) { return patched::solve(trial.problem, comm); };
     Outcome outcome =
         trial.layout.empty() ? on_processes(solve) : on_endpoints(trial.layout, solve);
@@ -217,6 +218,18 @@ TEST_CASE("random trials give stock's answers") {
 
 TEST_CASE("the compact cycle solves the random trials that stock solves") {
     check_compact_trials(0, 300);
+}
+
+TEST_CASE("nearly singular matrices are solved wherever stock solves them") {
+    const unsigned first = from_environment("FIRST_TRIAL", 0);
+    const unsigned count = from_environment("TRIALS", 150);
+    unsigned judged = 0;
+    for (unsigned seed = first; seed < first + count; ++seed) {
+        const Trial trial = draw_nearly_singular_trial(seed);
+        INFO(trial.describe());
+        judged += check_compact_trial(trial) ? 1 : 0;
+    }
+    CHECK(judged >= count / 3);
 }
 
 // The leading dot hides these from a run of all cases.

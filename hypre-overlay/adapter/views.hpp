@@ -62,6 +62,36 @@ inline Matrix view_of(hypre_StructMatrix *matrix) {
     return view;
 }
 
+// With symmetric storage, some entries only refer to others.
+template <class Visit>
+void for_each_stored_entry(hypre_StructMatrix *matrix, const Visit &visit) {
+    const HYPRE_Int entries = hypre_StructStencilSize(hypre_StructMatrixStencil(matrix));
+    for (HYPRE_Int entry = 0; entry < entries; ++entry) {
+        if (hypre_StructMatrixSymmElements(matrix)[entry] < 0) {
+            visit(entry);
+        }
+    }
+}
+
+inline bool is_constant(hypre_StructMatrix *matrix, HYPRE_Int entry) {
+    const HYPRE_Int kind = hypre_StructMatrixConstantCoefficient(matrix);
+    hypre_IndexRef offset = hypre_StructStencilElement(hypre_StructMatrixStencil(matrix), entry);
+    return kind == 1 ||
+           (kind == 2 && hypre_IndexEqual(offset, 0, hypre_StructMatrixNDim(matrix)) == 0);
+}
+
+// Whether the present Setup or Solve was called by another solver.
+inline bool is_nested(hypre_StructMatrix *matrix) {
+    return hypre_StructMatrixHolds(matrix) > 1;
+}
+
+// With no tolerance, stock's cycles talk to neighbours alone. A rank that has no box may then skip
+// a Solve, so no other may wait for it.
+inline bool may_lack_ranks(hypre_StructMatrix *matrix, HYPRE_Real tolerance) {
+    return hypre_StructGridHasIdle(hypre_StructMatrixGrid(matrix)) != 0 && !(tolerance > 0) &&
+           !is_nested(matrix);
+}
+
 inline hypre_StructVector *object_of(const Vector &vector) {
     return static_cast<hypre_StructVector *>(vector.handle);
 }
@@ -71,6 +101,7 @@ struct Release {
     void operator()(hypre_StructMatrix *matrix) const { hypre_StructMatrixDestroy(matrix); }
     void operator()(hypre_StructVector *vector) const { hypre_StructVectorDestroy(vector); }
     void operator()(hypre_StructStencil *stencil) const { hypre_StructStencilDestroy(stencil); }
+    void operator()(hypre_BoxArray *boxes) const { hypre_BoxArrayDestroy(boxes); }
     void operator()(hypre_CommInfo *info) const { hypre_CommInfoDestroy(info); }
 };
 

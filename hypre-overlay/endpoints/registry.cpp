@@ -68,6 +68,7 @@ Registry::Registry() : lock_(&sets.mutex) {}
 // NOLINTBEGIN(readability-convert-member-functions-to-static): they need the lock
 HYPRE_Endpoints Registry::add(EndpointSet &set) {
     if (!a_set_was_made.exchange(true)) {
+        hypre__has_endpoints = 1;
         when_freed<free_kept_communicators>(hypre_MPI_COMM_SELF, nullptr);
     }
     // NOLINTNEXTLINE(performance-no-int-to-ptr)

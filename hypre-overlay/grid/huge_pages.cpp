@@ -69,7 +69,11 @@ void advise_boxes(void *data, size_t value_size, const Boxes &boxes, const Boxes
 } // namespace
 
 void advise_huge_pages(const Matrix &matrix, void *data, size_t value_size) {
-    if (!matrix.is_constant && matrix.on_host) {
+    ptrdiff_t cells = 0;
+    for_each_box(matrix.stored,
+                 [&](HYPRE_Int /*box*/, const Region &box) { cells += box.cells(); });
+    // Windows share their values.
+    if (!matrix.is_constant && matrix.on_host && cells * matrix.arrays == matrix.size) {
         advise_boxes(data, value_size, matrix.grid.boxes, matrix.stored, matrix.arrays);
     }
 }

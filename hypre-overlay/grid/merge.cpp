@@ -43,22 +43,6 @@ void join_along(Array<Region> &boxes, int axis) {
     boxes.resize(last + 1);
 }
 
-// Also sorts the boxes, so that the result does not depend on the caller's order.
-bool any_overlap(Array<Region> &boxes, int top) {
-    std::sort(boxes.begin(), boxes.end(), [top](const Region &a, const Region &b) {
-        return a.lo[top] != b.lo[top] ? a.lo[top] < b.lo[top]
-                                      : compare_cross_sections(a, b, top) < 0;
-    });
-    for (size_t a = 0; a < boxes.size(); ++a) {
-        for (size_t b = a + 1; b < boxes.size() && boxes[b].lo[top] <= boxes[a].hi[top]; ++b) {
-            if (!boxes[a].intersection(boxes[b]).empty()) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 // Boxes laid like a pinwheel fill a box although no two of them do.
 void join_if_solid(Array<Region> &boxes) {
     Region bounds = boxes[0];
@@ -75,11 +59,11 @@ void join_if_solid(Array<Region> &boxes) {
 
 } // namespace
 
-bool merge_boxes(Array<Region> &boxes, int ndim) {
+void merge_boxes(Array<Region> &boxes, int ndim) {
     const auto is_empty = [](const Region &box) { return volume(box) == 0; };
     boxes.resize(std::remove_if(boxes.begin(), boxes.end(), is_empty) - boxes.begin());
     if (boxes.empty()) {
-        return true;
+        return;
     }
     // The first axis goes first: long rows are what the vector loops want.
     for (size_t before = 0; before != boxes.size();) {
@@ -88,11 +72,11 @@ bool merge_boxes(Array<Region> &boxes, int ndim) {
             join_along(boxes, axis);
         }
     }
-    if (any_overlap(boxes, ndim - 1)) {
-        return false;
-    }
     join_if_solid(boxes);
-    return true;
+    std::sort(boxes.begin(), boxes.end(), [top = ndim - 1](const Region &a, const Region &b) {
+        return a.lo[top] != b.lo[top] ? a.lo[top] < b.lo[top]
+                                      : compare_cross_sections(a, b, top) < 0;
+    });
 }
 
 } // namespace hypre_ep

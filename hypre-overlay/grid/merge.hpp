@@ -8,7 +8,7 @@
 namespace hypre_ep {
 
 // Replaces `boxes` by few large ones that cover the same cells, each a union of whole boxes.
-// Returns false if any two overlap; the list is then of no use.
-bool merge_boxes(Array<Region> &boxes, int ndim);
+// None may overlap. Their order does not change the result.
+void merge_boxes(Array<Region> &boxes, int ndim);
 
 } // namespace hypre_ep

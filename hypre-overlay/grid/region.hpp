@@ -40,6 +40,15 @@ struct Region {
         return lo[axis] <= index && index <= hi[axis];
     }
 
+    // Neither may be empty.
+    constexpr bool meets(const Region &other) const {
+        return lo[2] <= other.hi[2] && other.lo[2] <= hi[2] && lo[1] <= other.hi[1] &&
+               other.lo[1] <= hi[1] && lo[0] <= other.hi[0] && other.lo[0] <= hi[0];
+    }
+    bool operator==(const Region &other) const {
+        return std::equal(lo, lo + 3, other.lo) && std::equal(hi, hi + 3, other.hi);
+    }
+
     constexpr Region intersection(const Region &other) const {
         Region common{};
         for (int axis = 0; axis < 3; ++axis) {

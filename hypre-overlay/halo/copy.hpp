@@ -2,8 +2,7 @@
 // One strided copy between two arrays. The host's lists and the device's are made of these.
 #pragma once
 
-#include "ep/device/device.hpp"
-#include "ep/runtime/memory.hpp"
+#include "ep/grid/vector.hpp"
 
 namespace hypre_ep {
 
@@ -43,6 +42,23 @@ constexpr Strided zeros{-1, {0, 0, 0}};
 // The layout of `size` cells with no gaps, as in a message.
 inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
     return {static_cast<HYPRE_Int>(start), {1, size[0], size[0] * size[1]}};
+}
+
+// Where `cells` lie in an array that holds those of `stored`, from `start` on.
+inline Strided place_in(const Region &stored, HYPRE_Int start, const Region &cells) {
+    const HYPRE_Int row = stored.size(0);
+    const Strided all{start, {1, row, row * stored.size(1)}};
+    const Region offsets = cells.moved(stored.lo, -1);
+    return {static_cast<HYPRE_Int>(all.at(offsets.lo[0], offsets.lo[1], offsets.lo[2])),
+            {1, row, all.step[2]}};
+}
+
+inline Strided place_in(const Vector &vector, HYPRE_Int box, const Region &cells) {
+    return place_in(vector.stored[box], vector.starts[box], cells);
+}
+
+inline Copy copy_of(const Region &cells, const Strided &from, const Strided &to) {
+    return {{cells.size(0), cells.size(1), cells.size(2)}, from, to};
 }
 
 // Moves dimensions of one cell to the end, so that a face's rows are long.

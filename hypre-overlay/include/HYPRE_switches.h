@@ -16,8 +16,8 @@ extern "C" {
 #endif
 
 /**
- * HYPRE_EP_MERGE_BOXES: 1 (the default) lets HYPRE_StructGridAssemble merge a rank's adjacent
- * boxes. Grids whose matrices and vectors are used together need the same setting.
+ * HYPRE_EP_MERGE_BOXES: 1 (the default) lets the solvers merge a rank's adjacent boxes. It is read
+ * by HYPRE_StructGridAssemble.
  */
 HYPRE_Int HYPRE_SetMergeBoxes(HYPRE_Int merge);
 

@@ -25,12 +25,24 @@ const char *obstacle_to_single(const Iteration &use, MPI_Comm comm, bool &wanted
     return obstacle_to_single_precision(use);
 }
 
+// On the host each stage of a pass starts anew for each plane, which a few cells do not repay.
+const char *obstacle_to_cycle(const Matrix &a) {
+    ptrdiff_t cells = 0;
+    ptrdiff_t planes = 0;
+    for_each_box(a.grid.boxes, [&](HYPRE_Int /*box*/, const Region &box) {
+        cells += box.cells();
+        planes += box.size(2);
+    });
+    return planes >= 256 && cells < 12 * planes && !device::in_use()
+               ? "the boxes have only a few cells in each plane"
+               : obstacle_to_fusing(a, Constants::taken);
+}
+
 } // namespace
 
 Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iteration &use) {
     const MPI_Comm comm = a.grid.comm;
-    Candidate<PfmgCycle> chosen{nullptr,
-                                agree_on_obstacle(obstacle_to_fusing(a, Constants::taken), comm)};
+    Candidate<PfmgCycle> chosen{nullptr, agree_on_obstacle(obstacle_to_cycle(a), comm)};
     bool wants_single = false;
     const char *not_single = nullptr;
     if (chosen.obstacle == nullptr) {
@@ -50,7 +62,7 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iterati
     return std::move(chosen.cycle);
 }
 
-Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
+Candidate<BufferedCycle> choose_replacement(const Matrix &a, const char *known_obstacle,
                                             MakeLevelSolver make_solver) {
     const HYPRE_Int wish = settings().compact_cycle ? 1 : 0;
     HYPRE_Int here[] = {wish, 1 - wish, -cells_to_gather()};
@@ -59,9 +71,9 @@ Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
     if (anywhere[0] == 0) {
         return {};
     }
-    const char *obstacle = anywhere[1] != 0 ? "the ranks disagree on HYPRE_EP_CYCLE"
-                           : was_slow       ? "it has converged slowly on this matrix"
-                                            : obstacle_to_fusing(a);
+    const char *obstacle = anywhere[1] != 0            ? "the ranks disagree on HYPRE_EP_CYCLE"
+                           : known_obstacle != nullptr ? known_obstacle
+                                                       : obstacle_to_fusing(a);
     obstacle = agree_on_obstacle(obstacle, a.grid.comm);
     if (obstacle != nullptr) {
         return {nullptr, obstacle};

@@ -13,7 +13,7 @@ Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iterati
 
 // Collective. Sets up the cycle that may replace a whole solver, if every rank has asked for it.
 // Without that wish there is neither a cycle nor an obstacle.
-Candidate<BufferedCycle> choose_replacement(const Matrix &a, bool was_slow,
+Candidate<BufferedCycle> choose_replacement(const Matrix &a, const char *known_obstacle,
                                             MakeLevelSolver make_solver);
 
 } // namespace hypre_ep

@@ -62,7 +62,8 @@ CycleSolver::Outcome CycleSolver::accelerate(const Vector &b, const Vector &x,
     return {done, RateMonitor::good};
 }
 
-HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration &wanted) {
+HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration &wanted,
+                              bool measures_last) {
     const HYPRE_Real goal = wanted.tolerance * wanted.tolerance;
     const bool tests = wanted.tolerance > 0;
     bool has_settled = !wanted.tests_change;
@@ -85,7 +86,7 @@ HYPRE_Int CycleSolver::repeat(const Vector &b, const Vector &x, const Iteration 
             has_settled = dot(p_, p_) < goal * dot(x, x);
         }
     }
-    if (tests && wanted.norms != nullptr) {
+    if (measures_last) {
         wanted.log(done, residual(b, x));
     }
     return done;

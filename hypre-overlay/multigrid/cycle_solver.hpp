@@ -22,8 +22,9 @@ public:
 
     // PCG, until the true residual meets the tolerance. With a zero guess, x must hold zeros.
     Outcome accelerate(const Vector &b, const Vector &x, const Iteration &wanted);
-    // x += M (b - A x), again and again. Returns the number of cycles.
-    HYPRE_Int repeat(const Vector &b, const Vector &x, const Iteration &wanted);
+    // x += M (b - A x), again and again. Returns the number of cycles. All ranks must agree on
+    // whether the residual after the last is wanted.
+    HYPRE_Int repeat(const Vector &b, const Vector &x, const Iteration &wanted, bool measures_last);
     // Whether a few such cycles converge quickly on b. It changes none of the caller's vectors.
     bool passes_trial(const Vector &b, Real b_squared);
 

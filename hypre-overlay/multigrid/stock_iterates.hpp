@@ -104,7 +104,7 @@ HYPRE_Int iterate_as_stock(Steps &cycle, const Iteration &wanted, MPI_Comm comm,
             sum_over_ranks(shares, totals, 3, comm);
             const auto [r_squared, correction, corrected] = totals;
             wanted.log(done, r_squared);
-            if (!std::isfinite(*wanted.last_relative_norm) ||
+            if ((std::isnan(r_squared) && wanted.max_cycles > 1) ||
                 (done > 0 && r_squared / wanted.b_squared < limit &&
                  (!wanted.tests_change || correction / corrected < limit))) {
                 cycle.stop_early();

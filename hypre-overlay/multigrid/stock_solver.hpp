@@ -23,6 +23,7 @@ struct StockHierarchy {
     Array<StockLevel> levels;
     HYPRE_Int relax_type = 0;
     HYPRE_Int bottom_sweeps = 0;
+    bool may_lack_ranks = false; // those with no box may skip a solve, and so cannot lead others
 
     bool is_red_black() const { return relax_type >= 2; }
 

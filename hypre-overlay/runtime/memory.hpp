@@ -60,6 +60,12 @@ public:
         std::swap(capacity_, other.capacity_);
     }
 
+    // For the caller to free.
+    T *release() {
+        size_ = capacity_ = 0;
+        return std::exchange(items_, nullptr);
+    }
+
     void push_back(const T item) {
         resize(size_ + 1);
         items_[size_ - 1] = item;

@@ -78,6 +78,7 @@ TEST_CASE("PFMG and block ILU wait for the device before they return") {
     problem.tolerance = 0;
     CHECK(holds_on_endpoints({1}, [&](MPI_Comm comm, int /*rank*/, int /*size*/) {
         HYPRE_SetEmulateDevice("staged");
+        HYPRE_SetMergeBoxes(0); // the copies to merged boxes wait too
         const patched::System system(problem, comm);
         const patched::Solvers solvers(problem, comm);
         solvers.set_up(system);

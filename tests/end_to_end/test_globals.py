@@ -17,6 +17,7 @@ HARMLESS = {
         r"state\.o hypre__global_state",
     ),
     "written only as the program starts": (r"ep_capture_folder\.o program_start",),
+    "written once, before the first endpoint exists": (r"error\.o hypre__has_endpoints",),
     "never written": (r"par_lr_restr\.o AIR_(MAX|TOT)_SOL_SIZE",),
     "only pilut's debugging code writes it": (r"debug\.o numChk",),
     "Euclid's, which endpoints refuse": (r"(\w+_dh|MatGenFD|globalObjects)\.o \w+",),

@@ -5,7 +5,7 @@ import pytest
 from helpers import JOBS, ROOT, copy_project, fails, replace, run, unpack
 
 SERIES = (ROOT / "patches/series").read_text().split()
-FAULT_FIXES = SERIES[:33]
+FAULT_FIXES = SERIES[:36]
 
 
 def patches_of(project):

@@ -58,3 +58,17 @@ TEST_CASE("a cycle that needs stock's hierarchy asks for it, and may still decli
     CHECK(mentions(report, "the grid cannot be coarsened"));
     CHECK(stock.calls == 1);
 }
+
+TEST_CASE("shapes on which a fused path is slower than stock's are left to stock's loops") {
+    const bool is_line = GENERATE(true, false);
+    Problem problem;
+    problem.boxes = {problem.bounds = {{0, 0, 0}, is_line ? Index{99999, 0, 0} : Index{1, 1, 999}}};
+    problem.owners = {0};
+    problem.strength = {1, 0.8, 0.6};
+    problem.solver = is_line ? Method::smg : Method::pfmg;
+    problem.preconditioner = Method::none;
+    problem.mark_cells();
+    const Outcome expected = by_stock(problem);
+    const std::string report = report_of([&] { check_same_answer(expected, by_patched(problem)); });
+    CHECK(mentions(report, is_line ? "lines are few and long" : "a few cells in each plane"));
+}

@@ -59,3 +59,20 @@ TEST_CASE("constant coefficients are solved to the tolerance, and stay in double
     check_same_answer(by_stock(problem), actual);
     CHECK(problem.true_residual(actual.values) < problem.tolerance);
 }
+
+TEST_CASE("constant coefficients are solved when some ranks have no box") {
+    Problem problem;
+    problem.ndim = 2;
+    problem.bounds = {{0, 0, 0}, {12, 12, 0}};
+    problem.boxes = {{{0, 0, 0}, {6, 12, 0}}, {{7, 0, 0}, {12, 12, 0}}};
+    problem.strength = {GENERATE(0.3, 3.0), 1, 1};
+    problem.mark_cells();
+    problem = with_constants(problem, GENERATE(ConstantEntries::all, ConstantEntries::couplings));
+    problem.owners = GENERATE(std::vector<int>{0, 1}, std::vector<int>{1, 3});
+    problem.idle_ranks_skip = true;
+    problem.max_iterations = 60;
+    HYPRE_SetCycle(GENERATE("stock", "compact"));
+    const Outcome actual = by_patched(problem);
+    check_same_answer(stock::solve(problem, MPI_COMM_SELF), actual);
+    CHECK(problem.true_residual(actual.values) < problem.tolerance);
+}

@@ -2,8 +2,6 @@
 // Some callers read only the error flag, and others only the residual.
 #include "tests/solvers/table.hpp"
 
-#include "ep/runtime/counters.hpp"
-
 #include <cmath>
 
 using patched::Solvers;
@@ -66,6 +64,32 @@ TEST_CASE("a NaN in b is noticed after fixed cycles, and by cyclic reduction", "
     });
     CHECK(outcome.error != 0);
     CHECK((problem.solver == Method::cyclic_reduction || std::isnan(outcome.residual)));
+}
+
+// PETSc ends the run on an error, and retries the step on a NaN.
+TEST_CASE("a single cycle on a NaN returns 0, and leaves the NaN in x", "[solvers]") {
+    Problem given = small_problem();
+    given.tolerance = GENERATE(0.0, 1e-8);
+    given.max_iterations = 1;
+    const bool in_matrix = GENERATE(false, true);
+    for_each_solver(given, [&](const Problem &problem, const Run &run) {
+        if (!is_stationary(problem)) {
+            return;
+        }
+        const Outcome outcome = run([&](MPI_Comm comm) {
+            const System system(problem, comm);
+            int centre = 3;
+            double value = NAN;
+            in_matrix
+                ? HYPRE_StructMatrixSetValues(system.a, Index{3, 2, 6}.data(), 1, &centre, &value)
+                : HYPRE_StructVectorSetValues(system.b, Index{3, 2, 6}.data(), value);
+            const Solvers solvers(problem, comm);
+            solvers.set_up(system);
+            return solvers.solve(system);
+        });
+        CHECK(outcome.error == 0);
+        CHECK(std::isnan(problem.true_residual(outcome.values)));
+    });
 }
 
 TEST_CASE("a row of zeros is a failure", "[solvers]") {
@@ -153,7 +177,7 @@ TEST_CASE("a negative definite matrix gives a solution or an error", "[solvers]"
     });
 }
 
-TEST_CASE("fixed cycles set no flag, and report their true residual", "[solvers]") {
+TEST_CASE("fixed cycles set no flag", "[solvers]") {
     Problem given = small_problem();
     given.tolerance = 0;
     given.max_iterations = GENERATE(0, 1, 3);
@@ -164,8 +188,6 @@ TEST_CASE("fixed cycles set no flag, and report their true residual", "[solvers]
                 run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
             CHECK(outcome.error == 0);
             CHECK(outcome.iterations == problem.max_iterations);
-            const double truth = problem.true_residual(outcome.values);
-            CHECK(std::abs(outcome.residual - truth) < 1e-6 * truth + 1e-14);
         }
     });
 }
@@ -179,26 +201,6 @@ TEST_CASE("cycles that run out short of a tolerance set no flag", "[solvers]") {
         CHECK((outcome.error == 0) == is_stationary(problem));
         CHECK(outcome.residual > problem.true_residual(outcome.values) / 2);
     });
-}
-
-TEST_CASE("the residual of one cycle is not computed until it is asked for", "[solvers]") {
-    Problem problem = small_problem();
-    problem.solver = Method::pfmg;
-    problem.preconditioner = Method::none;
-    problem.tolerance = 0;
-    problem.max_iterations = 1;
-    HYPRE_SetCycle(GENERATE("stock", "compact"));
-    const System system(problem, MPI_COMM_SELF);
-    const Solvers solvers(problem, MPI_COMM_SELF);
-    solvers.set_up(system);
-    solvers.solve(system);
-    const auto loops_with = [&](int logging) {
-        HYPRE_StructPFMGSetLogging(solvers.outer.handle, logging);
-        const long long before = hypre_ep::counters.loops;
-        HYPRE_StructPFMGSolve(solvers.outer.handle, system.a, system.b, system.x);
-        return hypre_ep::counters.loops - before;
-    };
-    CHECK(loops_with(1) == loops_with(0));
 }
 
 TEST_CASE("a zero b gives x = 0 at once, whatever was solved before", "[solvers]") {

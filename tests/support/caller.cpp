@@ -1,23 +1,43 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/caller.hpp"
 
-#include <_hypre_struct_ls.h>
-
 namespace CALLER {
 namespace {
 
-template <class Value>
-HYPRE_StructVector make_vector(const System &system, MPI_Comm comm, const Value &value) {
-    HYPRE_StructVector vector = nullptr;
-    HYPRE_StructVectorCreate(comm, system.grid, &vector);
-    HYPRE_StructVectorInitialize(vector);
+int rank_in(MPI_Comm comm) {
+    HYPRE_Int rank = 0;
+    hypre_MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+bool is_among(unsigned ranks, int rank) {
+    return (ranks >> rank & 1) != 0;
+}
+
+HYPRE_StructGrid make_grid(const System &system, MPI_Comm comm) {
+    HYPRE_StructGrid grid = nullptr;
+    HYPRE_StructGridCreate(comm, system.problem.ndim, &grid);
+    for (Box box : system.own) {
+        HYPRE_StructGridSetExtents(grid, box.lower.data(), box.upper.data());
+    }
+    HYPRE_StructGridSetPeriodic(grid, Index(system.problem.period).data());
+    return grid;
+}
+
+void write_vector(const System &system, HYPRE_StructVector vector,
+                  double (Problem::*value)(const Index &) const) {
+    int number = 0;
     for (Box box : system.own) {
         std::vector<double> values;
-        box.for_each([&](const Index &cell) { values.push_back(value(cell)); });
-        HYPRE_StructVectorSetBoxValues(vector, box.lower.data(), box.upper.data(), values.data());
+        box.for_each([&](const Index &cell) { values.push_back((system.problem.*value)(cell)); });
+        if (hypre_Box where = internal_box(box, system.problem.ndim);
+            system.problem.by_box_number) {
+            hypre_StructVectorSetBoxValues(vector, &where, &where, values.data(), 0, number++, 0);
+        } else {
+            HYPRE_StructVectorSetBoxValues(vector, box.lower.data(), box.upper.data(),
+                                           values.data());
+        }
     }
-    HYPRE_StructVectorAssemble(vector);
-    return vector;
 }
 
 #define CREATE(Name)                                                                               \
@@ -48,17 +68,18 @@ HYPRE_StructVector make_vector(const System &system, MPI_Comm comm, const Value 
 // `inner` is null for a preconditioner.
 Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver *inner) {
     Solver solver{nullptr, HYPRE_StructDiagScaleSetup, HYPRE_StructDiagScale};
+    const int logging = is_among(problem.logging_ranks, rank_in(comm)) ? 1 : 0;
     if (method == Method::jacobi) {
         CREATE_STATIONARY(Jacobi);
     } else if (method == Method::smg) {
         CREATE_STATIONARY(SMG);
-        HYPRE_StructSMGSetLogging(solver.handle, 1);
+        HYPRE_StructSMGSetLogging(solver.handle, logging);
         HYPRE_StructSMGSetNumPreRelax(solver.handle, problem.npre);
         HYPRE_StructSMGSetNumPostRelax(solver.handle, problem.npost);
         HYPRE_StructSMGSetMemoryUse(solver.handle, problem.memory_use);
     } else if (method == Method::sparse_msg) {
         CREATE_STATIONARY(SparseMSG);
-        HYPRE_StructSparseMSGSetLogging(solver.handle, 1);
+        HYPRE_StructSparseMSGSetLogging(solver.handle, logging);
         if (problem.jacobi_weight > 0) {
             HYPRE_StructSparseMSGSetJacobiWeight(solver.handle, problem.jacobi_weight);
         }
@@ -71,7 +92,7 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         HYPRE_StructPFMGSetNumPostRelax(solver.handle, problem.npost);
         HYPRE_StructPFMGSetMaxLevels(solver.handle, problem.max_levels);
         HYPRE_StructPFMGSetRelChange(solver.handle, inner != nullptr && problem.rel_change ? 1 : 0);
-        HYPRE_StructPFMGSetLogging(solver.handle, 1);
+        HYPRE_StructPFMGSetLogging(solver.handle, logging);
         if (problem.jacobi_weight > 0) {
             HYPRE_StructPFMGSetJacobiWeight(solver.handle, problem.jacobi_weight);
         }
@@ -135,10 +156,58 @@ std::vector<int> entries_of(const Problem &problem, bool constant) {
     return entries;
 }
 
-void rewrite(const System &system, MPI_Comm comm) {
-    HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(comm, &rank);
-    if ((system.problem.writers >> rank & 1) != 0) {
+void build_matrix(System &system, MPI_Comm comm, Early step) {
+    const Problem &problem = system.problem;
+    if (step == Early::created) {
+        std::vector<Index> offsets = problem.offsets();
+        HYPRE_StructStencil stencil = nullptr;
+        HYPRE_StructStencilCreate(problem.ndim, static_cast<int>(offsets.size()), &stencil);
+        for (size_t entry = 0; entry < offsets.size(); ++entry) {
+            HYPRE_StructStencilSetElement(stencil, static_cast<int>(entry), offsets[entry].data());
+        }
+        HYPRE_StructMatrixCreate(comm, system.grid, stencil, &system.a);
+        HYPRE_StructStencilDestroy(stencil);
+        HYPRE_StructMatrixSetSymmetric(system.a, problem.symmetric ? 1 : 0);
+        if (std::vector<int> constant = entries_of(problem, true); !constant.empty()) {
+            HYPRE_StructMatrixSetConstantEntries(system.a, static_cast<int>(constant.size()),
+                                                 constant.data());
+        }
+    } else if (step == Early::initialized) {
+        HYPRE_StructMatrixInitialize(system.a);
+    } else if (!problem.idle_ranks_skip || !system.own.empty()) {
+        system.write_matrix(1);
+    }
+}
+
+void build_vectors(System &system, MPI_Comm comm, Early step) {
+    for (HYPRE_StructVector *vector : {&system.b, &system.x}) {
+        if (step == Early::created) {
+            HYPRE_StructVectorCreate(comm, system.problem.twin_grid ? system.twin : system.grid,
+                                     vector);
+        } else if (step == Early::initialized) {
+            HYPRE_StructVectorInitialize(*vector);
+        } else {
+            write_vector(system, *vector, vector == &system.b ? &Problem::rhs : &Problem::guess);
+        }
+    }
+}
+
+// The steps that come before the grids are assembled, or the others.
+void build(System &system, MPI_Comm comm, bool before) {
+    const Problem &problem = system.problem;
+    const bool may_be_early = is_among(problem.early_ranks, system.rank);
+    for (const Early step : {Early::created, Early::initialized, Early::written}) {
+        if ((may_be_early && step <= problem.early_matrix) == before) {
+            build_matrix(system, comm, step);
+        }
+        if ((may_be_early && step <= problem.early_vectors) == before) {
+            build_vectors(system, comm, step);
+        }
+    }
+}
+
+void rewrite(const System &system) {
+    if (is_among(system.problem.writers, system.rank)) {
         system.write_matrix(0.8);
     }
     if (system.problem.reassemble) {
@@ -148,46 +217,35 @@ void rewrite(const System &system, MPI_Comm comm) {
 
 } // namespace
 
-System::System(const Problem &problem, MPI_Comm comm) : problem(problem) {
+System::System(const Problem &problem, MPI_Comm comm) : problem(problem), rank(rank_in(comm)) {
     HYPRE_Initialize();
-    HYPRE_Int rank = 0;
     HYPRE_Int size = 0;
-    hypre_MPI_Comm_rank(comm, &rank);
     hypre_MPI_Comm_size(comm, &size);
-    HYPRE_StructGridCreate(comm, problem.ndim, &grid);
     for (size_t i = 0; i < problem.boxes.size(); ++i) {
         if (problem.owners[i] % size == rank) {
             own.push_back(problem.boxes[i]);
-            HYPRE_StructGridSetExtents(grid, own.back().lower.data(), own.back().upper.data());
         }
     }
-    HYPRE_StructGridSetPeriodic(grid, Index(problem.period).data());
+    grid = make_grid(*this, comm);
+    twin = problem.twin_grid ? make_grid(*this, comm) : nullptr;
+    build(*this, comm, true);
     HYPRE_StructGridAssemble(grid);
-
-    std::vector<Index> offsets = problem.offsets();
-    HYPRE_StructStencil stencil = nullptr;
-    HYPRE_StructStencilCreate(problem.ndim, static_cast<int>(offsets.size()), &stencil);
-    for (size_t entry = 0; entry < offsets.size(); ++entry) {
-        HYPRE_StructStencilSetElement(stencil, static_cast<int>(entry), offsets[entry].data());
+    if (problem.twin_grid) {
+        HYPRE_StructGridAssemble(twin);
     }
-    HYPRE_StructMatrixCreate(comm, grid, stencil, &a);
-    HYPRE_StructStencilDestroy(stencil);
-    HYPRE_StructMatrixSetSymmetric(a, problem.symmetric ? 1 : 0);
-    if (std::vector<int> constant = entries_of(problem, true); !constant.empty()) {
-        HYPRE_StructMatrixSetConstantEntries(a, static_cast<int>(constant.size()), constant.data());
+    build(*this, comm, false);
+    if (!problem.idle_ranks_skip || !own.empty()) {
+        HYPRE_StructMatrixAssemble(a);
+        HYPRE_StructVectorAssemble(b);
+        HYPRE_StructVectorAssemble(x);
     }
-    HYPRE_StructMatrixInitialize(a);
-    write_matrix(1);
-    HYPRE_StructMatrixAssemble(a);
-
-    b = make_vector(*this, comm, [&](const Index &cell) { return problem.rhs(cell); });
-    x = make_vector(*this, comm, [&](const Index &cell) { return problem.guess(cell); });
 }
 
 System::~System() {
     HYPRE_StructVectorDestroy(x);
     HYPRE_StructVectorDestroy(b);
     HYPRE_StructMatrixDestroy(a);
+    HYPRE_StructGridDestroy(twin);
     HYPRE_StructGridDestroy(grid);
 }
 
@@ -202,6 +260,7 @@ void System::write_matrix(double coupling_factor) const {
         HYPRE_StructMatrixSetConstantValues(a, 1, &entry, &value);
     }
     std::vector<int> entries = entries_of(problem, false);
+    int number = 0;
     for (Box box : entries.empty() ? std::vector<Box>() : own) {
         std::vector<double> values;
         box.for_each([&](const Index &cell) {
@@ -209,19 +268,27 @@ void System::write_matrix(double coupling_factor) const {
                 values.push_back(value_of(cell, entry));
             }
         });
-        HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(),
-                                       static_cast<int>(entries.size()), entries.data(),
-                                       values.data());
+        const auto count = static_cast<int>(entries.size());
+        if (hypre_Box where = internal_box(box, problem.ndim); problem.by_box_number) {
+            hypre_StructMatrixSetBoxValues(a, &where, &where, count, entries.data(), values.data(),
+                                           0, number++, 0);
+        } else {
+            HYPRE_StructMatrixSetBoxValues(a, box.lower.data(), box.upper.data(), count,
+                                           entries.data(), values.data());
+        }
     }
 }
 
 std::vector<double> System::values_of(HYPRE_StructVector vector) const {
     std::vector<double> all(problem.bounds.cells());
-    for (Box box : own) {
+    for (int number = 0; number < static_cast<int>(own.size()); ++number) {
+        Box box = own[number];
         std::vector<double> values(box.cells());
         HYPRE_StructVectorGetBoxValues(vector, box.lower.data(), box.upper.data(), values.data());
-        box.for_each([&](const Index &cell) {
-            all[problem.bounds.offset(cell)] = values[box.offset(cell)];
+        box.for_each([&](Index cell) {
+            all[problem.bounds.offset(cell)] =
+                problem.by_box_number ? *hypre_StructVectorBoxDataValue(vector, number, cell.data())
+                                      : values[box.offset(cell)];
         });
     }
     return all;
@@ -244,8 +311,10 @@ int Solvers::set_up(const System &system) const {
 Outcome Solvers::solve(const System &system) const {
     Outcome outcome;
     outcome.error = outer.solve(outer.handle, system.a, system.b, system.x);
-    outer.iterations(outer.handle, &outcome.iterations);
-    outer.residual(outer.handle, &outcome.residual);
+    if (is_among(system.problem.asking_ranks, system.rank)) {
+        outer.iterations(outer.handle, &outcome.iterations);
+        outer.residual(outer.handle, &outcome.residual);
+    }
     outcome.values = system.values_of(system.x);
     return outcome;
 }
@@ -254,12 +323,12 @@ Outcome solve(const Problem &problem, MPI_Comm comm) {
     const System system(problem, comm);
     const Solvers solvers(problem, comm);
     if (problem.rewrite == Rewrite::before_setup) {
-        rewrite(system, comm);
+        rewrite(system);
     }
     solvers.set_up(system);
     if (problem.rewrite == Rewrite::between_solves) {
         solvers.solve(system);
-        rewrite(system, comm);
+        rewrite(system);
     }
     return solvers.solve(system);
 }

@@ -4,7 +4,7 @@
 
 #include "tests/support/problem.hpp"
 
-#include <HYPRE_struct_ls.h>
+#include <_hypre_struct_ls.h>
 
 struct Outcome {
     int iterations = 0;
@@ -29,7 +29,17 @@ struct Solver {
     HYPRE_Int (*set_limit)(HYPRE_StructSolver, HYPRE_Int) = nullptr;
 };
 
+// hypre_BoxInit is left out, since an inline function must not call either library.
+inline hypre_Box internal_box(const Box &box, int ndim) {
+    return {{box.lower[0], box.lower[1], box.lower[2]},
+            {box.upper[0], box.upper[1], box.upper[2]},
+            ndim};
+}
+
 enum class Habit { amrex, ibamr, parflow, petsc, snac };
+
+// Ways in which a caller meets a grid's boxes outside the usual Struct calls.
+enum class Access { sstruct_matrix, read_matrix, raw_writes, own_preconditioner };
 
 #define DECLARE_CALLER(name)                                                                       \
     namespace name {                                                                               \
@@ -41,8 +51,10 @@ enum class Habit { amrex, ibamr, parflow, petsc, snac };
         void write_matrix(double coupling_factor) const;                                           \
         std::vector<double> values_of(HYPRE_StructVector vector) const;                            \
         const Problem &problem;                                                                    \
+        int rank = 0;                                                                              \
         std::vector<Box> own;                                                                      \
         HYPRE_StructGrid grid = nullptr;                                                           \
+        HYPRE_StructGrid twin = nullptr;                                                           \
         HYPRE_StructMatrix a = nullptr;                                                            \
         HYPRE_StructVector b = nullptr;                                                            \
         HYPRE_StructVector x = nullptr;                                                            \
@@ -60,6 +72,11 @@ enum class Habit { amrex, ibamr, parflow, petsc, snac };
     Outcome solve(const Problem &problem, MPI_Comm comm);                                          \
     /* PFMG, called as that application calls it. */                                               \
     Outcome solve_like(Habit habit, const Problem &problem, MPI_Comm comm);                        \
+    /* `prefix` starts the name of a file that it may write. */                                    \
+    Outcome solve_with(Access access, const Problem &problem, MPI_Comm comm,                       \
+                       const std::string &prefix);                                                 \
+    /* Sets, adds to and gets random cells one at a time. Returns what this rank got. */           \
+    std::vector<double> move_cells(const Problem &problem, MPI_Comm comm);                         \
     Outcome fill_at_random(const Problem &problem, MPI_Comm comm);                                 \
     /* Writes PREFIX.a.RANK and PREFIX.b.RANK. */                                                  \
     void print(const Problem &problem, MPI_Comm comm, const std::string &prefix, int ghosts);      \

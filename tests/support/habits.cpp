@@ -2,7 +2,6 @@
 // The ways in which other applications call PFMG.
 #include "tests/support/caller.hpp"
 
-#include <_hypre_struct_ls.h>
 #include <numeric>
 
 namespace CALLER {
@@ -15,13 +14,6 @@ HYPRE_StructVector new_vector(const System &system, MPI_Comm comm, int ghosts) {
     HYPRE_StructVectorInitialize(vector);
     HYPRE_StructVectorAssemble(vector);
     return vector;
-}
-
-hypre_Box internal_box(Box box, int ndim) {
-    hypre_Box internal;
-    hypre_BoxInit(&internal, ndim);
-    hypre_BoxSetExtents(&internal, box.lower.data(), box.upper.data());
-    return internal;
 }
 
 void make_one_cycle(HYPRE_StructSolver pfmg, double tolerance) {

@@ -14,7 +14,7 @@ public:
     // With `shuffles`, values change places as between SStruct's parts, and one is not stored. The
     // receiver then also makes room for more entries than come.
     Halo(const Problem &problem, MPI_Comm comm, int reverse, bool shuffles = false)
-        : system_(problem, comm) {
+        : problem_(without_windows(problem)), system_(problem_, comm) {
         hypre_CommInfo *info = nullptr;
         hypre_BoxArray *space = hypre_StructMatrixDataSpace(system_.a);
         hypre_CreateCommInfoFromNumGhost(system_.grid, hypre_StructMatrixNumGhost(system_.a),
@@ -61,6 +61,12 @@ public:
     }
 
 private:
+    static Problem without_windows(Problem problem) {
+        problem.early_matrix = Early::created;
+        return problem;
+    }
+
+    Problem problem_;
     patched::System system_;
     hypre_CommPkg *package_ = nullptr;
     HYPRE_Int rank_ = 0;

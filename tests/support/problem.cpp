@@ -108,6 +108,18 @@ double Problem::conductivity(const Index &cell) const {
     }
 }
 
+// The area of the face between two cells, over their distance.
+double Problem::shape_factor(const Index &cell, const Index &offset) const {
+    const Index other = beside(cell, offset);
+    double factor = 1;
+    for (int axis = 0; axis < ndim; ++axis) {
+        const double middle = (cell[axis] + other[axis]) / 2.0 - bounds.lower[axis];
+        const double width = std::pow(grading, middle / std::max(1, bounds.size(axis) - 1));
+        factor *= offset[axis] != 0 ? 1 / width : width;
+    }
+    return factor;
+}
+
 // The same seen from either end.
 double Problem::coupling(const Index &cell, const Index &offset) const {
     const Index other = beside(cell, offset);
@@ -115,12 +127,19 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
     for (int axis = 0; axis < 3; ++axis) {
         weight *= offset[axis] != 0 ? strength[axis] : 1;
     }
-    if (axes_moved(offset) > reach || offset == Index{} || (other == cell && !self_coupled) ||
+    const auto is_entry = [&](const Index &entry) {
+        return entry == offset || entry == Index{-offset[0], -offset[1], -offset[2]};
+    };
+    if ((!stencil.empty() && std::none_of(stencil.begin(), stencil.end(), is_entry)) ||
+        axes_moved(offset) > reach || offset == Index{} || (other == cell && !self_coupled) ||
         is_solid(cell) || is_solid(other)) {
         return 0;
     }
     if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
         return weight * outward;
+    }
+    if (grading != 1) {
+        weight *= shape_factor(cell, offset);
     }
     if (jumps != Jumps::none) {
         weight *= 2 / (1 / conductivity(cell) + 1 / conductivity(other));
@@ -197,7 +216,10 @@ std::string Problem::describe() const {
          << strength[0] << "," << strength[1] << "," << strength[2] << ", solids " << solid_one_in
          << ", scale " << matrix_scale << ", iterations " << max_iterations << ", jumps "
          << static_cast<int>(jumps) << " of " << jump << ", rows " << static_cast<int>(row_scale)
-         << ", tolerance " << tolerance;
+         << ", tolerance " << tolerance << ", early " << static_cast<int>(early_matrix) << ","
+         << static_cast<int>(early_vectors) << " on " << early_ranks << ", twin " << twin_grid
+         << ", by number " << by_box_number << ", idle skip " << idle_ranks_skip << ", logging on "
+         << logging_ranks << ", asking on " << asking_ranks;
     return text.str();
 }
 

@@ -58,6 +58,9 @@ enum class RowScale { none, volume, diagonal };
 // The entries that hypre stores once. They need `uniform`, `self_coupled` and an `outward` of 1.
 enum class ConstantEntries { none, all, couplings };
 
+// How far a matrix or the vectors have got when their grid is assembled.
+enum class Early { nothing, created, initialized, written };
+
 struct Problem {
     unsigned seed = 0;
     int ndim = 3;
@@ -79,6 +82,7 @@ struct Problem {
     double rhs_offset = 0;     // added to every value of b
     Jumps jumps = Jumps::none;
     double jump = 1;
+    double grading = 1;                  // the last cell's width over the first's, along each axis
     RowScale row_scale = RowScale::none; // needs full storage
     double solid_diagonal = 1;
     double matrix_scale = 1;
@@ -88,6 +92,16 @@ struct Problem {
     Rewrite rewrite = Rewrite::never;
     unsigned writers = ~0U; // one bit for each rank
     bool reassemble = false;
+
+    Early early_matrix = Early::nothing;
+    Early early_vectors = Early::nothing;
+    unsigned early_ranks = ~0U;
+    bool twin_grid = false; // the vectors have a second grid of the same boxes
+    bool by_box_number =
+        false; // values go through the calls and macros of hypre's internal headers
+    bool idle_ranks_skip = false; // with no box, a rank neither writes nor assembles
+    unsigned logging_ranks = ~0U;
+    unsigned asking_ranks = ~0U; // for the iterations and the residual
 
     Method solver = Method::pcg;
     Method preconditioner = Method::pfmg;
@@ -130,6 +144,7 @@ private:
     Index beside(const Index &cell, const Index &offset) const;
     double coupling(const Index &cell, const Index &offset) const;
     bool is_solid(const Index &cell) const;
+    double shape_factor(const Index &cell, const Index &offset) const;
     double conductivity(const Index &cell) const;
     double diagonal(const Index &cell) const;
 

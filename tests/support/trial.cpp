@@ -134,6 +134,21 @@ Switches draw_switches(Random &random) {
     return switches;
 }
 
+// The first rank's figures are the ones that are checked, so it always logs and asks.
+void draw_calls(Random &random, Problem &problem) {
+    const auto early = [&] {
+        return static_cast<Early>(random.one_in(2) ? 0 : random.between(0, 3));
+    };
+    problem.early_matrix = early();
+    problem.early_vectors = early();
+    problem.early_ranks = random.one_in(4) ? random.between(1, 14) : ~0U;
+    problem.twin_grid = random.one_in(3);
+    problem.by_box_number = random.one_in(3);
+    problem.idle_ranks_skip = random.one_in(2);
+    problem.logging_ranks = random.pick({1U, 5U, ~0U});
+    problem.asking_ranks = random.pick({1U, ~0U});
+}
+
 } // namespace
 
 void Switches::apply() const {
@@ -157,7 +172,8 @@ std::string Trial::describe() const {
          << ", fused " << switches.fused << ", single " << switches.single << ", gather "
          << switches.gather_cells << "," << switches.gather_ranks << ", team " << switches.team_size
          << ", overlap " << switches.overlap << ", device " << switches.emulation << ", traps "
-         << traps << ", processes with endpoints " << layout.size();
+         << traps << ", processes with endpoints " << layout.size() << ", other switches on "
+         << other_processes;
     return text.str();
 }
 
@@ -179,6 +195,9 @@ Trial draw_trial(unsigned seed) {
     if (trial.switches.emulation != std::string("off") && random.one_in(3)) {
         trial.layout = {1};
     }
+    draw_calls(random, trial.problem);
+    trial.other_switches = draw_switches(random);
+    trial.other_processes = random.one_in(4) ? 2 * random.between(1, 7) : 0;
     return trial;
 }
 
@@ -189,6 +208,7 @@ Trial draw_compact_trial(unsigned seed) {
     trial.switches.cycle = "compact";
     trial.switches.single = false;
     trial.switches.fused = 1;
+    trial.other_switches.cycle = seed % 8 == 0 ? "stock" : "compact";
     problem.reach = 1;
     for (Method *method : {&problem.solver, &problem.preconditioner}) {
         const bool is_local =
@@ -220,5 +240,37 @@ Trial draw_compact_trial(unsigned seed) {
     problem.preconditioner_cycles = random.one_in(8) ? 3 : 1;
     problem.max_iterations = random.pick({20, 60});
     problem.tolerance = random.pick({1e-4, 1e-7, 1e-10});
+    return trial;
+}
+
+Trial draw_nearly_singular_trial(unsigned seed) {
+    Random random(seed);
+    Trial trial;
+    Problem &problem = trial.problem;
+    problem.seed = seed;
+    problem.ndim = random.pick({2, 3});
+    for (int axis = 0; axis < problem.ndim; ++axis) {
+        problem.bounds.upper[axis] = random.between(3, problem.ndim == 2 ? 20 : 9);
+    }
+    problem.boxes = {problem.bounds};
+    problem.owners = {0};
+    problem.mark_cells();
+    problem.uniform = problem.rhs_in_range = true;
+    problem.symmetric = random.one_in(2);
+    problem.shift = random.pick({1e-6, 1e-9, 1e-12});
+    if (random.one_in(2)) {
+        problem.jumps = Jumps::drops;
+        problem.jump = random.pick({1e20, 1e16, 1e12, 1e-20});
+    } else {
+        problem.grading = random.pick({1e3, 1e6, 1e9, 1e12});
+    }
+    problem.solver = random.pick({Method::pfmg, Method::pfmg, Method::smg, Method::pcg});
+    problem.preconditioner = problem.solver == Method::pcg ? Method::pfmg : Method::none;
+    problem.relax_type = random.pick({1, 1, 2});
+    problem.skip = 1;
+    problem.max_iterations = 60;
+    problem.tolerance = 1e-8;
+    trial.switches.cycle = random.one_in(4) ? "compact" : "stock";
+    trial.layout = {1};
     return trial;
 }

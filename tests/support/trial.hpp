@@ -27,6 +27,8 @@ struct Trial {
     Switches switches;
     Layout layout; // empty for plain processes
     bool traps = false;
+    Switches other_switches{};
+    unsigned other_processes = 0; // one bit for each that takes those
 
     std::string describe() const;
 };
@@ -35,3 +37,6 @@ Trial draw_trial(unsigned seed);
 
 // With the compact cycle, and with jumps, scaled rows and larger grids too.
 Trial draw_compact_trial(unsigned seed);
+
+// With a tiny mass term beside a large contrast, or with cell widths graded over many decades.
+Trial draw_nearly_singular_trial(unsigned seed);

@@ -4,6 +4,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
+#include "ep/grid/merge.hpp"
 
 #include <cfenv>
 
@@ -16,13 +17,17 @@ public:
         HYPRE_StructGrid grid = nullptr;
         HYPRE_StructGridCreate(given.comm, 3, &grid);
         const Reference<hypre_StructGrid> grid_owner(grid);
-        for_each_box(given.boxes, [&](HYPRE_Int /*box*/, Region cells) {
+        for_each_box(given.boxes,
+                     [&](HYPRE_Int /*box*/, const Region &cells) { boxes_.push_back(cells); });
+        Array<Region> merged;
+        merged.append(boxes_.data(), boxes_.size());
+        merge_boxes(merged, 3);
+        for (Region &cells : merged) {
             HYPRE_StructGridSetExtents(grid, cells.lo, cells.hi);
-            boxes_.push_back(cells);
-        });
+        }
         HYPRE_Int period[] = {given.period[0], given.period[1], given.period[2]};
         HYPRE_StructGridSetPeriodic(grid, period);
-        HYPRE_StructGridAssemble(grid);
+        hypre_StructGridAssemble(grid);
 
         HYPRE_StructStencil stencil = nullptr;
         HYPRE_StructStencilCreate(3, 4, &stencil);
@@ -40,6 +45,7 @@ public:
             HYPRE_StructMatrixSetBoxValues(a_.get(), cells.lo, cells.hi, 4, numbers, values);
         });
         HYPRE_StructMatrixAssemble(a_.get());
+        hypre_StructMatrixHolds(a_) = 2; // its solver is always nested
         for (Reference<hypre_StructVector> *vector : {&b_, &x_}) {
             vector->reset(hypre_StructVectorCreate(given.comm, grid));
             HYPRE_StructVectorInitialize(vector->get());

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/compact/stand_in.hpp"
 
+#include "ep/adapter/grid/grid_state.hpp"
 #include "ep/adapter/halo/matvec_exchange.hpp"
-#include "ep/adapter/result.hpp"
 #include "ep/kernels/reduction.hpp"
 
 namespace hypre_ep {
@@ -49,8 +49,12 @@ bool StandIn::refresh(const StructSystem &system) {
         give_up(RateMonitor::slow, system);
         return false;
     }
-    const bool is_rewritten =
-        sum_over_ranks(matrix_.update(system.a) ? 1 : 0, hypre_StructMatrixComm(system.a)) > 0;
+    const HYPRE_Real here[] = {matrix_.update(system.a) ? 1.0F : 0.0F,
+                               own_.logging > 0 ? 1.0F : 0.0F};
+    HYPRE_Real ranks[2];
+    sum_over_ranks(here, ranks, 2, hypre_StructMatrixComm(system.a));
+    const bool is_rewritten = ranks[0] > 0;
+    any_rank_logs_ = ranks[1] > 0;
     is_proven_ = is_proven_ && !is_rewritten;
     if (const char *obstacle = cycle_->refresh(view_of(system.a), is_rewritten, true)) {
         withdraw(obstacle, system);
@@ -60,7 +64,7 @@ bool StandIn::refresh(const StructSystem &system) {
 }
 
 bool StandIn::begin_pcg(const StructSystem &system) {
-    if (!refresh(system)) {
+    if (!have_same_boxes(matrix(), system.a) || !refresh(system)) {
         return false;
     }
     if (cycle_->is_negative()) {
@@ -107,6 +111,10 @@ void StandIn::finish_with_own_solver(const CycleSolver::Outcome &outcome,
     own.max_iter += outcome.cycles;
     own.num_iterations += outcome.cycles;
     own.zero_guess = zero_guess;
+    if (own.max_iter - outcome.cycles == 1) { // the solver took that for a single cycle
+        hypre_StructResultEnd(&own.result, own.num_iterations, own.max_iter, system.a, system.b,
+                              system.x);
+    }
 }
 
 bool StandIn::solve(const StructSystem &system) {
@@ -114,8 +122,7 @@ bool StandIn::solve(const StructSystem &system) {
         return false;
     }
     own_.num_iterations = 0;
-    hypre_StructResultBegin(&own_.result, own_.tol > 0 && own_.max_iter > 0 ? 1 : 0, own_.logging,
-                            system.a, system.b, system.x);
+    hypre_StructResultBegin(&own_.result, own_.tol > 0 && own_.max_iter > 0 ? 1 : 0);
     const Vector b = view_of(system.b);
     const Vector x = view_of(system.x);
     const Real b_squared =
@@ -140,8 +147,7 @@ bool StandIn::solve(const StructSystem &system) {
     }
 
     // A solver that another one calls must stay a linear operator.
-    if (wanted.tolerance >= least_tolerance && wanted.max_cycles > 1 &&
-        hypre_StructMatrixHolds(system.a) <= 1) {
+    if (wanted.tolerance >= least_tolerance && wanted.max_cycles > 1 && !is_nested(system.a)) {
         if (wanted.zero_guess) {
             hypre_StructVectorSetConstantValues(system.x, 0);
         }
@@ -151,7 +157,8 @@ bool StandIn::solve(const StructSystem &system) {
         if (outcome.verdict != RateMonitor::good) {
             finish_with_own_solver(outcome, system);
         } else {
-            hypre_StructResultSet(&own_.result, own_.result.rel_norm);
+            hypre_StructResultEnd(&own_.result, outcome.cycles, own_.max_iter, system.a, system.b,
+                                  system.x);
         }
         return true;
     }
@@ -164,16 +171,18 @@ bool StandIn::solve(const StructSystem &system) {
             return false;
         }
     }
-    if (wanted.max_cycles == 1 && wanted.zero_guess &&
-        (wanted.norms == nullptr || !(wanted.tolerance > 0))) {
+    const bool measures_last = any_rank_logs_ && wanted.tolerance > 0;
+    if (wanted.max_cycles == 1 && wanted.zero_guess && !measures_last) {
         cycle_->apply(b, x, b_squared);
         own_.result.rel_norm = 1; // before the cycle, as stock's is
         own_.num_iterations = 1;
     } else {
-        own_.num_iterations =
-            with_solver(system, [&](CycleSolver &solver) { return solver.repeat(b, x, wanted); });
+        own_.num_iterations = with_solver(system, [&](CycleSolver &solver) {
+            return solver.repeat(b, x, wanted, measures_last);
+        });
     }
-    finish_result(own_.result, wanted, own_.num_iterations, system.a, system.x);
+    hypre_StructResultEnd(&own_.result, own_.num_iterations, own_.max_iter, system.a, system.b,
+                          system.x);
     return true;
 }
 

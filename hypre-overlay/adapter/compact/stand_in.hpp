@@ -37,6 +37,7 @@ public:
     void give_up(RateMonitor::Verdict verdict, const StructSystem &system);
 
     BufferedCycle &cycle() const { return *cycle_; }
+    hypre_StructMatrix *matrix() const { return matrix_.matrix(); }
 
     RateMonitor monitor;
     DevicePcg device_pcg;
@@ -53,6 +54,7 @@ private:
     Owned<BufferedCycle> cycle_;
     MatrixVersion matrix_;
     bool is_proven_ = false; // on this matrix's values, for cycles that nobody watches
+    bool any_rank_logs_ = false;
     Workspace workspace_;
     std::unique_ptr<void, HYPRE_Int (*)(void *)> matvec_{nullptr, hypre_StructMatvecDestroy};
 };

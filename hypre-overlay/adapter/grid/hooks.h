@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR MIT */
-/* What hypre's own files call to merge a grid's boxes, and to see its data unmerged. */
+/* What hypre's grids, matrices and vectors call. */
 #ifndef HYPRE_EP_BOXES_HOOKS_H
 #define HYPRE_EP_BOXES_HOOKS_H
 
@@ -9,17 +9,29 @@
 extern "C" {
 #endif
 
-/* Merges this rank's boxes before Assemble, if that is safe. It does not communicate. */
-void hypre_EPMergeBoxes(hypre_StructGrid *grid);
+/* Stock's Assemble, and then that of a grid of merged boxes, if any rank has such. */
+HYPRE_Int hypre_EPGridAssemble(hypre_StructGrid *grid);
+void hypre_EPGridDestroy(hypre_StructGrid *grid);
+
+/* Stock's Initialize. Small boxes become windows into the values of a matrix on merged ones. */
+HYPRE_Int hypre_EPMatrixInitialize(hypre_StructMatrix *matrix);
+void hypre_EPMatrixDestroy(hypre_StructMatrix *matrix);
+
+/* That matrix, for code that expects each box's values after the last box's; or else this one. */
+hypre_StructMatrix *hypre_EPWholeMatrix(hypre_StructMatrix *matrix, HYPRE_Int will_change);
+
+/* The boxes with the ghosts that a caller may read, or write. */
+hypre_BoxArray *hypre_EPMatrixReach(hypre_StructMatrix *matrix, HYPRE_Int writes);
+
+/* Each does the whole call if the boxes are windows, or returns 0. */
+HYPRE_Int hypre_EPPrintWindows(FILE *file, hypre_StructMatrix *matrix, HYPRE_Int all);
+HYPRE_Int hypre_EPReadWindows(FILE *file, hypre_StructMatrix *matrix);
 
 /*
- * For operations whose result depends on the order of the boxes. Split copies an object on a
- * merged grid to a local one on the caller's boxes. Join copies that back, and destroys it.
+ * Returns the ascending numbers of the boxes that meet `region`, for the caller to free, and sets
+ * their count. Where trying every box is quicker, it returns NULL and leaves the count alone.
  */
-hypre_StructVector *hypre_EPVectorSplit(hypre_StructVector *vector);
-HYPRE_Int hypre_EPVectorJoin(hypre_StructVector *split, hypre_StructVector *vector);
-hypre_StructMatrix *hypre_EPMatrixSplit(hypre_StructMatrix *matrix);
-HYPRE_Int hypre_EPMatrixJoin(hypre_StructMatrix *split, hypre_StructMatrix *matrix);
+HYPRE_Int *hypre_EPFindBoxes(hypre_StructGrid *grid, hypre_Box *region, HYPRE_Int *count);
 
 /* Hints for data that has not been written yet. */
 void hypre_EPMatrixHugePages(hypre_StructMatrix *matrix);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/grid/huge_pages.hpp"
 
+#include "ep/adapter/grid/grid_state.hpp"
 #include "ep/adapter/grid/hooks.h"
-#include "ep/adapter/views.hpp"
 
 using namespace hypre_ep;
 
@@ -12,6 +12,10 @@ void hypre_EPMatrixHugePages(hypre_StructMatrix *matrix) {
 
 void hypre_EPVectorHugePages(hypre_StructVector *vector) {
     if (is_on_host(hypre_StructVectorMemoryLocation(vector))) {
-        advise_huge_pages(view_of(vector));
+        Vector view = view_of(vector);
+        // The ghosts of small boxes are written when the solution is copied back.
+        const GridState *grid = GridState::of(hypre_StructVectorGrid(vector));
+        view.boxes = grid != nullptr && grid->has_small_boxes ? view.stored : view.boxes;
+        advise_huge_pages(view);
     }
 }

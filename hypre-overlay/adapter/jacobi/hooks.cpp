@@ -40,6 +40,6 @@ HYPRE_Int hypre_EPJacobiIterate(void *matvec_data, hypre_StructMatrix *A, hypre_
             return Real(0);
         });
         *r_dot_r = sum_over_ranks(find_residual(), comm);
-    } while (++*iterations < max_iter && std::isfinite(*r_dot_r) && *r_dot_r >= limit);
+    } while (++*iterations < max_iter && !std::isnan(*r_dot_r) && !(*r_dot_r < limit));
     return 1;
 }

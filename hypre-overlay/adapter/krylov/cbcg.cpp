@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The HYPRE_StructCBCG calls.
+#include "ep/adapter/entry/hooks.h"
+#include "ep/adapter/grid/refresh.h"
 #include "ep/adapter/halo/matvec_exchange.hpp"
-#include "ep/adapter/halo/refresh.h"
 #include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
-#include "ep/adapter/watch/hooks.h"
 #include "ep/adapter/workspace.hpp"
 #include "ep/kernels/device/vector_passes.hpp"
 #include "ep/kernels/obstacles.hpp"
@@ -38,9 +38,9 @@ private:
 };
 
 struct CbcgSolver : PreconditionedCbcg {
-    void set_up_for(hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
+    void set_up_for(hypre_StructMatrix *a, hypre_StructVector *x) {
         discard_set_up();
-        if (hypre_StructRefuseSystem(a, b, x) != 0) {
+        if (hypre_StructRefuseSystem(a, nullptr, x) != 0) {
             return;
         }
         if (!values_can_fuse || hypre_StructMatrixNDim(a) > 3 || !is_in_reach(view_of(a))) {
@@ -50,6 +50,7 @@ struct CbcgSolver : PreconditionedCbcg {
         }
         workspace.allocate(x, vectors_needed());
         const Vector *vectors = workspace.vectors();
+        work_vector = object_of(vectors[0]);
         matvec.reset(hypre_StructMatvecCreate());
         hypre_StructMatvecSetup(matvec.get(), a, object_of(vectors[0]));
         if (precond_setup != nullptr) {
@@ -103,15 +104,15 @@ HYPRE_Int HYPRE_StructCBCGDestroy(HYPRE_StructSolver solver) {
 
 HYPRE_Int HYPRE_StructCBCGSetup(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
-    hypre_EPWatch(HYPRE_StructCBCGSetup, hypre_EP_WATCH_CBCG, 0, solver, A, b, x);
+    hypre_EPEnter(HYPRE_StructCBCGSetup, hypre_EP_METHOD_CBCG, 0, solver, A, b, x);
     hypre_EPHoldMatrix(A);
-    cbcg(solver).set_up_for(A, b, x);
+    cbcg(solver).set_up_for(A, x);
     return hypre_EPReleaseMatrix(A, __func__);
 }
 
 HYPRE_Int HYPRE_StructCBCGSolve(HYPRE_StructSolver solver, HYPRE_StructMatrix A,
                                 HYPRE_StructVector b, HYPRE_StructVector x) {
-    hypre_EPWatch(HYPRE_StructCBCGSolve, hypre_EP_WATCH_CBCG, 1, solver, A, b, x);
+    hypre_EPEnter(HYPRE_StructCBCGSolve, hypre_EP_METHOD_CBCG, 1, solver, A, b, x);
     if (hypre_StructKrylovRefuse(A, b, x, &cbcg(solver).iterations,
                                  &cbcg(solver).relative_residual) != 0) {
         return hypre_error_flag;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/adapter/compact/stand_in.hpp"
+#include "ep/adapter/grid/grid_state.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
 #include "ep/krylov/preconditioner.hpp"
 
@@ -19,7 +20,8 @@ public:
                 ? PfmgSolver::of(data)
                 : nullptr;
         return solver != nullptr && solver->data.result.is_refused == 0 &&
-                       solver->iteration().is_preconditioner() && solver->refresh(a, true)
+                       solver->iteration().is_preconditioner() &&
+                       have_same_boxes(solver->data.A_l[0], a) && solver->refresh(a, true)
                    ? solver
                    : nullptr;
     }

@@ -3,6 +3,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
+#include "ep/kernels/lines/contrast.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/product.hpp"
 #include "ep/multigrid/plane_cycle.hpp"
@@ -28,7 +29,7 @@ bool is_readable(Matrix matrix) {
     matrix.is_constant = hypre_StructMatrixDataConstSize(object) > 0;
     matrix.stencil.entries += matrix.stencil.centre < 0 ? 1 : 0;
     matrix.stencil.centre = std::max(matrix.stencil.centre, 0);
-    return !device::in_use() && obstacle_to_fusing(matrix) == nullptr;
+    return !device::in_use() && !StockRounding::applies() && obstacle_to_fusing(matrix) == nullptr;
 }
 
 void fill_ghosts(hypre_ComputePkg *ghosts, hypre_StructVector *x) {
@@ -59,6 +60,25 @@ bool fits_periods(const Lattice &lines, const Grid &grid, const Region &bounds) 
                (period == bounds.size(axis) && (period == 1 || period % lines.stride[axis] == 0));
     };
     return fits(1) && fits(2);
+}
+
+const char *obstacle_to_lines(hypre_StructMatrix *along, const HYPRE_Int *stride) {
+    constexpr HYPRE_Int min_line_cells = 16; // shorter ones gain little
+    const Region bounds = bounds_of(along);
+    if (StockRounding::applies()) {
+        return "the couplings span so many decades that rounding decides the coarse levels";
+    }
+    if (!is_readable(view_of(along)) || stride[0] != 1) {
+        return "they cannot be fused";
+    }
+    if (!spans(along, 0)) {
+        return "the lines along x are periodic, or cut between boxes";
+    }
+    // A bundle's idle lanes take as much memory as the others.
+    if (bounds.size(1) <= lines_per_bundle && bounds.size(0) > max_plane_cells / 16) {
+        return "a plane's lines are few and long";
+    }
+    return bounds.size(0) < min_line_cells ? "the lines along x are too short" : nullptr;
 }
 
 } // namespace
@@ -92,15 +112,10 @@ HYPRE_Int hypre_EPSMGResidual(hypre_ComputePkg *ghosts, hypre_Index base_index,
 void *hypre_EPSMGLinesCreate(hypre_StructMatrix *A_sol, hypre_Index base_index,
                              hypre_Index base_stride, HYPRE_Int num_spaces,
                              const HYPRE_Int *space_indices, const HYPRE_Int *space_strides) {
-    constexpr HYPRE_Int min_line_cells = 16; // shorter ones gain little
     const Matrix along = view_of(A_sol);
     const Region bounds = bounds_of(A_sol);
     Owned<Lines> lines = make<Lines>();
-    const char *obstacle = !is_readable(along) || base_stride[0] != 1 ? "they cannot be fused"
-                           : !spans(A_sol, 0)
-                               ? "the lines along x are periodic, or cut between boxes"
-                           : bounds.size(0) < min_line_cells ? "the lines along x are too short"
-                                                             : nullptr;
+    const char *obstacle = obstacle_to_lines(A_sol, base_stride);
     for (HYPRE_Int space = 0; obstacle == nullptr && space < num_spaces; ++space) {
         Lattice lattice = lattice_of(base_index, base_stride);
         lattice.index[1] = space_indices[space];

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/pfmg/hooks.h"
 
+#include "ep/adapter/grid/matrix_state.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
-#include "ep/adapter/result.hpp"
 #include "ep/multigrid/choice.hpp"
 
 using namespace hypre_ep;
@@ -55,7 +55,7 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
     Iteration iteration = solver->iteration();
     data.num_iterations = 0;
     const bool is_measured = data.max_iter > 0 && data.tol > 0;
-    hypre_StructResultBegin(&data.result, is_measured ? 1 : 0, data.logging, A, b, x);
+    hypre_StructResultBegin(&data.result, is_measured ? 1 : 0);
     if (is_measured) {
         iteration.b_squared = hypre_StructInnerProd(b, b);
     }
@@ -67,7 +67,10 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
         hypre_StructVectorSetConstantValues(x, 0);
     } else if (data.max_iter > 0) {
         data.num_iterations = solver->cycle->iterate(view_of(b), view_of(x), iteration);
-        finish_result(data.result, iteration, data.num_iterations, A, x);
+        hypre_StructResultEnd(&data.result, data.num_iterations, data.max_iter, A, b, x);
+        if (!is_nested(A)) {
+            MatrixState::of(A).fill_ghosts(x);
+        }
     }
     hypre_EndTiming(data.time_index);
     return 1;

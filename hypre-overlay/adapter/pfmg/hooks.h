@@ -13,11 +13,6 @@ extern "C" {
 void hypre_EPPFMGSetup(void *pfmg_data, hypre_StructMatrix *A, hypre_StructVector *b,
                        hypre_StructVector *x);
 
-/* Collective. Fills a level's interpolation P and the next level's Ac, or returns 0. */
-HYPRE_Int hypre_EPPFMGCoarsen(hypre_StructMatrix *A, HYPRE_Int cdir, hypre_Index cindex,
-                              hypre_Index findex, hypre_Index stride, HYPRE_Int rap_type,
-                              hypre_StructMatrix *P, hypre_StructMatrix *Ac);
-
 /* Stock's set-up hands over what it does not keep. `bottom_side` is the coarsest grid's longest. */
 void hypre_EPPFMGReadHierarchy(void *pfmg_data, const HYPRE_Real *jacobi_weights,
                                HYPRE_Int bottom_side);

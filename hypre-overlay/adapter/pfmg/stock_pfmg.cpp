@@ -1,30 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/pfmg/stock_pfmg.hpp"
 
+#include "ep/adapter/grid/halo_pattern.hpp"
 #include "ep/adapter/grid/hooks.h"
 
 namespace hypre_ep {
-
-namespace {
-
-void collect(const hypre_CommInfo &info, bool sends, Array<HaloPiece> &pieces) {
-    hypre_BoxArrayArray *lists = sends ? info.send_boxes : info.recv_boxes;
-    for (HYPRE_Int box = 0; box < hypre_BoxArrayArraySize(lists); ++box) {
-        for_each_box(
-            view_of(hypre_BoxArrayArrayBoxArray(lists, box)), [&](HYPRE_Int i, const Region &own) {
-                HaloPiece piece{(sends ? info.send_processes : info.recv_processes)[box][i], box,
-                                own, box, own};
-                if (sends) {
-                    piece.receiver_box = info.send_rboxnums[box][i];
-                    piece.as_received = region_of(
-                        hypre_BoxArrayBox(hypre_BoxArrayArrayBoxArray(info.send_rboxes, box), i));
-                }
-                pieces.push_back(piece);
-            });
-    }
-}
-
-} // namespace
 
 void StockPfmg::use(hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
     a_.reset(hypre_StructMatrixRef(a));
@@ -49,6 +29,7 @@ const StockHierarchy &StockPfmg::hierarchy() {
 
 void StockPfmg::read_hierarchy(const HYPRE_Real *jacobi_weights, HYPRE_Int bottom_side) {
     hierarchy_.relax_type = data_.relax_type;
+    hierarchy_.may_lack_ranks = may_lack_ranks(data_.A_l[0], data_.tol);
     hierarchy_.bottom_sweeps = std::min(4 * data_.num_levels, bottom_side);
     for (HYPRE_Int number = 0; number < data_.num_levels; ++number) {
         StockLevel level{
@@ -89,12 +70,7 @@ void StockPfmg::find_halo(size_t level, const Stencil &stencil, HaloPattern &pat
     }
     const Reference<hypre_StructStencil> neighbours(
         hypre_StructStencilCreate(hypre_StructGridNDim(grid), stencil.count, offsets));
-    hypre_CommInfo *made = nullptr;
-    hypre_CreateCommInfoFromStencil(grid, neighbours.get(), &made);
-    const Reference<hypre_CommInfo> info(made);
-    collect(*info, true, pattern.sends);
-    collect(*info, false, pattern.receives);
-    pattern.sort();
+    find_halo_pattern(grid, neighbours.get(), pattern);
 }
 
 } // namespace hypre_ep

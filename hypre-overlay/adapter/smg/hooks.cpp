@@ -2,7 +2,8 @@
 #include "ep/adapter/smg/hooks.h"
 
 #include "_hypre_struct_ls.h"
-#include "ep/adapter/smg/unmerged.hpp"
+#include "ep/adapter/views.hpp"
+#include "ep/kernels/lines/contrast.hpp"
 #include "ep/runtime/owned.hpp"
 #include "smg.h"
 
@@ -20,43 +21,75 @@ uint64_t digest_of(hypre_StructMatrix *matrix) {
         return reinterpret_cast<uintptr_t>(matrix) + hypre_StructMatrixVersion(matrix);
     }
     constexpr uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
-    const char *bytes = reinterpret_cast<const char *>(hypre_StructMatrixData(matrix));
-    const size_t size = sizeof(HYPRE_Complex) * hypre_StructMatrixDataSize(matrix);
     const auto mix = [](uint64_t digest, uint64_t word) {
         return ((digest << 29 | digest >> 35) ^ word) * odd_multiplier;
     };
     // Several at once, since each waits for its last multiplication.
     uint64_t digests[8] = {};
-    for (size_t at = 0; at < size / sizeof(uint32_t); ++at) {
-        uint32_t word = 0;
-        memcpy(&word, bytes + at * sizeof word, sizeof word);
-        digests[at % 8] = mix(digests[at % 8], word);
-    }
+    const auto add_row = [&](HYPRE_Int length, const HYPRE_Complex *row) {
+        using Word = std::conditional_t<sizeof *row == sizeof(uint32_t), uint32_t, uint64_t>;
+        for (size_t at = 0; at < length * (sizeof *row / sizeof(Word)); ++at) {
+            Word word = 0;
+            memcpy(&word, reinterpret_cast<const char *>(row) + at * sizeof word, sizeof word);
+            digests[at % 8] = mix(digests[at % 8], word);
+        }
+    };
+    // The ghosts follow from the ranks' own cells, and on a thin grid outnumber them.
+    const Matrix view = view_of(matrix);
+    for_each_box(view.grid.boxes, [&](HYPRE_Int box, const Region &cells) {
+        for_each_stored_entry(matrix, [&](HYPRE_Int entry) {
+            for_each_row(cells, add_row, view.in(hypre_StructMatrixData(matrix), box).of(entry));
+        });
+    });
     return std::accumulate(digests, digests + 8, uint64_t{0}, mix);
 }
 
 struct Factors {
-    // Collective. Returns whether any rank's values differ from those at the last call.
+    // Whether this rank's values differ from those at the last call.
     bool are_stale(hypre_StructMatrix *a) {
         const uint64_t before = digest;
         digest = matrix.update(a) ? digest_of(a) : before;
-        HYPRE_Int here = digest != before ? 1 : 0;
-        HYPRE_Int anywhere = 0;
-        hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX,
-                            hypre_StructMatrixComm(a));
-        return anywhere != 0;
+        return digest != before;
     }
 
-    hypre_EPSolverCall set_up = nullptr;
+    void set_up(void *solver, hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
+        needs_stock_rounding = couplings_span_many_decades(view_of(a));
+        const StockRounding rounding(needs_stock_rounding);
+        stock_set_up(solver, a, b, x);
+    }
+
+    hypre_EPSolverCall stock_set_up = nullptr;
+    bool needs_stock_rounding = false;
     MatrixVersion matrix;
     uint64_t digest = 0;
-    Owned<UnmergedSystem> unmerged;
 };
 
-// A preconditioner may lag behind the matrix.
-bool is_preconditioner(hypre_EPSolverCall solve, void *solver) {
-    const auto *smg = static_cast<hypre_SMGData *>(solver);
-    return solve == hypre_SMGSolve && smg->max_iter == 1 && smg->zero_guess != 0 && smg->tol == 0;
+// Returns whether it did so. A preconditioner may lag behind the matrix, and so must a Solve that
+// some ranks may skip.
+bool renew_smg(Factors &factors, hypre_SMGData *smg, hypre_StructMatrix *a, hypre_StructVector *b,
+               hypre_StructVector *x) {
+    if ((smg->max_iter == 1 && smg->zero_guess != 0 && smg->tol == 0) ||
+        may_lack_ranks(a, smg->tol)) {
+        return false;
+    }
+    HYPRE_Int here = factors.are_stale(a) ? 1 : 0;
+    HYPRE_Int anywhere = 0;
+    hypre_MPI_Allreduce(&here, &anywhere, 1, HYPRE_MPI_INT, hypre_MPI_MAX,
+                        hypre_StructMatrixComm(a));
+    if (anywhere != 0) {
+        factors.set_up(smg, a, b, x);
+    }
+    return anywhere != 0;
+}
+
+// A rank that has no box need not call it.
+bool renew_reduction(Factors &factors, void *solver, hypre_StructMatrix *a) {
+    if (hypre_StructGridSumOverOwners(hypre_StructMatrixGrid(a), hypre_StructMatrixComm(a),
+                                      factors.are_stale(a) ? 1 : 0) == 0) {
+        return false;
+    }
+    hypre_CyclicReductionSetupOps(solver, a);
+    return true;
 }
 
 } // namespace
@@ -68,14 +101,8 @@ using namespace hypre_ep;
 void hypre_EPSMGSetup(void **state, hypre_EPSolverCall setup, void *solver, hypre_StructMatrix *A,
                       hypre_StructVector *b, hypre_StructVector *x) {
     Owned<Factors> factors = make<Factors>();
-    if (merging_matters(hypre_StructMatrixGrid(A))) {
-        report_once(hypre_StructMatrixComm(A),
-                    "grid: this solver takes the boxes as given: a period is no power of two");
-        factors->unmerged = make<UnmergedSystem>(A, b, x);
-        factors->unmerged->replace(A, b, x);
-    }
-    factors->set_up = setup;
-    setup(solver, A, b, x);
+    factors->stock_set_up = setup;
+    factors->set_up(solver, A, b, x);
     factors->matrix.update(A);
     factors->digest = digest_of(A);
     hypre_EPSMGDestroy(std::exchange(*state, factors.release()));
@@ -84,18 +111,18 @@ void hypre_EPSMGSetup(void **state, hypre_EPSolverCall setup, void *solver, hypr
 void hypre_EPSMGSolve(void *state, hypre_EPSolverCall solve, void *solver, hypre_StructMatrix *A,
                       hypre_StructVector *b, hypre_StructVector *x) {
     auto *factors = static_cast<Factors *>(state);
-    hypre_StructVector *given_x = x;
-    if (factors != nullptr && factors->unmerged != nullptr) {
-        factors->unmerged->replace(A, b, x);
-    }
-    if (factors != nullptr && !is_preconditioner(solve, solver) && factors->are_stale(A)) {
+    if (factors != nullptr &&
+        (solve == hypre_SMGSolve
+             ? renew_smg(*factors, static_cast<hypre_SMGData *>(solver), A, b, x)
+             : renew_reduction(*factors, solver, A))) {
         report_once(hypre_StructMatrixComm(A), "Setup is repeated: the matrix has new values");
-        factors->set_up(solver, A, b, x);
     }
+    const StockRounding rounding(factors != nullptr && factors->needs_stock_rounding);
     solve(solver, A, b, x);
-    if (x != given_x) {
-        factors->unmerged->copy_solution_to(given_x);
-    }
+}
+
+hypre_StructMatrix *hypre_EPSMGMatrix(void *state) {
+    return state != nullptr ? static_cast<Factors *>(state)->matrix.matrix() : nullptr;
 }
 
 void hypre_EPSMGDestroy(void *state) {

@@ -19,6 +19,8 @@ void hypre_EPSMGSetup(void **state, hypre_EPSolverCall setup, void *solver, hypr
                       hypre_StructVector *b, hypre_StructVector *x);
 void hypre_EPSMGSolve(void *state, hypre_EPSolverCall solve, void *solver, hypre_StructMatrix *A,
                       hypre_StructVector *b, hypre_StructVector *x);
+/* That of the last Setup or Solve, or NULL. */
+hypre_StructMatrix *hypre_EPSMGMatrix(void *state);
 void hypre_EPSMGDestroy(void *state);
 
 #ifdef __cplusplus

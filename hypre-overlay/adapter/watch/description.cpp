@@ -12,11 +12,6 @@
 namespace hypre_ep {
 namespace {
 
-template <class One, class Other>
-bool is_same_function(One *one, Other *other) {
-    return reinterpret_cast<void (*)()>(one) == reinterpret_cast<void (*)()>(other);
-}
-
 // Each function adds one method's settings, and returns its name.
 class Reader {
 public:
@@ -25,32 +20,32 @@ public:
 
     const char *read(hypre_EPMethod method, void *data) {
         switch (method) {
-        case hypre_EP_WATCH_JACOBI:
+        case hypre_EP_METHOD_JACOBI:
             return jacobi(data);
-        case hypre_EP_WATCH_PFMG:
+        case hypre_EP_METHOD_PFMG:
             return pfmg(*static_cast<hypre_PFMGData *>(data));
-        case hypre_EP_WATCH_SMG:
+        case hypre_EP_METHOD_SMG:
             return smg(*static_cast<hypre_SMGData *>(data));
-        case hypre_EP_WATCH_SPARSE_MSG:
+        case hypre_EP_METHOD_SPARSE_MSG:
             return sparse_msg(*static_cast<hypre_SparseMSGData *>(data));
-        case hypre_EP_WATCH_HYBRID:
+        case hypre_EP_METHOD_HYBRID:
             return hybrid(*static_cast<hypre_HybridData *>(data));
-        case hypre_EP_WATCH_PCG:
+        case hypre_EP_METHOD_PCG:
             return pcg(*static_cast<hypre_PCGData *>(data));
-        case hypre_EP_WATCH_GMRES:
+        case hypre_EP_METHOD_GMRES:
             return gmres(*static_cast<hypre_GMRESData *>(data));
-        case hypre_EP_WATCH_FLEX_GMRES:
+        case hypre_EP_METHOD_FLEX_GMRES:
             restarted(*static_cast<hypre_FlexGMRESData *>(data));
             return "flexgmres";
-        case hypre_EP_WATCH_LGMRES:
+        case hypre_EP_METHOD_LGMRES:
             restarted(*static_cast<hypre_LGMRESData *>(data));
             add("AugDim", static_cast<hypre_LGMRESData *>(data)->aug_dim);
             return "lgmres";
-        case hypre_EP_WATCH_BICGSTAB:
+        case hypre_EP_METHOD_BICGSTAB:
             return bicgstab(*static_cast<hypre_BiCGSTABData *>(data));
-        case hypre_EP_WATCH_CBCG:
+        case hypre_EP_METHOD_CBCG:
             return cbcg(settings_of_cbcg(data));
-        case hypre_EP_WATCH_CYC_RED:
+        case hypre_EP_METHOD_CYC_RED:
             break;
         }
         return "cycred";

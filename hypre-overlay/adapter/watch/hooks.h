@@ -10,18 +10,18 @@ extern "C" {
 #endif
 
 typedef enum {
-    hypre_EP_WATCH_JACOBI,
-    hypre_EP_WATCH_PFMG,
-    hypre_EP_WATCH_SMG,
-    hypre_EP_WATCH_SPARSE_MSG,
-    hypre_EP_WATCH_CYC_RED,
-    hypre_EP_WATCH_HYBRID,
-    hypre_EP_WATCH_PCG,
-    hypre_EP_WATCH_GMRES,
-    hypre_EP_WATCH_FLEX_GMRES,
-    hypre_EP_WATCH_LGMRES,
-    hypre_EP_WATCH_BICGSTAB,
-    hypre_EP_WATCH_CBCG
+    hypre_EP_METHOD_JACOBI,
+    hypre_EP_METHOD_PFMG,
+    hypre_EP_METHOD_SMG,
+    hypre_EP_METHOD_SPARSE_MSG,
+    hypre_EP_METHOD_CYC_RED,
+    hypre_EP_METHOD_HYBRID,
+    hypre_EP_METHOD_PCG,
+    hypre_EP_METHOD_GMRES,
+    hypre_EP_METHOD_FLEX_GMRES,
+    hypre_EP_METHOD_LGMRES,
+    hypre_EP_METHOD_BICGSTAB,
+    hypre_EP_METHOD_CBCG
 } hypre_EPMethod;
 
 /* Whether a switch asks for it, and the caller is not another solver. */
@@ -30,13 +30,6 @@ HYPRE_Int hypre_EPWatches(void);
 void hypre_EPBeginCall(hypre_EPMethod method, HYPRE_Int is_solve, void *solver, void *A, void *b,
                        void *x);
 HYPRE_Int hypre_EPEndCall(HYPRE_Int result);
-
-/* The first statement of a Setup or Solve. A watched one calls itself again, between the hooks. */
-#define hypre_EPWatch(function, method, is_solve, solver, A, b, x)                                 \
-    if (hypre_EPWatches()) {                                                                       \
-        hypre_EPBeginCall(method, is_solve, solver, A, b, x);                                      \
-        return hypre_EPEndCall(function(solver, A, b, x));                                         \
-    }
 
 void hypre_EPBeginTimedWrite(void);
 void hypre_EPEndTimedWrite(MPI_Comm comm);

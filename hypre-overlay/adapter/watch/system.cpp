@@ -13,24 +13,6 @@ capture::Corners corners_of(const hypre_Box *box) {
     return corners;
 }
 
-// With symmetric storage, some entries only refer to others.
-void list_stored_entries(hypre_StructMatrix *a, Array<HYPRE_Int> &entries) {
-    for (HYPRE_Int entry = 0; entry < hypre_StructStencilSize(hypre_StructMatrixStencil(a));
-         ++entry) {
-        if (hypre_StructMatrixSymmElements(a)[entry] < 0) {
-            entries.push_back(entry);
-        }
-    }
-}
-
-bool is_constant(hypre_StructMatrix *a, HYPRE_Int entry) {
-    const HYPRE_Int kind = hypre_StructMatrixConstantCoefficient(a);
-    const HYPRE_Int *step = hypre_StructStencilElement(hypre_StructMatrixStencil(a), entry);
-    const bool is_centre =
-        std::count(step, step + hypre_StructMatrixNDim(a), 0) == hypre_StructMatrixNDim(a);
-    return kind == 1 || (kind == 2 && !is_centre);
-}
-
 // `data` holds the box `stored`. Without that box it is one value, which hypre keeps on the host.
 void write_array(capture::Writer &writer, hypre_Box *box, hypre_Box *stored, HYPRE_Complex *data,
                  HYPRE_MemoryLocation location) {
@@ -117,17 +99,14 @@ void write_system(capture::Writer &writer, const Description &description, hypre
                   hypre_StructVector *b, hypre_StructVector *x) {
     hypre_StructGrid *grid = hypre_StructMatrixGrid(a);
     hypre_BoxArray *boxes = hypre_StructGridBoxes(grid);
-    hypre_BoxArray *given =
-        hypre_StructGridCallerBoxes(grid) != nullptr ? hypre_StructGridCallerBoxes(grid) : boxes;
     Array<HYPRE_Int> entries;
-    list_stored_entries(a, entries);
+    for_each_stored_entry(a, [&](HYPRE_Int entry) { entries.push_back(entry); });
 
     capture::Start start{{}, capture::format_version};
     std::copy_n(capture::magic, sizeof start.magic, start.magic);
     capture::Header header = header_of(description, a);
     header.system.entries = static_cast<int64_t>(entries.size());
-    header.given_boxes = hypre_BoxArraySize(given);
-    header.stored_boxes = hypre_BoxArraySize(boxes);
+    header.given_boxes = header.stored_boxes = hypre_BoxArraySize(boxes);
     writer.write(&start);
     writer.write(&header);
     writer.end_block();
@@ -139,8 +118,8 @@ void write_system(capture::Writer &writer, const Description &description, hypre
                     hypre_StructGridNDim(grid), offset.step);
         writer.write(&offset);
     }
-    write_boxes(writer, given);
-    write_boxes(writer, boxes);
+    write_boxes(writer, boxes); // as given
+    write_boxes(writer, boxes); // as stored
     writer.end_block();
 
     for (HYPRE_Int box = 0; box < hypre_BoxArraySize(boxes); ++box) {

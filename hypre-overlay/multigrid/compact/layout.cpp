@@ -75,11 +75,11 @@ const char *Layout::read(const Grid &grid, HYPRE_Int (&origin)[3]) {
         }
         periodic[axis] = grid.period[axis] > 1 && grid.period[axis] == bounds.size(axis);
     }
-    for (const RankBox &mine : own()) {
-        for (const RankBox &other : boxes) {
-            if (&other != &mine && !other.cells.intersection(mine.cells).empty()) {
-                return "boxes overlap";
-            }
+    const RankBox *first = own().begin();
+    const BoxTree mine(own().end() - first, [=](size_t box) { return first[box].cells; });
+    for (const RankBox &other : boxes) {
+        if (mine.find_any(other.cells, [&](HYPRE_Int box) { return first + box != &other; }) >= 0) {
+            return "boxes overlap";
         }
     }
     return nullptr;
@@ -103,11 +103,17 @@ void Layout::coarsen(const Layout &fine, const Coarsening &coarsening) {
     if (fine.has_holes()) {
         // An aggregate whose first cell lies in a hole goes to the first box that has a part of it.
         Array<RankBox> orphans;
+        const BoxTree parents(fine.boxes.size(), [&](size_t box) {
+            return coarsening.parents(fine.boxes[box].cells);
+        });
         for (const RankBox &mine : fine.own()) {
             Array<Region> rest;
             rest.push_back(coarsening.parents(mine.cells));
             subtract(rest, coarsening.begun_in(mine.cells));
-            for (const RankBox &other : fine.boxes) {
+            Array<HYPRE_Int> near;
+            parents.find_all(coarsening.parents(mine.cells), near);
+            for (const HYPRE_Int box : near) {
+                const RankBox &other = fine.boxes[box];
                 subtract(rest, &other < &mine ? coarsening.parents(other.cells)
                                               : coarsening.begun_in(other.cells));
             }

@@ -2,6 +2,7 @@
 // Which rank holds which cells of a level. Every rank knows all boxes, and indices start at 0.
 #pragma once
 
+#include "ep/grid/box_tree.hpp"
 #include "ep/halo/pattern.hpp"
 
 namespace hypre_ep::compact {
@@ -92,6 +93,16 @@ struct Domain {
                 });
             });
         });
+    }
+
+    // The ascending numbers of the boxes that meet `region`, or whose periodic images do.
+    void find_near(const BoxTree &tree, const Region &region, Array<HYPRE_Int> &numbers) const {
+        numbers.resize(0);
+        if (!region.empty() && !tree.hull().empty()) {
+            for_each_image(tree.hull(), region, [&](const HYPRE_Int(&shift)[3]) {
+                tree.find_all(region.moved(shift, -1), numbers);
+            });
+        }
     }
 
     // Colours do not alternate across an odd period, and a short one has more ghosts than cells.

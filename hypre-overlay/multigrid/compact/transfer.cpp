@@ -35,15 +35,33 @@ void for_each_lattice(size_t source, size_t target, const Region &arriving,
     }
 }
 
-// Calls `visit(rank, its first box, the end of its boxes)`.
-template <class Visit>
-void for_each_rank(const Array<RankBox> &boxes, const Visit &visit) {
-    for (size_t first = 0, end = 0; first < boxes.size(); first = end) {
-        while (end < boxes.size() && boxes[end].rank == boxes[first].rank) {
-            ++end;
+// Two boxes that have cells in common, and the rank of the one that may not be this rank's.
+struct Pair {
+    HYPRE_Int rank;
+    size_t source;
+    size_t target;
+};
+
+// Those of this rank's boxes at one end with all at the other. Both ends of a message go through
+// its parts in this order.
+void find_pairs(const Domain &domain, const Transfer::End &own, const Transfer::End &all,
+                bool sends, Array<Pair> &pairs) {
+    const BoxTree tree(own.storage.boxes.size(),
+                       [&](size_t box) { return own.boxes[own.own + box].cells; });
+    Array<HYPRE_Int> near;
+    for (size_t other = 0; other < all.boxes.size(); ++other) {
+        const HYPRE_Int rank = all.boxes[other].rank;
+        if (sends || rank != domain.self) {
+            domain.find_near(tree, all.boxes[other].cells, near);
+            for (const HYPRE_Int box : near) {
+                pairs.push_back(sends ? Pair{rank, own.own + box, other}
+                                      : Pair{rank, other, own.own + box});
+            }
         }
-        visit(boxes[first].rank, first, end);
     }
+    std::sort(pairs.begin(), pairs.end(), [](const Pair &a, const Pair &b) {
+        return std::tie(a.rank, a.source, a.target) < std::tie(b.rank, b.source, b.target);
+    });
 }
 
 // Gives each of `sources` the first round in which no box that it overlaps writes.
@@ -73,21 +91,20 @@ void number_rounds(const Array<size_t> &sources, const Array<RankBox> &boxes, Ar
 void Transfer::plan(const Domain &domain, const End &from, const End &to) {
     plan_.comm = domain.comm;
     plan_.in_place = &from.storage == &to.storage;
-    // Both ends of a message go through its parts in this order.
-    const auto between = [&](size_t first_source, size_t sources_end, size_t first_target,
-                             size_t targets_end, const auto &visit) {
-        for (size_t source = first_source; source < sources_end; ++source) {
-            for (size_t target = first_target; target < targets_end; ++target) {
-                const Region &given = from.boxes[source].cells;
-                const Region &wanted = to.boxes[target].cells;
-                domain.for_each_image(given, wanted, [&](const HYPRE_Int(&shift)[3]) {
-                    const bool stays = shift[0] == 0 && shift[1] == 0 && shift[2] == 0;
-                    if (!(plan_.in_place && source == target && stays)) {
-                        for_each_lattice(source, target, given.moved(shift).intersection(wanted),
-                                         shift, visit);
-                    }
-                });
-            }
+    const auto for_each_part = [&](bool sends, const auto &visit) {
+        Array<Pair> pairs;
+        find_pairs(domain, sends ? from : to, sends ? to : from, sends, pairs);
+        for (const Pair &pair : pairs) {
+            const Region &given = from.boxes[pair.source].cells;
+            const Region &wanted = to.boxes[pair.target].cells;
+            domain.for_each_image(given, wanted, [&](const HYPRE_Int(&shift)[3]) {
+                const bool stays = shift[0] == 0 && shift[1] == 0 && shift[2] == 0;
+                if (!(plan_.in_place && pair.source == pair.target && stays)) {
+                    for_each_lattice(pair.source, pair.target,
+                                     given.moved(shift).intersection(wanted), shift,
+                                     [&](const Lattice &part) { visit(pair.rank, part); });
+                }
+            });
         }
     };
     const auto read = [&](const Lattice &part) {
@@ -99,25 +116,19 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
 
     Array<size_t> local_sources;
     Array<size_t> remote_sources;
-    for_each_rank(to.boxes, [&](HYPRE_Int rank, size_t first, size_t end) {
-        between(from.own, from.own + from.storage.boxes.size(), first, end,
-                [&](const Lattice &part) {
-                    if (rank == domain.self) {
-                        plan_.local.push_back(part.copy(read(part), written(part)));
-                        local_sources.push_back(part.source);
-                    } else {
-                        const ptrdiff_t start = plan_.add_send(rank, part.cells());
-                        plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
-                    }
-                });
+    for_each_part(true, [&](HYPRE_Int rank, const Lattice &part) {
+        if (rank == domain.self) {
+            plan_.local.push_back(part.copy(read(part), written(part)));
+            local_sources.push_back(part.source);
+        } else {
+            const ptrdiff_t start = plan_.add_send(rank, part.cells());
+            plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
+        }
     });
-    for_each_rank(from.boxes, [&](HYPRE_Int rank, size_t first, size_t end) {
-        const size_t targets = rank == domain.self ? 0 : to.storage.boxes.size();
-        between(first, end, to.own, to.own + targets, [&](const Lattice &part) {
-            const ptrdiff_t start = plan_.add_receive(rank, part.cells());
-            plan_.unpacking.push_back(part.copy(packed(start, part.size), written(part)));
-            remote_sources.push_back(part.source);
-        });
+    for_each_part(false, [&](HYPRE_Int rank, const Lattice &part) {
+        const ptrdiff_t start = plan_.add_receive(rank, part.cells());
+        plan_.unpacking.push_back(part.copy(packed(start, part.size), written(part)));
+        remote_sources.push_back(part.source);
     });
     if (from.storage.is_on_device) {
         Array<int> local_rounds;

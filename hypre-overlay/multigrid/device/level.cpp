@@ -21,12 +21,6 @@ Region with_ghosts(const LevelGeometry &level, Region cells) {
     return cells;
 }
 
-Strided place_in(const Vector &vector, HYPRE_Int box, const Region &cells) {
-    const View<Real> values = vector[box];
-    return {static_cast<HYPRE_Int>(values.at(cells) - vector.data),
-            {1, static_cast<HYPRE_Int>(values.row), static_cast<HYPRE_Int>(values.plane)}};
-}
-
 // The message that holds a place in the buffer, or null for a piece that stays on this rank.
 const Message *message_at(const Array<Message> &messages, ptrdiff_t start) {
     const Message *found =
@@ -47,13 +41,8 @@ void plan_copies(const PiecePlan &pieces, const Vector &from, const Vector &to, 
     const auto cells_of = [=](const Piece &piece) {
         return coarsened < 0 ? piece.region : piece.region.coarsened(coarsened);
     };
-    const auto copy_of = [&](const Piece &piece) {
-        const Region cells = cells_of(piece);
-        return Copy{{cells.size(0), cells.size(1), cells.size(2)}, {}, {}};
-    };
     for (const Piece &piece : pieces.sent()) {
-        Copy copy = copy_of(piece);
-        copy.from = place_in(from, piece.box, cells_of(piece));
+        Copy copy = copy_of(cells_of(piece), place_in(from, piece.box, cells_of(piece)), {});
         const Message *message = message_at(pieces.sends, piece.start);
         if (message != nullptr) {
             copy.to = packed(plan.add_send(message->rank, copy.cells()), copy.size);
@@ -66,8 +55,7 @@ void plan_copies(const PiecePlan &pieces, const Vector &from, const Vector &to, 
               [](const Piece &a, const Piece &b) { return a.start < b.start; });
     Copy *local = plan.local.data();
     for (const Piece &piece : ghosts) {
-        Copy copy = copy_of(piece);
-        copy.to = place_in(to, piece.box, cells_of(piece));
+        Copy copy = copy_of(cells_of(piece), {}, place_in(to, piece.box, cells_of(piece)));
         if (const Message *message = message_at(pieces.receives, piece.start)) {
             copy.from = packed(plan.add_receive(message->rank, copy.cells()), copy.size);
             plan.unpacking.push_back(copy);

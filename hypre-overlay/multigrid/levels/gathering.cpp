@@ -137,6 +137,9 @@ private:
 } // namespace
 
 void gather_coarse_levels(Hierarchy &hierarchy) {
+    if (hierarchy.original.may_lack_ranks) {
+        return;
+    }
     HYPRE_Int ranks = 1;
     hypre_MPI_Comm_size(hierarchy.comm, &ranks);
     Array<GatheringStage> stages;

@@ -29,36 +29,35 @@ MatrixRows::MatrixRows(const Matrix &a, const Layout &given, const CallerBoxes &
         }
     }
     const bool has_holes = layout.has_holes();
+    const auto region_of = [&](size_t box) {
+        return has_holes ? layout.boxes[box].cells : layout.bounds;
+    };
+    const BoxTree present(has_holes ? layout.boxes.size() : 1, region_of);
+    Array<HYPRE_Int> near;
+    Array<Region> missing;
+    const auto find_edges = [&](const Region &cells, int axis, int side) {
+        const HYPRE_Int inside = side == 0 ? cells.lo[axis] : cells.hi[axis];
+        const Region beyond = cells.with(axis, inside - 1 + 2 * side, inside - 1 + 2 * side);
+        missing.resize(0);
+        missing.push_back(beyond);
+        layout.find_near(present, beyond, near);
+        for (const HYPRE_Int box : near) {
+            layout.for_each_image(region_of(box), beyond, [&](const HYPRE_Int(&shift)[3]) {
+                subtract(missing, region_of(box).moved(shift));
+            });
+        }
+        for (const Region &part : missing) {
+            edges_.push_back({part.with(axis, inside, inside), axis, side});
+        }
+    };
     for (const RankBox &box : boxes.own) {
         first_edge_.push_back(edges_.size());
         for (int axis = 0; axis < 3; ++axis) {
-            find_edges(box.cells, axis, 0, has_holes);
-            find_edges(box.cells, axis, 1, has_holes);
+            find_edges(box.cells, axis, 0);
+            find_edges(box.cells, axis, 1);
         }
     }
     first_edge_.push_back(edges_.size());
-}
-
-void MatrixRows::find_edges(const Region &cells, int axis, int side, bool has_holes) {
-    const HYPRE_Int inside = side == 0 ? cells.lo[axis] : cells.hi[axis];
-    const Region beyond = cells.with(axis, inside - 1 + 2 * side, inside - 1 + 2 * side);
-    Array<Region> missing;
-    missing.push_back(beyond);
-    const auto take_out = [&](const Region &present) {
-        layout.for_each_image(present, beyond, [&](const HYPRE_Int(&shift)[3]) {
-            subtract(missing, present.moved(shift));
-        });
-    };
-    if (has_holes) {
-        for (const RankBox &other : layout.boxes) {
-            take_out(other.cells);
-        }
-    } else {
-        take_out(layout.bounds);
-    }
-    for (const Region &part : missing) {
-        edges_.push_back({part.with(axis, inside, inside), axis, side});
-    }
 }
 
 void MatrixRows::read(size_t box, RowPart &part) const {

@@ -77,7 +77,6 @@ public:
     const CallerBoxes &boxes;
 
 private:
-    void find_edges(const Region &cells, int axis, int side, bool has_holes);
     void read(size_t box, RowPart &part) const;
 
     const Matrix &a_;
