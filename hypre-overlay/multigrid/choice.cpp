@@ -2,6 +2,7 @@
 #include "ep/multigrid/choice.hpp"
 
 #include "ep/halo/gathering.hpp"
+#include "ep/kernels/contrast.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/multigrid/compact/compact_cycle.hpp"
 #include "ep/multigrid/device/device_cycle.hpp"
@@ -43,6 +44,9 @@ const char *obstacle_to_cycle(const Matrix &a) {
 Owned<PfmgCycle> choose_cycle(const Matrix &a, StockSolver &stock, const Iteration &use) {
     const MPI_Comm comm = a.grid.comm;
     Candidate<PfmgCycle> chosen{nullptr, agree_on_obstacle(obstacle_to_cycle(a), comm)};
+    if (chosen.obstacle == nullptr && couplings_span_over(a, 36)) {
+        chosen.obstacle = "the couplings span so many decades that rounding decides convergence";
+    }
     bool wants_single = false;
     const char *not_single = nullptr;
     if (chosen.obstacle == nullptr) {

@@ -10,6 +10,22 @@
 #include <HYPRE_switches.h>
 #include <atomic>
 
+namespace {
+
+// One box for each rank.
+Problem slabs(int side) {
+    Problem problem = cube_problem(side);
+    problem.owners = {0, 1, 2, 3};
+    problem.boxes.clear();
+    for (const int rank : problem.owners) {
+        problem.boxes.push_back(
+            {{0, 0, side * rank / 4}, {side - 1, side - 1, side * (rank + 1) / 4 - 1}});
+    }
+    return problem;
+}
+
+} // namespace
+
 TEST_CASE("a planned exchange copies and accumulates as the stock path does") {
     HYPRE_SetMergeBoxes(0);
     HYPRE_SetTeamSize(2);
@@ -73,7 +89,7 @@ TEST_CASE("endpoints copy from box to box what the stock path packs and unpacks"
 }
 
 TEST_CASE("between endpoints each entry is copied once, and between processes twice") {
-    const Problem problem = cube_problem(16);
+    const Problem problem = slabs(16);
     const auto copies_in = [&](const Layout &layout) {
         std::atomic<long long> copies{0};
         on_endpoints(layout, [&](MPI_Comm comm) {
@@ -94,7 +110,7 @@ TEST_CASE("between endpoints each entry is copied once, and between processes tw
 }
 
 TEST_CASE("exchanges between endpoints stop allocating") {
-    const Problem problem = cube_problem(40);
+    const Problem problem = slabs(40);
     CHECK(holds_on_endpoints({2, 2}, [&](MPI_Comm comm, int, int) {
         const Halo halo(problem, comm, 0);
         Values values = halo.fresh();

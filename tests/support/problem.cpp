@@ -215,11 +215,12 @@ std::string Problem::describe() const {
          << zero_guess << ", shift " << shift << ", uniform " << uniform << ", strength "
          << strength[0] << "," << strength[1] << "," << strength[2] << ", solids " << solid_one_in
          << ", scale " << matrix_scale << ", iterations " << max_iterations << ", jumps "
-         << static_cast<int>(jumps) << " of " << jump << ", rows " << static_cast<int>(row_scale)
-         << ", tolerance " << tolerance << ", early " << static_cast<int>(early_matrix) << ","
-         << static_cast<int>(early_vectors) << " on " << early_ranks << ", twin " << twin_grid
-         << ", by number " << by_box_number << ", idle skip " << idle_ranks_skip << ", logging on "
-         << logging_ranks << ", asking on " << asking_ranks;
+         << static_cast<int>(jumps) << " of " << jump << ", grading " << grading << ", rows "
+         << static_cast<int>(row_scale) << ", tolerance " << tolerance << ", early "
+         << static_cast<int>(early_matrix) << "," << static_cast<int>(early_vectors) << " on "
+         << early_ranks << ", twin " << twin_grid << ", by number " << by_box_number
+         << ", idle skip " << idle_ranks_skip << ", logging on " << logging_ranks << ", asking on "
+         << asking_ranks;
     return text.str();
 }
 

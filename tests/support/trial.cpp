@@ -168,12 +168,12 @@ void Switches::apply() const {
 
 std::string Trial::describe() const {
     std::ostringstream text;
-    text << problem.describe() << "; merge " << switches.merge_boxes << "," << switches.merge_copies
-         << ", fused " << switches.fused << ", single " << switches.single << ", gather "
-         << switches.gather_cells << "," << switches.gather_ranks << ", team " << switches.team_size
-         << ", overlap " << switches.overlap << ", device " << switches.emulation << ", traps "
-         << traps << ", processes with endpoints " << layout.size() << ", other switches on "
-         << other_processes;
+    text << problem.describe() << "; " << switches.cycle << ", merge " << switches.merge_boxes
+         << "," << switches.merge_copies << ", fused " << switches.fused << ", single "
+         << switches.single << ", gather " << switches.gather_cells << "," << switches.gather_ranks
+         << ", team " << switches.team_size << ", overlap " << switches.overlap << ", device "
+         << switches.emulation << ", traps " << traps << ", processes with endpoints "
+         << layout.size() << ", other switches on " << other_processes;
     return text.str();
 }
 

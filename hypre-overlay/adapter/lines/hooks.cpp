@@ -3,7 +3,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
-#include "ep/kernels/lines/contrast.hpp"
+#include "ep/kernels/contrast.hpp"
 #include "ep/kernels/obstacles.hpp"
 #include "ep/kernels/product.hpp"
 #include "ep/multigrid/plane_cycle.hpp"

@@ -3,7 +3,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
-#include "ep/kernels/lines/contrast.hpp"
+#include "ep/kernels/contrast.hpp"
 #include "ep/runtime/owned.hpp"
 #include "smg.h"
 
@@ -53,7 +53,7 @@ struct Factors {
     }
 
     void set_up(void *solver, hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x) {
-        needs_stock_rounding = couplings_span_many_decades(view_of(a));
+        needs_stock_rounding = couplings_span_over(view_of(a), 20);
         const StockRounding rounding(needs_stock_rounding);
         stock_set_up(solver, a, b, x);
     }

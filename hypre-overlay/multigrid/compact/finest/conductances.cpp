@@ -165,8 +165,8 @@ const char *read_conductances(const MatrixRows &rows, const Level &level, RowFac
     factors.is_weighted = false;
     factors.drops_faces = false;
     Findings findings = convert_all(rows, level, factors);
-    if ((findings.flags & extreme) != 0) {
-        if (factors.strongest > most_face && std::isfinite(factors.strongest)) {
+    if ((findings.flags & extreme) != 0 || factors.contrast > most_face) {
+        if (factors.strongest > 2 && std::isfinite(factors.strongest)) {
             // The first coupling was a weak one.
             factors.scale = std::ldexp(factors.scale, -std::ilogb(factors.strongest));
         }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-#include "ep/kernels/lines/contrast.hpp"
+#include "ep/kernels/contrast.hpp"
 
 #include "ep/kernels/obstacles.hpp"
 
@@ -37,8 +37,7 @@ struct Exponents {
 
 } // namespace
 
-bool couplings_span_many_decades(const Matrix &a) {
-    constexpr HYPRE_Int most_bits = 20;
+bool couplings_span_over(const Matrix &a, int bits) {
     Exponents own;
     if (!device::in_use() && obstacle_to_fusing(a) == nullptr) {
         for_each_box(a.grid.boxes, [&](HYPRE_Int box, const Region &cells) {
@@ -56,7 +55,7 @@ bool couplings_span_many_decades(const Matrix &a) {
                         -static_cast<HYPRE_Int>(own.below_smallest >> Exponents::shift)};
     HYPRE_Int most[2];
     hypre_MPI_Allreduce(here, most, 2, HYPRE_MPI_INT, hypre_MPI_MAX, a.grid.comm);
-    return most[0] + most[1] > most_bits;
+    return most[0] + most[1] > bits;
 }
 
 StockRounding::StockRounding(bool is_needed) : earlier_(rounds_as_stock) {
