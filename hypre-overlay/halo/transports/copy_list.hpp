@@ -8,6 +8,20 @@
 
 namespace hypre_ep {
 
+// A call to memmove takes longer than the row of a small box.
+template <class T>
+void copy_row(const T *source, HYPRE_Int length, T *target) {
+    constexpr HYPRE_Int block = 4;
+    if (length < block || length > 8 * block) {
+        std::copy_n(source, length, target);
+        return;
+    }
+    for (HYPRE_Int i = 0; i < length; i += block) {
+        const HYPRE_Int at = std::min(i, length - block);
+        __builtin_memcpy(target + at, source + at, block * sizeof(T));
+    }
+}
+
 template <bool Add, class T>
 void run_copy(const Copy &copy, const T *from, T *to) {
     static constexpr T zero[1]{};
@@ -20,7 +34,7 @@ void run_copy(const Copy &copy, const T *from, T *to) {
             const T *source = is_stored ? from + copy.from.at(0, j, k) : zero;
             T *target = to + copy.to.at(0, j, k);
             if (!Add && from_step == 1 && to_step == 1) {
-                std::copy_n(source, length, target);
+                copy_row(source, length, target);
                 continue;
             }
             for (HYPRE_Int i = 0; i < length; ++i) {
