@@ -11,6 +11,7 @@
 #include "miniapp/run/simulation.hpp"
 
 #include <cstdio>
+#include <filesystem>
 #include <sstream>
 
 namespace miniapp {
@@ -98,8 +99,12 @@ bool run(const World &world, Command command) {
         if (world.rank == 0 && wants_json_file(input)) {
             check_writable(input.json);
         }
-        if (world.rank == 0 && !input.print_folder.empty()) {
-            check_writable(input.print_folder + "/A.00000");
+        if (!input.print_folder.empty() && !input.dry_run) {
+            std::error_code shown_below;
+            std::filesystem::create_directories(input.print_folder, shown_below);
+            if (world.rank == 0) {
+                check_writable(input.print_folder + "/A.00000");
+            }
         }
     });
     if (!input.dry_run) {

@@ -19,6 +19,12 @@ struct Reference {
 // runs only on one box.
 Reference reference_for(Problem problem) {
     problem.solver = problem.solver == Method::cbcg ? Method::pcg : problem.solver;
+    // Stock's PCG needs a positive matrix, and the negated system has the same iterates.
+    if (problem.matrix_scale < 0 &&
+        (problem.solver == Method::pcg || problem.solver == Method::hybrid)) {
+        problem.matrix_scale *= -1;
+        problem.rhs_scale *= -1;
+    }
     if (problem.preconditioner == Method::ilu) {
         problem.preconditioner = Method::diagonal;
     }
@@ -113,11 +119,10 @@ bool check_trial(Trial trial) {
     const Outcome actual =
         with_residual_checked(problem, run(trial, trial.traps && !raises_exceptions));
 
-    const bool refuses = problem.solver == Method::cbcg && problem.matrix_scale < 0;
     const bool right =
         (!same_iterates || agree(expected, actual, 1e-8) ||
          (mends_stock(problem, expected, actual) && is_honest(trial.problem, actual))) &&
-        (!is_solvable || (actual.error == 0 ? solves(problem, actual) : refuses));
+        (!is_solvable || (actual.error == 0 && solves(problem, actual)));
     if (!right) {
         note("stock", problem, expected);
         note("patched", problem, actual);
@@ -166,8 +171,7 @@ bool stock_needs_luck(const Problem &problem) {
 bool check_compact_trial(Trial trial) {
     const Problem problem = trial.problem;
     const auto [expected, raises_exceptions] = reference_for(problem);
-    if (!stock_solves(problem, expected) ||
-        (problem.solver == Method::cbcg && problem.matrix_scale < 0)) {
+    if (!stock_solves(problem, expected)) {
         run(trial, false); // it must still end
         return false;
     }

@@ -43,6 +43,11 @@ CBCG_CALL(SetLogging, setlogging, SETLOGGING, Int, *value)
 CBCG_CALL(SetPrintLevel, setprintlevel, SETPRINTLEVEL, Int, *value)
 CBCG_CALL(GetNumIterations, getnumiteration, GETNUMITERATION, Int, value)
 CBCG_CALL(GetFinalRelativeResidualNorm, getfinalrelativ, GETFINALRELATIV, Real, value)
+CBCG_CALL(SetAbsoluteTol, setabsolutetol, SETABSOLUTETOL, Real, *value)
+CBCG_CALL(GetNumIterations, getnumiterations, GETNUMITERATIONS, Int, value)
+CBCG_CALL(GetFinalRelativeResidualNorm, getfinalrelativeresidualnorm, GETFINALRELATIVERESIDUALNORM,
+          Real, value)
+CBCG_CALL(GetMaxEigenvalue, getmaxeigenvalue, GETMAXEIGENVALUE, Real, value)
 CBCG_CALL(GetLogSize, getlogsize, GETLOGSIZE, Int, value)
 
 SUBROUTINE(hypre_structcbcggetlogentry, HYPRE_STRUCTCBCGGETLOGENTRY)

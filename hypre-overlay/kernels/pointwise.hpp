@@ -78,23 +78,23 @@ template <class T>
 }
 
 // out = factor b / diagonal on the cells of one plane that have `colour`: half a sweep from zero.
-// The other cells get `old`, or 0 without it.
+// The other cells get 0.
 template <class T, class A>
 [[gnu::noinline]] void start_gauss_seidel(const Region &region, const View<A> &diagonal,
-                                          const View<T> &b, int colour, const View<T> *old,
-                                          const View<T> &out, T factor = 1) {
+                                          const View<T> &b, int colour, const View<T> &out,
+                                          T factor = 1) {
     HYPRE_Int corner = region.lo[0] + region.lo[1] + region.lo[2] + colour;
     for_each_row(
         region,
-        [&](HYPRE_Int length, const A *d, const T *rhs, const T *other, T *x) {
+        [&](HYPRE_Int length, const A *d, const T *rhs, T *x) {
             fill_row(length, x, [=](auto kind, HYPRE_Int i) {
                 using B = decltype(kind);
                 return (B::load(rhs + i) / B::load(d + i) * factor)
-                    .where(even_cells<B, T>(corner + i), old != nullptr ? B::load(other + i) : B{});
+                    .where(even_cells<B, T>(corner + i), B{});
             });
             ++corner;
         },
-        diagonal, b, old != nullptr ? *old : b, out);
+        diagonal, b, out);
 }
 
 } // namespace hypre_ep

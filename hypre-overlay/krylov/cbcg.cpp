@@ -60,7 +60,7 @@ void Cbcg::estimate_largest_eigenvalue() {
             products_.multiply({&product, 1}, {pair, 2}, dots);
             reduce(dots, 1, 2, nullptr);
             largest_eigenvalue = eigenvalue_margin * dots[0][1] / dots[0][0];
-            if (!(dots[0][0] > 0 && largest_eigenvalue > 0) || !std::isnormal(largest_eigenvalue)) {
+            if (!std::isnormal(largest_eigenvalue)) {
                 largest_eigenvalue = 0;
                 return;
             }
@@ -80,7 +80,7 @@ void Cbcg::set_up(const System &system, const Vector *vectors) {
     }
     estimate_largest_eigenvalue();
     if (largest_eigenvalue == 0) {
-        raise_error("CBCG needs a matrix and a preconditioner that are positive definite");
+        raise_error("CBCG needs a matrix and a preconditioner that are definite");
         return;
     }
     capacity_ = steps;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Factors as much of a Gram matrix as rounding has left positive definite.
+// Factors as much of a Gram matrix as rounding has left definite.
 #pragma once
 
 #include "ep/kernels/tall_skinny.hpp"
@@ -14,11 +14,12 @@ public:
     // Reads the lower triangle, and stops at the first column that depends on those before it.
     void factor(const DenseMatrix &gram, int columns) {
         const Real most_cancellation = 100 / std::sqrt(std::numeric_limits<Real>::epsilon());
+        sign_ = gram[0][0] < 0 ? -1 : 1;
         for (rank_ = 0; rank_ < columns; ++rank_) {
             Real *row = lower_[rank_];
-            Real pivot = gram[rank_][rank_];
+            Real pivot = sign_ * gram[rank_][rank_];
             for (int j = 0; j < rank_; ++j) {
-                row[j] = gram[rank_][j];
+                row[j] = sign_ * gram[rank_][j];
                 for (int k = 0; k < j; ++k) {
                     row[j] -= row[k] * lower_[j][k];
                 }
@@ -38,6 +39,7 @@ public:
     void solve(DenseMatrix &values, int columns) const {
         for (int c = 0; c < columns; ++c) {
             for (int i = 0; i < rank_; ++i) {
+                values[i][c] *= sign_;
                 for (int k = 0; k < i; ++k) {
                     values[i][c] -= lower_[i][k] * values[k][c];
                 }
@@ -64,12 +66,13 @@ private:
                 factors[i] -= lower_[k][i] * factors[k];
             }
             factors[i] /= lower_[i][i];
-            squares += factors[i] * gram[i][i] * factors[i];
+            squares += factors[i] * sign_ * gram[i][i] * factors[i];
         }
         return squares;
     }
 
     DenseMatrix lower_{};
+    Real sign_ = 1;
     int rank_ = 0;
 };
 

@@ -18,7 +18,8 @@ struct FindAlpha {
         DevicePcg::Scalars own = *scalars;
         own.s_dot_p = own.s_dot_p_so_far;
         const Real alpha = own.s_dot_p != 0 ? own.r_dot_z / own.s_dot_p : 0;
-        own.alpha = alpha >= std::numeric_limits<Real>::min() ? alpha : 0;
+        own.sign = own.sign != 0 ? own.sign : alpha < 0 ? -1 : 1;
+        own.alpha = own.sign * alpha >= std::numeric_limits<Real>::min() ? alpha : 0;
         own.earlier_r_dot_z = own.r_dot_z;
         own.earlier_r_dot_r = own.r_dot_r;
         own.s_dot_p_so_far = own.r_dot_z = own.r_dot_r = 0;
@@ -41,7 +42,7 @@ struct FindBeta {
 } // namespace
 
 void DevicePcg::begin(Real r_dot_z, Real r_dot_r) {
-    scalars = {r_dot_z, r_dot_r, 0, 0, 0, 0, 0, 0};
+    scalars = {r_dot_z, r_dot_r, 0, 0, 0, 0, 0, 0, 0};
     on_device_.upload(&scalars, 1);
     iteration_.forget();
 }

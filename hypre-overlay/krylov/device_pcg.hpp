@@ -25,6 +25,7 @@ public:
         Real earlier_r_dot_z;
         Real earlier_r_dot_r;
         Real alpha; // 0 after a breakdown, which leaves x and r alone
+        Real sign;  // of the first alpha
         Real beta;
         Real s_dot_p_so_far;
     };

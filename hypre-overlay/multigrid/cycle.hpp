@@ -71,9 +71,6 @@ public:
     // Whether `apply` reads `b_squared`.
     virtual bool needs_rhs_norm() const { return false; }
 
-    // Whether leaving out a cycle could change a later one.
-    virtual bool keeps_state() const = 0;
-
     // Null on the host.
     virtual QueuedSteps *queued_steps() { return nullptr; }
 };
@@ -100,7 +97,6 @@ public:
     // p = z + beta p. With beta = 0, p is not read. `r` must be as it was loaded.
     virtual void store(const Vector &r, Real beta, const Vector &p) = 0;
 
-    virtual bool is_negative() const = 0;
     // The strongest coupling over the weakest.
     virtual double contrast() const = 0;
     // In magnitude, and of D A.
@@ -111,7 +107,6 @@ public:
     virtual Real weighted_dot(const Vector &x, const Vector &y) const = 0;
 
     bool needs_rhs_norm() const final { return true; }
-    bool keeps_state() const final { return false; }
 };
 
 // The result of a set-up. All ranks get a cycle, or all get an obstacle.

@@ -21,7 +21,7 @@ namespace hypre_ep {
 enum class Guess {
     given,
     zero,
-    cleared, // zero, and stock would also have stored zeros in x
+    cleared, // zero, for one cycle that will not stop on its way down
 };
 
 struct CycleSums {

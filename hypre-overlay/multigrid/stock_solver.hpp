@@ -27,13 +27,6 @@ struct StockHierarchy {
 
     bool is_red_black() const { return relax_type >= 2; }
 
-    // Across an odd period, a red-black sweep from zero reads what x held before.
-    bool keeps_state() const {
-        return is_red_black() &&
-               std::any_of(levels.begin(), levels.end() - 1,
-                           [](const auto &level) { return level.matrix.grid.has_odd_period(); });
-    }
-
     // For each of a coarse level's boxes, the same box's number on the level above.
     void find_finer_boxes(size_t level, Array<HYPRE_Int> &finer) const {
         HYPRE_Int above = 0;

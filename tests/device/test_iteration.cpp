@@ -35,7 +35,7 @@ TEST_CASE("whole iterations on one device have the iterates of stock's loops") {
         problem.solver = Method::pcg;
         problem.preconditioner = Method::pfmg;
         problem.max_iterations = random.pick({1, 3, 12, 12});
-        // A negative or indefinite matrix breaks the loop down, after the device has gone on.
+        // An indefinite matrix breaks the loop down, after the device has gone on.
         problem.matrix_scale = random.one_in(8) ? -1 : 1;
         problem.shift = random.one_in(8) ? -0.05 : problem.shift;
         if (problem.matrix_scale < 0 || problem.shift < 0) {

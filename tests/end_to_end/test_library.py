@@ -55,6 +55,16 @@ def test_a_changed_header_of_the_overlay_rebuilds_the_files_of_hypre_that_includ
         assert files <= rebuilt(f"--assume-new={source / header}"), header
 
 
+def test_every_public_struct_call_has_its_name_in_fortran():
+    defined = symbols(PATCHED / "lib/libHYPRE.a", "--defined-only")
+    headers = "".join(
+        (PATCHED / f"include/HYPRE_struct_{part}.h").read_text() for part in ("mv", "ls")
+    )
+    public = set(re.findall(r"HYPRE_\w+", headers)) & defined
+    assert len(public) > 200
+    assert sorted(name for name in public if f"{name.lower()}_" not in defined) == []
+
+
 def test_fortran_links_with_stocks_line(tmp_path):
     run("mpifort", PROGRAMS / "caller.f90", "-o", tmp_path / "poisson", *LINK)
     report = run(tmp_path / "poisson").stderr

@@ -252,5 +252,13 @@ def test_bad_physics_names_its_cause(tmp_path, text, message):
 
 
 def test_a_folder_that_cannot_take_the_printed_system_is_refused(tmp_path):
-    options = ["--cells", "4,4,4", "--print-system", tmp_path / "none"]
+    (tmp_path / "file").touch()
+    options = ["--cells", "4,4,4", "--print-system", tmp_path / "file/inside"]
     assert "cannot write" in fails(*miniapp_command(*options))
+
+
+def test_the_folder_of_a_printed_system_is_created(tmp_path):
+    miniapp(
+        "--cells", "4,4,4", "--patches", "2,1,1", "--print-system", tmp_path / "a/b", processes=2
+    )
+    assert (tmp_path / "a/b/A.00001").is_file()

@@ -100,10 +100,19 @@ def cut_short(path, lines, characters=0):
     path.write_text(text[: len(text) - characters])
 
 
+def test_a_file_needs_no_final_newline(print_system, tmp_path):
+    files, _, _ = print_system(tmp_path, 3, "3 1 1 0")
+    whole = miniapp(*files)["steps"][0]["solution_norm"]
+    for path in tmp_path.glob("[Ab].0*"):
+        cut_short(path, 0, 1)
+    assert miniapp(*files)["steps"][0]["solution_norm"] == whole
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
         (lambda at: cut_short(at / "A.00002", 1), "A.00002: cell (5, 3, 5) lacks a value"),
+        (lambda at: cut_short(at / "A.00002", 1, 1), "A.00002: cell (5, 3, 5) lacks a value"),
         (lambda at: cut_short(at / "b.00002", 0, 5), "b.00002:154: the file ends in the middle"),
         (lambda at: (at / "A.00001").unlink(), "A.00001: No such file"),
         (lambda at: (at / "A.00002").unlink(), "has 576 cells in 3D, but"),

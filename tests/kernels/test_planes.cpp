@@ -107,13 +107,9 @@ void check_pointwise(Random &random) {
                 out);
 
     const int colour = random.between(0, 1);
-    const bool keeps_old = random.one_in(2);
-    const View<T> old_view = old.view();
-    start_gauss_seidel(cells, diagonal.view(), b.view(), colour, keeps_old ? &old_view : nullptr,
-                       out.view());
+    start_gauss_seidel(cells, diagonal.view(), b.view(), colour, out.view());
     check_equal(before.with([&](const Index &cell) {
-        const T other = keeps_old ? old[cell] : 0;
-        return has_colour(cell, colour) ? b[cell] / diagonal[cell] : other;
+        return has_colour(cell, colour) ? b[cell] / diagonal[cell] : T{0};
     }),
                 out);
 }

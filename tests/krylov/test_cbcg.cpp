@@ -114,8 +114,8 @@ TEST_CASE("CBCG follows a rewritten matrix, takes zeros, and names what it canno
     };
     problem.rhs_scale = NAN;
     CHECK(mentions(complaint(), "an INF or a NaN"));
-    problem.matrix_scale = -1;
-    CHECK(mentions(complaint(), "positive definite"));
+    problem.matrix_scale = NAN;
+    CHECK(mentions(complaint(), "that are definite"));
     problem.steps = 25;
     CHECK(mentions(complaint(), "takes 1 to 24, not 25"));
 }

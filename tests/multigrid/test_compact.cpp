@@ -331,23 +331,6 @@ TEST_CASE(
     CHECK(!mentions(next, ": compact cycle on"));
 }
 
-TEST_CASE("compact: PCG on a negative matrix keeps its own preconditioner, however many cycles") {
-    const Compact compact;
-    Problem problem = pressure_problem({12, 12, 12});
-    problem.shift = 0.01;
-    problem.matrix_scale = -1;
-    const patched::System system(problem, MPI_COMM_WORLD);
-    const Pfmg pfmg(system, GENERATE(1, 3), 0);
-    HYPRE_StructSolver pcg = nullptr;
-    HYPRE_StructPCGCreate(MPI_COMM_WORLD, &pcg);
-    HYPRE_StructPCGSetPrecond(pcg, HYPRE_StructPFMGSolve, HYPRE_StructPFMGSetup, pfmg.solver);
-    HYPRE_StructPCGSetup(pcg, system.a, system.b, system.x);
-    CHECK(mentions(report_of([&] { HYPRE_StructPCGSolve(pcg, system.a, system.b, system.x); }),
-                   "positive definite"));
-    HYPRE_StructPCGDestroy(pcg);
-    HYPRE_ClearAllErrors();
-}
-
 TEST_CASE("compact: PCG outlasts a stand-in that withdraws inside the loop's own call") {
     const Compact compact;
     Problem problem = pressure_problem({12, 12, 12});

@@ -69,7 +69,7 @@ TEST_CASE("constant coefficients are solved when some ranks have no box") {
     problem.mark_cells();
     problem = with_constants(problem, GENERATE(ConstantEntries::all, ConstantEntries::couplings));
     problem.owners = GENERATE(std::vector<int>{0, 1}, std::vector<int>{1, 3});
-    problem.idle_ranks_skip = true;
+    problem.idle_ranks_skip = GENERATE(true, false);
     problem.max_iterations = 60;
     HYPRE_SetCycle(GENERATE("stock", "compact"));
     const Outcome actual = by_patched(problem);

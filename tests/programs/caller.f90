@@ -42,6 +42,8 @@ program poisson
   call check_answer()
   call solve_by_cbcg()
   call check_answer()
+  call solve_by_long_names()
+  call check_answer()
   call MPI_Finalize(error)
 
 contains
@@ -70,6 +72,23 @@ contains
     call HYPRE_StructBlockILUDestroy(ilu, error)
     if (error /= 0 .or. iterations < 3 .or. residual > 1d-9) error stop 'CBCG failed'
   end subroutine solve_by_cbcg
+
+  subroutine solve_by_long_names()
+    integer :: iterations
+    double precision :: diagonal(1)
+    call HYPRE_StructMatrixGetValues(a, [2], 1, [0], diagonal, error)
+    if (diagonal(1) /= 2) error stop 'wrong diagonal'
+    call HYPRE_StructVectorSetConstantValues(x, 0d0, error)
+    call HYPRE_StructFlexGMRESCreate(MPI_COMM_SELF, solver, error)
+    call HYPRE_StructFlexGMRESSetPrecond(solver, 8, 0_8, error)
+    call HYPRE_StructFlexGMRESSetKDim(solver, n, error)
+    call HYPRE_StructFlexGMRESSetTol(solver, 1d-10, error)
+    call HYPRE_StructFlexGMRESSetup(solver, a, b, x, error)
+    call HYPRE_StructFlexGMRESSolve(solver, a, b, x, error)
+    call HYPRE_StructFlexGMRESGetNumIterations(solver, iterations, error)
+    call HYPRE_StructFlexGMRESDestroy(solver, error)
+    if (error /= 0 .or. iterations < 3) error stop 'FlexGMRES failed'
+  end subroutine solve_by_long_names
 
   subroutine set_switches()
     character(len=16) :: word = 'funneled'

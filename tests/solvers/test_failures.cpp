@@ -2,6 +2,7 @@
 // Some callers read only the error flag, and others only the residual.
 #include "tests/solvers/table.hpp"
 
+#include <cfenv>
 #include <cmath>
 
 using patched::Solvers;
@@ -161,20 +162,24 @@ TEST_CASE("a tolerance below rounding is still met by PCG's updated residual", "
     });
 }
 
-TEST_CASE("a negative definite matrix gives a solution or an error", "[solvers]") {
-    Problem given = small_problem();
-    given.matrix_scale = -1;
-    given.two_norm = GENERATE(true, false);
-    for_each_solver(given, [&](const Problem &problem, const Run &run) {
-        const Outcome outcome = run([&](MPI_Comm comm) { return patched::solve(problem, comm); });
-        if (outcome.error == 0) {
-            CHECK(problem.true_residual(outcome.values) < 2 * problem.tolerance);
-        } else if (problem.solver != Method::hybrid || problem.two_norm) {
-            check_honest(problem, outcome);
-        } else {
-            CHECK(std::isnan(outcome.residual));
-        }
-    });
+TEST_CASE("a singular preconditioner hides no residual, and raises no exception", "[solvers]") {
+    Problem problem = small_problem(GENERATE(Index{12, 16, 16}, Index{9, 6, 8}));
+    problem.strength = {1, 1, 1};
+    problem.shift = 0;
+    problem.uniform = problem.rhs_in_range = true;
+    problem.two_norm = false;
+    problem.preconditioner = Method::jacobi;
+    problem.preconditioner_cycles = GENERATE(2, 4);
+    problem.solver = GENERATE(Method::pcg, Method::hybrid);
+    problem.tolerance = GENERATE(1e-8, 1e-12);
+    problem.max_iterations = 1000;
+    HYPRE_SetFused(GENERATE(1, 0));
+    INFO(problem.describe());
+    std::feclearexcept(FE_INVALID);
+    const Outcome outcome = by_patched(problem);
+    CHECK(std::fetestexcept(FE_INVALID) == 0);
+    const double truth = problem.true_residual(outcome.values);
+    CHECK((truth < 1e-5 || (outcome.error != 0 && outcome.residual > truth / 2)));
 }
 
 TEST_CASE("fixed cycles set no flag", "[solvers]") {

@@ -21,6 +21,28 @@ std::vector<Index> star(int reach) {
     return offsets;
 }
 
+// One box on each rank, and seven points.
+struct Shapes {
+    Shapes(Index lower, Index upper) {
+        HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &grid);
+        HYPRE_StructGridSetExtents(grid, lower.data(), upper.data());
+        HYPRE_StructGridAssemble(grid);
+        HYPRE_StructStencilCreate(3, 7, &stencil);
+        int entry = 0;
+        for (Index offset : star(1)) {
+            HYPRE_StructStencilSetElement(stencil, entry++, offset.data());
+        }
+    }
+    Shapes(const Shapes &) = delete;
+    ~Shapes() {
+        HYPRE_StructStencilDestroy(stencil);
+        HYPRE_StructGridDestroy(grid);
+    }
+
+    HYPRE_StructGrid grid = nullptr;
+    HYPRE_StructStencil stencil = nullptr;
+};
+
 // Hybrid and DiagScale do nothing in Setup.
 void check_refusal(const Problem &problem, const Run &run, const std::string &cause) {
     Outcome outcome;
@@ -198,22 +220,13 @@ TEST_CASE("a refused Solve does not report the iterations of an earlier one", "[
 TEST_CASE("a matrix too large for one rank is refused before it is allocated", "[solvers]") {
     Index lower{0, 0, world_rank() == 0 ? 0 : 849 + world_rank()};
     Index upper = world_rank() == 0 ? Index{849, 849, 849} : Index{3, 3, lower[2]};
-    HYPRE_StructGrid grid = nullptr;
-    HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &grid);
-    HYPRE_StructGridSetExtents(grid, lower.data(), upper.data());
-    HYPRE_StructGridAssemble(grid);
-    HYPRE_StructStencil stencil = nullptr;
-    HYPRE_StructStencilCreate(3, 7, &stencil);
-    int entry = 0;
-    for (Index offset : star(1)) {
-        HYPRE_StructStencilSetElement(stencil, entry++, offset.data());
-    }
+    const Shapes shapes(lower, upper);
     const long before = live_allocations();
     HYPRE_StructMatrix a = nullptr;
-    HYPRE_StructMatrixCreate(MPI_COMM_WORLD, grid, stencil, &a);
+    HYPRE_StructMatrixCreate(MPI_COMM_WORLD, shapes.grid, shapes.stencil, &a);
     HYPRE_StructMatrixSetSymmetric(a, GENERATE(0, 1));
     HYPRE_StructVector x = nullptr;
-    HYPRE_StructVectorCreate(MPI_COMM_WORLD, grid, &x);
+    HYPRE_StructVectorCreate(MPI_COMM_WORLD, shapes.grid, &x);
     std::array<int, 6> deep{300, 300, 300, 300, 300, 300};
     if (world_rank() == 0) {
         HYPRE_StructVectorSetNumGhost(x, deep.data());
@@ -226,7 +239,7 @@ TEST_CASE("a matrix too large for one rank is refused before it is allocated", "
     });
     CHECK(mentions(messages, "use more ranks, or configure with --enable-bigint"));
     double value = 1;
-    entry = 0;
+    int entry = 0;
     CHECK(fails(HYPRE_StructMatrixSetBoxValues(a, lower.data(), lower.data(), 1, &entry, &value)) ==
           (world_rank() == 0));
     CHECK(fails(HYPRE_StructVectorSetValues(x, lower.data(), value)) == (world_rank() == 0));
@@ -239,6 +252,28 @@ TEST_CASE("a matrix too large for one rank is refused before it is allocated", "
     HYPRE_StructVectorDestroy(x);
     HYPRE_StructMatrixDestroy(a);
     CHECK(live_allocations() == before);
-    HYPRE_StructStencilDestroy(stencil);
-    HYPRE_StructGridDestroy(grid);
+}
+
+TEST_CASE("a matrix whose coarse level is too large for one rank is refused on all", "[solvers]") {
+    Problem problem = small_problem();
+    problem.solver = GENERATE(Method::pfmg, Method::smg, Method::sparse_msg);
+    problem.preconditioner = Method::none;
+    HYPRE_SetCycle(GENERATE("stock", "compact"));
+    const int last = problem.solver == Method::smg ? 659 : 619;
+    Index lower{0, 0, world_rank() == 0 ? 0 : last + world_rank()};
+    Index upper = world_rank() == 0 ? Index{last, last, last} : Index{3, 3, lower[2]};
+    const Shapes shapes(lower, upper);
+    // They get their layouts and no values, so nothing large may be touched.
+    HYPRE_StructMatrix a = hypre_StructMatrixCreate(MPI_COMM_WORLD, shapes.grid, shapes.stencil);
+    HYPRE_StructVector x = hypre_StructVectorCreate(MPI_COMM_WORLD, shapes.grid);
+    hypre_StructMatrixInitializeShell(a);
+    hypre_StructVectorInitializeShell(x);
+    const Solvers solvers(problem, MPI_COMM_WORLD);
+    const Solver &solver = solvers.outer;
+    CHECK(mentions(messages_of([&] { CHECK(solver.set_up(solver.handle, a, x, x) != 0); }),
+                   "a coarse level would have too many values"));
+    HYPRE_ClearAllErrors();
+    CHECK(solver.solve(solver.handle, a, x, x) != 0);
+    HYPRE_StructVectorDestroy(x);
+    HYPRE_StructMatrixDestroy(a);
 }

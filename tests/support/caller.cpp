@@ -137,6 +137,7 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
     } else {
         CREATE_KRYLOV(Hybrid, SetPCGMaxIter);
         HYPRE_StructHybridSetDSCGMaxIter(solver.handle, 2);
+        HYPRE_StructHybridSetSolverType(solver.handle, problem.hybrid_type);
     }
     return solver;
 }
@@ -315,6 +316,12 @@ Outcome Solvers::solve(const System &system) const {
         outer.iterations(outer.handle, &outcome.iterations);
         outer.residual(outer.handle, &outcome.residual);
     }
+#ifdef CALLS_STOCK
+    // Its Hybrid keeps the error of the first solver, even if the second converges.
+    if (system.problem.solver == Method::hybrid && outcome.residual < system.problem.tolerance) {
+        outcome.error &= ~HYPRE_ERROR_CONV;
+    }
+#endif
     outcome.values = system.values_of(system.x);
     return outcome;
 }

@@ -43,13 +43,15 @@ inline Outcome by_patched(const Problem &problem, const Layout &layout = {}) {
                                                          : on_endpoints(layout, solve));
 }
 
-// What rank 0 prints on stderr during `work`, for every rank to read.
-inline std::string messages_of(const std::function<void()> &work) {
+// What rank 0 prints during `work`, for every rank to read.
+inline std::string messages_of(const std::function<void()> &work, FILE *stream = stderr) {
+    fflush(stream);
     FILE *capture = tmpfile();
-    const int original = dup(STDERR_FILENO);
-    dup2(fileno(capture), STDERR_FILENO);
+    const int original = dup(fileno(stream));
+    dup2(fileno(capture), fileno(stream));
     work();
-    dup2(original, STDERR_FILENO);
+    fflush(stream);
+    dup2(original, fileno(stream));
     close(original);
 
     std::string text(1 << 14, '\0');

@@ -135,6 +135,10 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
         is_solid(cell) || is_solid(other)) {
         return 0;
     }
+    if (std::any_of(rooms.begin(), rooms.end(),
+                    [&](const Box &room) { return room.contains(cell) != room.contains(other); })) {
+        return 0;
+    }
     if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
         return weight * outward;
     }
@@ -200,7 +204,7 @@ double Problem::true_residual(const std::vector<double> &x) const {
 }
 
 double Problem::guess(const Index &cell) const {
-    return zero_guess ? 0 : scramble(seed + 2, bounds.offset(cell));
+    return zero_guess ? 0 : guess_scale * scramble(seed + 2, bounds.offset(cell));
 }
 
 std::string Problem::describe() const {

@@ -80,6 +80,7 @@ struct Problem {
     int solid_one_in = 0;      // the share of 2 x 2 x 2 blocks whose rows are the identity's
     bool rhs_in_range = false; // b = A y, which any singular matrix can reach
     double rhs_offset = 0;     // added to every value of b
+    std::vector<Box> rooms;    // each is sealed from the rest of the grid
     Jumps jumps = Jumps::none;
     double jump = 1;
     double grading = 1;                  // the last cell's width over the first's, along each axis
@@ -109,6 +110,7 @@ struct Problem {
     int preconditioner_cycles = 1;
     double tolerance = 1e-7;
     bool zero_guess = true;
+    double guess_scale = 1;
     int relax_type = 1;
     double jacobi_weight = 0; // 0 leaves hypre's default
     int rap_type = 0;
@@ -120,6 +122,7 @@ struct Problem {
     bool rel_change = false;
     bool two_norm = true;
     bool recompute_residual = false;
+    int hybrid_type = 1;
     int steps = 12;
     Index tile{128, 16, 8};
 

@@ -13,9 +13,9 @@ template <class Data>
 OwnSolver view(const char *name, void *untyped, hypre_EPSolverCall set_up,
                hypre_EPSolverCall solve) {
     Data &data = *static_cast<Data *>(untyped);
-    return {name,         untyped,       set_up,          solve,           data.stand_in,
-            data.tol,     data.max_iter, data.rel_change, data.zero_guess, data.num_iterations,
-            data.logging, data.norms,    data.rel_norms,  data.result};
+    return {name,         untyped,          set_up,          solve,           data.stand_in,
+            data.tol,     data.max_iter,    data.rel_change, data.zero_guess, data.num_iterations,
+            data.logging, data.print_level, data.norms,      data.rel_norms,  data.result};
 }
 
 HYPRE_Int set_up_smg(void *data, hypre_StructMatrix *a, hypre_StructVector *b,
@@ -40,6 +40,13 @@ OwnSolver OwnSolver::of(hypre_EPMultigrid kind, void *data) {
         return view<hypre_SMGData>("SMG", data, set_up_smg, solve_by_smg);
     }
     return view<hypre_SparseMSGData>("SparseMSG", data, hypre_SparseMSGSetup, hypre_SparseMSGSolve);
+}
+
+void OwnSolver::print_cycles(hypre_StructMatrix *a, HYPRE_Int cycles) const {
+    const bool prints = logging > 0 && print_level > 1 && tol > 0;
+    for (HYPRE_Int done = 0; prints && done <= cycles && done < max_iter; ++done) {
+        hypre_StructPrintCycle(hypre_StructMatrixComm(a), done, norms, rel_norms);
+    }
 }
 
 void OwnSolver::report_obstacle(hypre_StructMatrix *a, const char *obstacle) const {

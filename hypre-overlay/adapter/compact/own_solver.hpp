@@ -13,6 +13,9 @@ struct OwnSolver {
 
     void report_obstacle(hypre_StructMatrix *a, const char *obstacle) const;
 
+    // The log of so many cycles that the overlay ran, as stock's loop would have printed it.
+    void print_cycles(hypre_StructMatrix *a, HYPRE_Int cycles) const;
+
     const char *name;
     void *data;
     hypre_EPSolverCall set_up;
@@ -24,6 +27,7 @@ struct OwnSolver {
     HYPRE_Int &zero_guess;
     HYPRE_Int &num_iterations;
     HYPRE_Int &logging;
+    HYPRE_Int &print_level;
     HYPRE_Real *&norms;
     HYPRE_Real *&rel_norms;
     hypre_StructResult &result;

@@ -67,10 +67,6 @@ bool StandIn::begin_pcg(const StructSystem &system) {
     if (!have_same_boxes(matrix(), system.a) || !refresh(system)) {
         return false;
     }
-    if (cycle_->is_negative()) {
-        withdraw("PCG needs a positive definite matrix", system);
-        return false;
-    }
     if (own_.max_iter != 1 || cycle_->has_weights()) {
         return false;
     }
@@ -154,6 +150,7 @@ bool StandIn::solve(const StructSystem &system) {
         const auto outcome = with_solver(
             system, [&](CycleSolver &solver) { return solver.accelerate(b, x, wanted); });
         own_.num_iterations = outcome.cycles;
+        own_.print_cycles(system.a, outcome.cycles);
         if (outcome.verdict != RateMonitor::good) {
             finish_with_own_solver(outcome, system);
         } else {
@@ -180,6 +177,7 @@ bool StandIn::solve(const StructSystem &system) {
         own_.num_iterations = with_solver(system, [&](CycleSolver &solver) {
             return solver.repeat(b, x, wanted, measures_last);
         });
+        own_.print_cycles(system.a, own_.num_iterations);
     }
     hypre_StructResultEnd(&own_.result, own_.num_iterations, own_.max_iter, system.a, system.b,
                           system.x);

@@ -72,7 +72,6 @@ Real iterate_on_device(hypre_EPPCG &fused) {
             ->begin(static_cast<Real>(fused.r_dot_z), static_cast<Real>(norms.r_dot_r));
     }
     const bool may_end = ignores_last_z(*static_cast<hypre_PCGData *>(fused.pcg_data)) &&
-                         !cycle_of(fused).keeps_state() &&
                          may_converge(norms.earlier_r_dot_r, norms.r_dot_r, fused.limit);
     fused.direction_is_due = may_end ? 1 : 0;
     const DevicePcg::Scalars &scalars =

@@ -52,9 +52,7 @@ public:
     bool needs_norm() const override {
         return found_ != nullptr && found_->cycle->needs_rhs_norm();
     }
-    bool may_be_skipped() const override {
-        return found_ != nullptr && !found_->cycle->keeps_state();
-    }
+    bool may_be_skipped() const override { return found_ != nullptr; }
 
 private:
     HYPRE_PtrToStructSolverFcn solve_;

@@ -57,7 +57,6 @@ public:
         return has_weights() ? vector_passes().inner_product(b, x) : share;
     }
 
-    bool is_negative() const override { return factors_.scale < 0; }
     double contrast() const override { return factors_.contrast; }
     double strongest_coupling() const override {
         return factors_.strongest / std::abs(factors_.scale);

@@ -59,7 +59,6 @@ public:
         }
     }
 
-    bool keeps_state() const override { return hierarchy_.original.keeps_state(); }
     QueuedSteps *queued_steps() override { return this; }
 
 private:

@@ -119,8 +119,8 @@ void DeviceVCycle::smooth_for_residual(DeviceLevel &level, Guess guess, Real *su
         is_red_black ? sweep_colours(level, 2 * sweeps, red, nullptr)
                      : sweep(level, sweeps, nullptr);
     } else {
-        // With an odd period, a sweep from zero reads what x held.
-        if (guess == Guess::cleared && is_red_black && level.geometry->grid.has_odd_period()) {
+        // Across an odd period, black cells read black ones.
+        if (is_red_black && level.geometry->grid.has_odd_period()) {
             assign(nullptr, level.x);
         }
         smooth_from_zero(level, sweeps);

@@ -77,7 +77,6 @@ public:
     }
 
     bool needs_rhs_norm() const override { return single_ != nullptr; }
-    bool keeps_state() const override { return hierarchy_.original.keeps_state(); }
 
 private:
     // Does nothing without a reason.

@@ -161,9 +161,8 @@ Pass<T> VCycle<T>::smooth(size_t number, Pass<T> pass, HYPRE_Int sweeps, int fir
     return pass;
 }
 
-// Stock does not clear x first. Across an odd period black cells meet, and so read `old_x`.
 template <class T>
-Pass<T> VCycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<T> *old_x) {
+Pass<T> VCycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps) {
     if (sweeps <= 0) {
         return pass_from(number, {Source::zero, nullptr});
     }
@@ -171,9 +170,7 @@ Pass<T> VCycle<T>::smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field
         return smooth(number, pass_from(number, {Source::jacobi_from_zero, nullptr}), sweeps - 1,
                       red);
     }
-    Pass<T> pass =
-        pass_from(number, {Source::red_from_zero,
-                           levels_[number]->geometry->grid.has_odd_period() ? old_x : nullptr});
+    Pass<T> pass = pass_from(number, {Source::red_from_zero, nullptr});
     pass.add(Stage::black_cells);
     return smooth(number, pass, sweeps - 1, red);
 }
@@ -211,11 +208,9 @@ Real VCycle<T>::descend(size_t number, Guess guess, Sum sum) {
         return 0;
     }
     const HYPRE_Int sweeps = hierarchy_->stock.sweeps().down;
-    Pass<T> pass =
-        guess == Guess::given
-            ? smooth(number, pass_from(number, {Source::load, &level.x}), sweeps, red)
-            : smooth_from_zero(number, sweeps,
-                               guess == Guess::zero && level.x.exists() ? &level.x : nullptr);
+    Pass<T> pass = guess == Guess::given
+                       ? smooth(number, pass_from(number, {Source::load, &level.x}), sweeps, red)
+                       : smooth_from_zero(number, sweeps);
     pass.keep = can_recompute(number, pass, guess) ? nullptr : spare_field(number, pass.from);
     return restrict_residual(number, pass, sum).main;
 }
@@ -258,8 +253,8 @@ void VCycle<T>::solve_bottom() {
     const Phase on_level(number);
     const Phase phase("Bottom");
     Level<T> &level = *levels_[number];
-    Pass<T> pass = smooth_from_zero(
-        number, level.geometry->smooths ? hierarchy_->original.bottom_sweeps : 0, nullptr);
+    Pass<T> pass =
+        smooth_from_zero(number, level.geometry->smooths ? hierarchy_->original.bottom_sweeps : 0);
     pass.keep = &level.x;
     runner_.run(level, pass);
 }

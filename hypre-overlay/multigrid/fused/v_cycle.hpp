@@ -43,7 +43,7 @@ private:
     Pass<T> pass_from(size_t number, const Smoothed &start) const;
     void add_stage(size_t number, Pass<T> &pass, Stage stage);
     Pass<T> smooth(size_t number, Pass<T> pass, HYPRE_Int sweeps, int first_colour);
-    Pass<T> smooth_from_zero(size_t number, HYPRE_Int sweeps, const Field<T> *old_x);
+    Pass<T> smooth_from_zero(size_t number, HYPRE_Int sweeps);
     const Field<T> *spare_field(size_t number, const Field<T> *in_use);
     bool can_recompute(size_t number, const Pass<T> &pass, Guess guess) const;
     CycleSums restrict_residual(size_t number, Pass<T> &pass, Sum sum);

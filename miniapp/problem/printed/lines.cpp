@@ -5,6 +5,7 @@
 #include "miniapp/input/text.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace miniapp {
 
@@ -23,10 +24,7 @@ bool PrintedLines::advance() {
             return false;
         }
         ++number_;
-        if (stream_.eof()) {
-            fail("the file ends in the middle of a line, so it may have been cut short");
-        }
-        if (stream_.fail() || stream_.gcount() != end_ - next_ + 1) {
+        if (stream_.fail() || stream_.gcount() != end_ - next_ + (stream_.eof() ? 0 : 1)) {
             fail("this is not a line that hypre printed");
         }
         skip_blanks();
@@ -64,6 +62,13 @@ int PrintedLines::integer(int low, int high) {
 }
 
 double PrintedLines::real() {
+    // A count of values cannot show that the last one has lost digits, but hypre's fixed width can.
+    skip_blanks();
+    const char *digits = next_ + (*next_ == '-' ? 1 : 0);
+    const bool has_full_width = end_ - digits >= 20 && digits[16] == 'e';
+    if (std::exchange(had_full_width_, has_full_width) && !has_full_width && stream_.eof()) {
+        fail("the file ends in the middle of a number, so it has been cut short");
+    }
     const std::optional<double> value = scan_number(next_);
     if (!value) {
         fail("expected a finite number at " + in_quotes(next_));

@@ -40,6 +40,7 @@ private:
     const char *next_ = line_.data();
     const char *end_ = line_.data();
     int number_ = 0;
+    bool had_full_width_ = false;
 };
 
 } // namespace miniapp

@@ -27,7 +27,7 @@ struct CallerVectors {
 template <class T>
 struct Pass {
     Source source = Source::zero;
-    const Field<T> *from = nullptr; // what is loaded; or the black cells beside red_from_zero
+    const Field<T> *from = nullptr; // what is loaded
     bool corrects = false;          // adds the interpolated coarse solution to the source
 
     Stage stages[max_stages] = {Stage::source};

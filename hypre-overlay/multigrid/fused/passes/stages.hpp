@@ -31,7 +31,7 @@ public:
                 const auto diagonal = a.of(geometry_.stencil.centre);
                 pass_.source == Source::jacobi_from_zero
                     ? start_jacobi(region, diagonal, b, weight() * factor, out)
-                    : start_gauss_seidel(region, diagonal, b, red, from, out, factor);
+                    : start_gauss_seidel(region, diagonal, b, red, out, factor);
             });
         }
         if (pass_.corrects) {
