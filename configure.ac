@@ -56,7 +56,7 @@ AS_IF([test -z "$MPICC" || ! command -v ${MPICC%% *} >/dev/null],
       [EP_MISSING([MPI's C compiler $MPICC; set MPICC], [libopenmpi-dev])],
       [test -z "$MPICXX" || ! command -v ${MPICXX%% *} >/dev/null],
       [EP_MISSING([MPI's C++ compiler $MPICXX; set MPICXX], [libopenmpi-dev])])
-for program in bash patch sha256sum tar; do
+for program in bash git sha256sum tar; do
   command -v $program >/dev/null || EP_MISSING([the program $program])
 done
 AS_IF([test "$enable_miniapp" = yes], [
@@ -83,6 +83,9 @@ AC_PROG_CXX
 AC_PROG_RANLIB
 AM_PROG_AR
 AC_LANG([C++])
+
+# Only GCC has this option, and only GCC passes over a precompiled header that does not fit.
+AM_CONDITIONAL([PRECOMPILE], [echo | $CXX -fpch-deps -Werror -x c++ -fsyntax-only - 2>&AS_MESSAGE_LOG_FD])
 
 AC_MSG_CHECKING([whether hypre's Fortran interface can be checked])
 AS_IF([test -n "$MPIFC" && $MPIFC --version >/dev/null 2>&1],
@@ -118,9 +121,9 @@ AS_IF([test "$with_cuda" != no], [
         [CUDA_LIBS="$CUDA_LIBS -lcusparse -lcublas"])
 ], [test -n "$with_gpu_arch$enable_gpu_profiling"],
   [AC_MSG_ERROR([--with-gpu-arch and --enable-gpu-profiling need --with-cuda])])
-AS_IF([test "$enable_struct_only" = yes], [HYPRE_EXTENT=--struct-only])
+AM_CONDITIONAL([STRUCT_ONLY], [test "$enable_struct_only" = yes])
 AS_IF([test "$is_shared" = yes], [
-  HYPRE_EXTENT="$HYPRE_EXTENT --also-shared"
+  HYPRE_SHARED=--also-shared
   # Without this, position-independent code may not inline one of hypre's functions in another.
   AC_MSG_CHECKING([whether $MPICC takes -fno-semantic-interposition])
   AS_IF([echo 'int x;' | $MPICC -Werror -fno-semantic-interposition -x c -c - -o /dev/null 2>&AS_MESSAGE_LOG_FD],
@@ -133,18 +136,12 @@ AS_IF([test "$hypre_has_openmp" = yes], [HYPRE_OPENMP=$OPENMP_CXXFLAGS])
 AC_SUBST([HYPRE_OPENMP])
 AC_SUBST([BASELINE])
 AC_SUBST([HYPRE_CUDA])
-AC_SUBST([HYPRE_EXTENT])
+AC_SUBST([HYPRE_SHARED])
 AC_SUBST([CUDA_CFLAGS])
 AC_SUBST([CUDA_LIBS])
 
 AS_IF([test "$enable_miniapp" = yes], [
   PKG_CHECK_MODULES([MINIAPP], [CLI11 pugixml nlohmann_json hwloc])
-  given_libs=$LIBS
-  AC_SEARCH_LIBS([dlsym], [dl])
-  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])],
-                 [], [LIBS="-liconv $LIBS"])
-  MINIAPP_LIBS="$MINIAPP_LIBS $LIBS"
-  LIBS=$given_libs
 
   # Only 'make check' needs this and those below.
   PKG_CHECK_MODULES([CATCH2], [catch2], [], [AC_MSG_WARN([no Catch2: 'make check' will not build])])

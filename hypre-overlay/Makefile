@@ -29,6 +29,14 @@ EP_COMPILE_KERNELS = ${CUCC} $(subst -std=c++14,-std=c++17,$(subst -std=c++11,-s
  --expt-relaxed-constexpr -DHYPRE_WITHOUT_THRUST -MMD -MP
 endif
 
+# Reading these headers takes most of a short file's time. Only GCC has -fpch-deps, and only GCC
+# passes over a precompiled header that does not fit.
+ifneq ($(call ep_accepted,${EP_CXX} -fpch-deps),)
+EP_COMPILE_HEADER := ${EP_COMPILE} -x c++-header
+EP_COMPILE += -include ep_precompiled.hpp
+PRECOMPILED = ep_precompiled.hpp.gch
+endif
+
 .PHONY: all install clean distclean
 
 all: ${OBJS}
@@ -39,10 +47,14 @@ install: ${OBJS}
 	cp -f include/HYPRE_*.h ${HYPRE_INC_INSTALL}
 
 clean distclean:
-	rm -f ep_*.o ep_*.d
+	rm -f ep_*
+
+ep_precompiled.hpp.gch: compiler.mk ../config/Makefile.config
+	printf '#include <%s>\n' algorithm atomic cmath memory numeric optional >$(basename $@)
+	${EP_COMPILE_HEADER} -c $(basename $@) -o $@
 
 define object_rule
-$(call object_of,$(1)): $(1) compiler.mk
+$(call object_of,$(1)): $(1) compiler.mk | ${PRECOMPILED}
 	$${EP_COMPILE$(if $(filter %.cu,$(1)),_KERNELS)} -c $$< -o $$@
 endef
 $(foreach source,${SOURCES},$(eval $(call object_rule,${source})))

@@ -7,17 +7,24 @@
 #include "miniapp/run/gpu.hpp"
 #include "miniapp/run/job_input.hpp"
 #include "miniapp/run/library.hpp"
-#include "miniapp/run/out_of_memory.hpp"
 #include "miniapp/run/simulation.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
+#include <new>
 #include <sstream>
 
 namespace miniapp {
 namespace {
 
 enum ExitStatus { success = 0, failure = 1, bad_input = 2 };
+
+// An exception would run destructors that wait for the other processes. The launcher ends those.
+[[noreturn]] void stop_without_memory() {
+    fputs("hypre-miniapp: error: out of memory; use fewer cells, or more processes\n", stderr);
+    std::_Exit(failure);
+}
 
 // Asking for more than is needed would slow the baseline.
 int thread_level(const Input &input) {
@@ -120,7 +127,7 @@ bool run(const World &world, Command command) {
 
 int main(int argc, char **argv) {
     using namespace miniapp;
-    watch_own_memory();
+    std::set_new_handler(stop_without_memory);
 
     // The input decides the thread level, so it is read before MPI starts.
     Command command;
@@ -129,7 +136,6 @@ int main(int argc, char **argv) {
     int provided = 0;
     MPI_Init_thread(&argc, &argv, thread_level(command.input), &provided);
     const World world;
-    watch_hypre_memory(world.rank);
 
     int status = failure;
     try {

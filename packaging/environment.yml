@@ -10,8 +10,8 @@ dependencies:
   - automake
   - c-compiler
   - cxx-compiler
+  - git
   - make
-  - patch
   - pkg-config
   - openmpi
   - cli11

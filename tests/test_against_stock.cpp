@@ -4,8 +4,8 @@
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
 
-TEST_CASE("random problems give stock's answers on processes") {
-    for (unsigned seed = 0; seed < 300; ++seed) {
+TEST_CASE("random problems give stock's answers on processes", "[seeds][slow]") {
+    for (unsigned seed = 0; seed < sample(300); ++seed) {
         const Problem problem = random_problem(seed);
         INFO(problem.describe());
         HYPRE_SetMergeBoxes(seed % 4 == 0 ? 0 : 1);
@@ -14,8 +14,8 @@ TEST_CASE("random problems give stock's answers on processes") {
     }
 }
 
-TEST_CASE("random problems give stock's answers on endpoints") {
-    for (unsigned seed = 1000; seed < 1160; ++seed) {
+TEST_CASE("random problems give stock's answers on endpoints", "[seeds]") {
+    for (unsigned seed = 1000; seed < 1000 + sample(160); ++seed) {
         const Problem problem = random_problem(seed);
         const Layout &layout = endpoint_layouts()[seed % endpoint_layouts().size()];
         INFO(problem.describe());
@@ -23,7 +23,7 @@ TEST_CASE("random problems give stock's answers on endpoints") {
     }
 }
 
-TEST_CASE("a large problem gives stock's answer with teams inside endpoints") {
+TEST_CASE("a large problem gives stock's answer with teams inside endpoints", "[slow]") {
     for (const int relax_type : {1, 2}) {
         Problem problem = cube_problem(48);
         problem.relax_type = relax_type;
@@ -45,8 +45,8 @@ TEST_CASE("ranks that disagree on merging still give stock's answer") {
 }
 
 // Stock's SparseMSG crashes on all but one box, so that is the reference. It also needs a weight.
-TEST_CASE("SparseMSG on any boxes gives stock's answer on one") {
-    for (unsigned seed = 0; seed < 120; ++seed) {
+TEST_CASE("SparseMSG on any boxes gives stock's answer on one", "[seeds]") {
+    for (unsigned seed = 0; seed < sample(120); ++seed) {
         Problem problem = random_grid(seed, 2 + static_cast<int>(seed % 2), 14);
         long long cells = 0;
         for (const Box &box : problem.boxes) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/solvers/table.hpp"
 
-TEST_CASE("fused Jacobi has stock's iterates") {
-    for (unsigned seed = 0; seed < 40; ++seed) {
+TEST_CASE("fused Jacobi has stock's iterates", "[seeds]") {
+    for (unsigned seed = 0; seed < sample(40); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.solver = Method::jacobi;
         problem.preconditioner = Method::none;

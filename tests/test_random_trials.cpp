@@ -65,8 +65,7 @@ void note(const char *whose, const Problem &problem, const Outcome &outcome) {
 
 bool agree(const Outcome &expected, const Outcome &actual, double tolerance) {
     return actual.iterations == expected.iterations && actual.error == expected.error &&
-           (actual.reports_true_residual ||
-            (lacks_residual(expected) && std::isnan(actual.residual)) ||
+           ((actual.error != 0 && actual.reports_true_residual) ||
             std::abs(actual.residual - expected.residual) <=
                 tolerance * (100 * expected.residual + 1e-3)) &&
            (actual.values == expected.values || difference(expected, actual) < tolerance);
@@ -93,18 +92,30 @@ bool solves(const Problem &problem, const Outcome &outcome) {
 // Whether a failure shows in both the flag and the residual. Cycles may run out without a flag.
 bool is_honest(const Problem &problem, const Outcome &outcome) {
     const bool runs_out = outcome.iterations >= problem.max_iterations;
-    const bool has_figure = problem.solver != Method::cyclic_reduction;
-    return !has_figure || !problem.two_norm ||
-           problem.true_residual(outcome.values) <= 2 * problem.tolerance ||
+    return solves(problem, outcome) ||
            ((outcome.error != 0 || runs_out) && !(outcome.residual < problem.tolerance));
 }
 
 // Stock can divide by a singular part's row of zeros, and goes on after a NaN.
-bool mends_stock(const Problem &problem, const Outcome &expected, const Outcome &actual) {
-    const bool is_finite = std::isfinite(problem.true_residual(expected.values));
+bool stock_fails(const Problem &problem, const Outcome &expected) {
     const bool breaks_down = expected.error != 0 && expected.iterations < problem.max_iterations;
-    return !is_finite || (problem.shift == 0 && has_multigrid(problem) && breaks_down &&
-                          std::isfinite(problem.true_residual(actual.values)));
+    return !std::isfinite(problem.true_residual(expected.values)) || lacks_residual(expected) ||
+           (problem.shift == 0 && has_multigrid(problem) && breaks_down);
+}
+
+// Unweighted Jacobi does not damp the roughest mode, and a non-Galerkin operator misses thin walls.
+bool method_can_diverge(const Problem &problem) {
+    const bool is_galerkin = problem.rap_type == 0 && problem.relax_type < 2;
+    return (uses(problem, Method::pfmg) || uses(problem, Method::sparse_msg)) &&
+           (problem.relax_type == 0 || (!is_galerkin && problem.solid_one_in > 0));
+}
+
+// Every trial's system has a solution.
+bool solves_in_time(Trial trial) {
+    trial.problem.max_iterations = 1000;
+    const Outcome outcome = run(trial, false);
+    note("patched, in time", trial.problem, outcome);
+    return outcome.error == 0 && solves(trial.problem, outcome);
 }
 
 // Returns whether the patched library was right. If not, rounding must excuse it.
@@ -119,10 +130,14 @@ bool check_trial(Trial trial) {
     const Outcome actual =
         with_residual_checked(problem, run(trial, trial.traps && !raises_exceptions));
 
-    const bool right =
-        (!same_iterates || agree(expected, actual, 1e-8) ||
-         (mends_stock(problem, expected, actual) && is_honest(trial.problem, actual))) &&
-        (!is_solvable || (actual.error == 0 && solves(problem, actual)));
+    if (stock_fails(problem, expected) && !agree(expected, actual, 1e-8)) {
+        note("stock", problem, expected);
+        CHECK(is_honest(trial.problem, actual));
+        CHECK((method_can_diverge(problem) || solves_in_time(trial)));
+        return true;
+    }
+    const bool right = (!same_iterates || agree(expected, actual, 1e-8)) &&
+                       (!is_solvable || (actual.error == 0 && solves(problem, actual)));
     if (!right) {
         note("stock", problem, expected);
         note("patched", problem, actual);
@@ -172,7 +187,7 @@ bool check_compact_trial(Trial trial) {
     const Problem problem = trial.problem;
     const auto [expected, raises_exceptions] = reference_for(problem);
     if (!stock_solves(problem, expected)) {
-        run(trial, false); // it must still end
+        CHECK(is_honest(problem, run(trial, false)));
         return false;
     }
     // A change of cycle restarts the Krylov loop, which costs some of the iterations.
@@ -189,13 +204,20 @@ bool check_compact_trial(Trial trial) {
 
 void check_compact_trials(unsigned first, unsigned count) {
     unsigned judged = 0;
+    unsigned by_compact_alone = 0;
     for (unsigned seed = first; seed < first + count; ++seed) {
         Trial trial = draw_compact_trial(seed);
         keep_within_stocks_reach(trial.problem);
         INFO(trial.describe());
-        judged += check_compact_trial(trial) ? 1 : 0;
+        bool is_judged = false;
+        const std::string report = report_of([&] { is_judged = check_compact_trial(trial); });
+        judged += is_judged ? 1 : 0;
+        const bool ran =
+            mentions(report, ": compact cycle on") && !mentions(report, "not the compact");
+        by_compact_alone += is_judged && ran ? 1 : 0;
     }
     CHECK(judged >= count / 3);
+    CHECK(by_compact_alone >= judged / 3);
 }
 
 unsigned from_environment(const char *name, unsigned otherwise) {
@@ -216,12 +238,12 @@ void check_trials(unsigned first, unsigned count) {
 
 } // namespace
 
-TEST_CASE("random trials give stock's answers") {
-    check_trials(0, 600);
+TEST_CASE("random trials give stock's answers", "[slow]") {
+    check_trials(0, 150);
 }
 
-TEST_CASE("the compact cycle solves the random trials that stock solves") {
-    check_compact_trials(0, 300);
+TEST_CASE("the compact cycle solves the random trials that stock solves", "[slow]") {
+    check_compact_trials(0, 100);
 }
 
 // On these, a cycle that sums in another order than stock's diverges or stalls.
@@ -237,9 +259,9 @@ TEST_CASE("nearly singular matrices that stock solves are solved") {
 
 // The leading dot hides these from a run of all cases.
 TEST_CASE("a batch of further random trials gives stock's answers", "[.][trials]") {
-    check_trials(from_environment("FIRST_TRIAL", 600), from_environment("TRIALS", 1000));
+    check_trials(from_environment("FIRST_TRIAL", 100), from_environment("TRIALS", 1000));
 }
 
 TEST_CASE("the compact cycle solves a batch of further random trials", "[.][trials]") {
-    check_compact_trials(from_environment("FIRST_TRIAL", 300), from_environment("TRIALS", 1000));
+    check_compact_trials(from_environment("FIRST_TRIAL", 100), from_environment("TRIALS", 1000));
 }

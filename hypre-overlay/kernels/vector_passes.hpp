@@ -4,6 +4,7 @@
 
 #include "ep/grid/matrix.hpp"
 #include "ep/halo/vector_exchange.hpp"
+#include "ep/kernels/reduction.hpp"
 
 namespace hypre_ep {
 
@@ -49,6 +50,14 @@ extern const VectorPasses device_passes;
 
 inline const VectorPasses &vector_passes() {
     return device::in_use() ? device_passes : host_passes;
+}
+
+// r = b - A x. Returns <r, r> over all ranks.
+inline Real global_residual(const Matrix &a, VectorExchange &ghosts, const Vector &b,
+                            const Vector &x, const Vector &r) {
+    const Phase phase("Residual");
+    ghosts.run(x);
+    return sum_over_ranks(vector_passes().residual_and_square(a, x, b, r), a.grid.comm);
 }
 
 } // namespace hypre_ep

@@ -20,9 +20,7 @@ public:
 
     // r = b - A x. Returns |r|.
     Real residual(const Vector &b, const Vector &x, const Vector &r) {
-        const Phase phase("Krylov residual");
-        ghosts_.run(x);
-        return std::sqrt(total(host_passes.residual_and_square(a_, x, b, r)));
+        return std::sqrt(global_residual(a_, ghosts_, b, x, r));
     }
 
     // z = M v

@@ -28,9 +28,7 @@ public:
 
     // The same, at the end of a solve. Returns <r, r>.
     Real true_residual(const Vector &b, const Vector &x, const Vector &r) {
-        const Phase phase("PCG residual");
-        ghosts_.run(x);
-        return sum_over_ranks(passes_.residual_and_square(a_, x, b, r), a_.grid.comm);
+        return global_residual(a_, ghosts_, b, x, r);
     }
 
     // s = A p. Returns <s, p>.

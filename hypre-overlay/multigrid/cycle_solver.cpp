@@ -7,9 +7,7 @@
 namespace hypre_ep {
 
 Real CycleSolver::residual(const Vector &b, const Vector &x) {
-    const Phase phase("Residual");
-    ghosts_.run(x);
-    return sum_over_ranks(vector_passes().residual_and_square(a_, x, b, r_), a_.grid.comm);
+    return global_residual(a_, ghosts_, b, x, r_);
 }
 
 Real CycleSolver::dot(const Vector &x, const Vector &y) const {

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/runtime/context.hpp"
 
+#include "ep/runtime/switches/environment.hpp"
+#include "ep/runtime/threads.hpp"
+
 #include <algorithm>
 #include <utility>
 
 __thread hypre_EPGlobals *hypre_ep_globals = nullptr;
+// NOLINTNEXTLINE(misc-use-internal-linkage): hypre's C files read it
+int hypre_ep_summary_was_asked_for = 0; // by any endpoint
 
 namespace hypre_ep {
 namespace {
@@ -30,7 +35,46 @@ hypre_Handle *copy_of(hypre_Handle *process) {
     return handle;
 }
 
+Context process;
+Once environment_read;
+bool environment_is_bad = false;
+std::atomic<bool> names_checked{false};
+
+bool mpi_has_started() {
+    int started = 1;
+#ifndef HYPRE_SEQUENTIAL
+    int ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    started = started != 0 && ended == 0 ? 1 : 0;
+#endif
+    return started != 0;
+}
+
 } // namespace
+
+void note_summary(bool is_on) {
+    __atomic_fetch_or(&hypre_ep_summary_was_asked_for, is_on ? 1 : 0, __ATOMIC_RELAXED);
+}
+
+Context &process_context() {
+    environment_read.run([] {
+        environment_is_bad = !read_environment(process.settings);
+        note_summary(process.settings.summary);
+    });
+    return process;
+}
+
+void check_environment() {
+    process_context();
+    if (environment_is_bad) {
+        hypre_error(HYPRE_ERROR_GENERIC);
+    }
+    if (!names_checked.load() && attached_context() == nullptr && mpi_has_started() &&
+        !names_checked.exchange(true)) {
+        warn_of_unknown_variables();
+    }
+}
 
 void inherit_from_process(Context &context) {
     context.settings = process_context().settings;

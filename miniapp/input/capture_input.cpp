@@ -83,6 +83,10 @@ Input read_capture(const std::string &folder) {
         }
     }
     input.matrix.prefix = input.rhs.prefix = input.capture_folder + "/rank";
+    std::copy_n(system.periods, 3, input.captured_periods.begin());
+    input.dimensions = system.dimensions == 3 ? 3 : 2;
+    input.symmetric = system.is_symmetric != 0;
+    input.printed_stencil = first.stencil;
     input.captured_guess = true;
     input.captured_iterations = first.read_iterations();
     input.timesteps = 1;

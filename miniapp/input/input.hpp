@@ -53,6 +53,7 @@ struct Input {
     PrintedFiles rhs;
     std::string capture_folder;  // one solve's; its files then stand in `matrix`
     bool captured_guess = false; // takes the place of zero
+    Index captured_periods{};
     bool captured_constants = false;
     std::optional<int> captured_iterations;
     int dimensions = 3;

@@ -5,6 +5,8 @@
 #include "miniapp/layout/assignment.hpp"
 #include "miniapp/problem/weights.hpp"
 
+#include <fstream>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace miniapp {
@@ -16,6 +18,8 @@ constexpr long long max_cells_per_rank = 50'000'000;
 // The matrix, the vectors and the mini-app's own copies; then the least that a hierarchy adds.
 constexpr long long min_bytes_per_cell = 80;
 constexpr long long min_multigrid_bytes_per_cell = 70;
+// Stock takes this many times the least on small patches.
+constexpr long long most_over_least = 4;
 
 void check_solver(const World &world, const Input &input, const Library &library) {
     const Grid &grid = input.grid;
@@ -55,16 +59,35 @@ long long check_rank(const Grid &grid, const PatchSet &share) {
     return cells;
 }
 
-void check_memory(const Input &input, long long cells_on_node) {
+long long least_bytes(const Input &input, long long cells) {
     const bool multigrid = !input.device && input.parameters.uses_multigrid();
-    const long long needed =
-        cells_on_node * (min_bytes_per_cell + (multigrid ? min_multigrid_bytes_per_cell : 0));
-    const long long memory =
-        static_cast<long long>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    if (memory > 0 && needed > memory) {
-        throw InputError("a node would need at least " + std::to_string(needed >> 20) +
-                         " MB of memory, but has " + std::to_string(memory >> 20) + " MB");
+    return cells * (min_bytes_per_cell + (multigrid ? min_multigrid_bytes_per_cell : 0));
+}
+
+// What ulimit -v leaves of the address space, or 0 without a limit.
+long long address_space_left() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return 0;
     }
+    long long used_pages = 0;
+    std::ifstream("/proc/self/statm") >> used_pages;
+    return std::max(1LL,
+                    static_cast<long long>(limit.rlim_cur) - used_pages * sysconf(_SC_PAGESIZE));
+}
+
+// hypre aborts without a word when memory runs out, so a close case gets a warning first.
+void check_memory(const World &world, const std::string &who, long long least, long long memory) {
+    const std::string figures = who + " needs at least " + std::to_string(least >> 20) +
+                                " MB of memory, and has " + std::to_string(memory >> 20) +
+                                " MB; use fewer cells, or more processes and nodes";
+    world.check_on_all([&] {
+        if (memory > 0 && least > memory) {
+            throw InputError("out of memory: " + figures);
+        }
+    });
+    const bool is_close = memory > 0 && most_over_least * least > memory;
+    world.print_once("warning", is_close ? "the run may be out of memory: " + figures : "");
 }
 
 } // namespace
@@ -78,8 +101,11 @@ void check_capacity(const World &world, const Input &input, const Library &libra
             cells += check_rank(input.grid, share);
         }
     });
-    cells = world.sum_on_node(cells);
-    world.check_on_all([&] { check_memory(input, cells); });
+    const long long least = least_bytes(input, cells);
+    check_memory(world, "under ulimit -v, process " + std::to_string(world.rank), least,
+                 address_space_left());
+    check_memory(world, "a node", world.sum_on_node(least),
+                 static_cast<long long>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE));
 }
 
 } // namespace miniapp

@@ -2,7 +2,6 @@
 #include "miniapp/run/library.hpp"
 
 #include "miniapp/run/gpu.hpp"
-#include "miniapp/run/out_of_memory.hpp"
 #include "miniapp/run/patched.hpp"
 
 #include <HYPRE_utilities.h>
@@ -28,7 +27,6 @@ void throw_if_any_failed(int errors) {
 
 // The true residual decides whether a solve converged.
 int take_errors() {
-    stop_if_hypre_is_out_of_memory();
     const auto errors = static_cast<int>(HYPRE_GetError() & ~HYPRE_ERROR_CONV);
     HYPRE_ClearAllErrors();
     return errors;

@@ -34,6 +34,12 @@ logged() {
     fi
 }
 
+# git_apply DIR ARGUMENT...: no repository around DIR, and no setting of the user's, has any effect.
+git_apply() {
+    GIT_DIR=/dev/null LC_ALL=C git -c core.autocrlf=false -c core.attributesFile= -C "$1" \
+        apply --whitespace=nowarn --no-ignore-whitespace "${@:2}"
+}
+
 # Prints the patch names of a series file, in order.
 series_names() {
     sed -e 's/#.*//' -e 's/[[:space:]]*$//' -e '/^$/d' "$1"

@@ -26,13 +26,20 @@ install_packages() {
 }
 
 install_build_packages() {
-    install_packages autoconf automake ca-certificates curl dpkg-dev g++ gfortran libcli11-dev libhwloc-dev \
-        libopenmpi-dev libpugixml-dev make nlohmann-json3-dev openmpi-bin patch pkg-config python3 "$@"
+    install_packages autoconf automake ca-certificates ccache curl dpkg-dev g++ gfortran git libcli11-dev \
+        libhwloc-dev libopenmpi-dev libpugixml-dev make nlohmann-json3-dev openmpi-bin pkg-config python3 "$@"
 }
 
-lint_packages=(catch2 clang-format clang-tidy-22 git python3-venv shellcheck)
-test_packages=(abigail-tools catch2 cmake git libmpich-dev mpich python3-matplotlib python3-pytest slurm-client slurmctld slurmd)
+# configure looks for these two.
+framework_packages=(catch2 python3-pytest)
+lint_packages=(clang-format clang-tidy-22 python3-venv shellcheck)
+test_packages=(abigail-tools cmake libmpich-dev mpich patch python3-matplotlib slurm-client slurmctld slurmd)
 [[ $(uname -m) != x86_64 ]] || test_packages+=(g++-aarch64-linux-gnu)
+
+# The MPI wrappers find the compiler on the PATH. ccache must take precompiled headers, and must not
+# preprocess a file twice.
+PATH=/usr/lib/ccache:$PATH
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_DEPEND=1 CCACHE_NOCPP2=1
 
 # Configures again if the flags or the installed packages have changed since.
 configure_project() {
@@ -43,13 +50,42 @@ configure_project() {
         say "configuring in $build"
         [[ -z ${HYPRE_TARBALL:-} ]] || HYPRE_TARBALL=$("$project_root/scripts/fetch-hypre") || exit 1
         (cd "$project_root" && logged "$build/autoreconf.log" autoreconf -i)
-        (cd "$build" && logged "$build/configure.log" ../configure "CFLAGS=$flags")
+        (cd "$build" && logged "$build/configure.log" ../configure --disable-openmp "CFLAGS=$flags" CXXFLAGS=-O1)
         echo "$recipe" >"$build/recipe"
     fi
 }
 
-build_project() {
+show_progress() {
+    local start=$SECONDS
+    while sleep 15 >&- 2>&- && kill -0 $$ 2>/dev/null; do
+        say "  $(find "$build" \( -name '*.o' -o -name '*.obj' \) 2>/dev/null | wc -l) files compiled after $((SECONDS - start)) s"
+    done
+}
+
+# make_step WHAT [ARGUMENT OF MAKE...]
+make_step() {
+    local start=$SECONDS progress
+    say "building $1"
+    show_progress &
+    progress=$!
+    logged "$build/make.log" make -C "$build" "-j$jobs" "${@:2}"
+    kill "$progress"
+    ((SECONDS - start < 5)) || say "  done in $((SECONDS - start)) s"
+}
+
+build_struct_libraries() {
     configure_project
-    say "building stock and patched hypre and the mini-app; the first time takes a few minutes"
-    logged "$build/make.log" make -C "$build" "-j$jobs"
+    make_step "the Struct solvers, stock and patched" hypre/{patched,stock}/struct/libHYPRE.a "$@"
+}
+
+build_programs() {
+    build_struct_libraries miniapp/libminiapp.a
+    make_step "the mini-app" hypre-miniapp hypre-miniapp-stock hypre-compare
+}
+
+# No test times the folders that no patch speeds up.
+export OTHER_CFLAGS=-O0
+build_whole_libraries() {
+    build_struct_libraries
+    make_step "the rest of hypre" hypre/{patched,stock}/lib/libHYPRE.a
 }

@@ -37,9 +37,9 @@ std::vector<Values> history(const Problem &problem, MPI_Comm comm, unsigned seed
 
 } // namespace
 
-TEST_CASE("the copy kernels give stock's bits") {
+TEST_CASE("the copy kernels give stock's bits", "[seeds]") {
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    for (unsigned seed = 0; seed < sample(120); ++seed) {
         const Problem grid = random_grid(seed, 1 + static_cast<int>(seed % 3), 14);
         const Problem problem = seed % 5 < 2 ? overlapping(grid) : grid;
         INFO(problem.describe());
@@ -53,7 +53,7 @@ TEST_CASE("the copy kernels give stock's bits") {
     }
 }
 
-TEST_CASE("the copy kernels give stock's bits between endpoints", "[many-messages]") {
+TEST_CASE("the copy kernels give stock's bits between endpoints", "[many-messages][slow]") {
     for (unsigned seed = 200; seed < 224; ++seed) {
         const Problem problem = seed % 4 == 0 ? cube_problem(28) : random_grid(seed, 3, 14);
         INFO(problem.describe());

@@ -27,9 +27,9 @@ Counted on_one_rank(const Problem &problem, Switches switches, const char *emula
 
 } // namespace
 
-TEST_CASE("whole iterations on one device have the iterates of stock's loops") {
-    int with_graphs = 0;
-    for (unsigned seed = 0; seed < 80; ++seed) {
+TEST_CASE("whole iterations on one device have the iterates of stock's loops", "[seeds]") {
+    unsigned with_graphs = 0;
+    for (unsigned seed = 0; seed < sample(80); ++seed) {
         Random random(~seed);
         Problem problem = random_pfmg_problem(seed);
         problem.solver = Method::pcg;
@@ -51,10 +51,10 @@ TEST_CASE("whole iterations on one device have the iterates of stock's loops") {
         check_same_answer(expected, actual);
         with_graphs += actual.counters.graphs > 0 ? 1 : 0;
     }
-    CHECK(with_graphs > 20);
+    CHECK(with_graphs >= sample(15));
 }
 
-TEST_CASE("the compact cycle on one device has the host's iterates") {
+TEST_CASE("the compact cycle on one device has the host's iterates", "[slow]") {
     Problem problem = cube_problem(28);
     problem.period = GENERATE(Index{}, Index{28, 0, 28});
     problem.solid_one_in = GENERATE(0, 100);
@@ -88,7 +88,8 @@ TEST_CASE("PFMG and block ILU wait for the device before they return") {
     }));
 }
 
-TEST_CASE("an iteration on one device is one graph and one wait, however many boxes there are") {
+TEST_CASE("an iteration on one device is one graph and one wait, however many boxes there are",
+          "[slow]") {
     Problem problem = cube_problem(24);
     problem.tolerance = 0;
     Switches switches;

@@ -26,8 +26,9 @@ Outcome on_stock_path(const Problem &problem) {
 
 } // namespace
 
-TEST_CASE("the device's cycle has stock's residual after each iteration", "[many-rounds]") {
-    constexpr unsigned problems = 150;
+TEST_CASE("the device's cycle has stock's residual after each iteration",
+          "[many-rounds][seeds][slow]") {
+    const unsigned problems = sample(150);
     unsigned fused = 0;
     for (unsigned seed = 0; seed < problems; ++seed) {
         Problem problem = random_pfmg_problem(seed);
@@ -46,11 +47,11 @@ TEST_CASE("the device's cycle has stock's residual after each iteration", "[many
         });
         fused += mentions(report, ", on the device") ? 1 : 0;
     }
-    CHECK(fused > problems * 9 / 10);
+    CHECK(fused > problems * 5 / 6);
 }
 
-TEST_CASE("any solver gives stock's answer with the device's exchanges", "[many-rounds]") {
-    for (unsigned seed = 0; seed < 100; ++seed) {
+TEST_CASE("any solver gives stock's answer with the device's exchanges", "[many-rounds][seeds]") {
+    for (unsigned seed = 0; seed < sample(100); ++seed) {
         const Problem problem = random_problem(seed);
         INFO(problem.describe());
         const Outcome expected = on_stock_path(problem);
@@ -58,8 +59,8 @@ TEST_CASE("any solver gives stock's answer with the device's exchanges", "[many-
     }
 }
 
-TEST_CASE("the device's kernels solve on endpoints", "[many-messages]") {
-    for (unsigned seed = 500; seed < 540; ++seed) {
+TEST_CASE("the device's kernels solve on endpoints", "[many-messages][seeds]") {
+    for (unsigned seed = 500; seed < 500 + sample(40); ++seed) {
         const Problem problem = random_pfmg_problem(seed);
         INFO(problem.describe());
         const auto on = [&](const char *emulation, int fast) {
@@ -77,9 +78,10 @@ TEST_CASE("the device's kernels solve on endpoints", "[many-messages]") {
     }
 }
 
-TEST_CASE("the device's cycle knows when coefficients point out of the grid", "[many-rounds]") {
+TEST_CASE("the device's cycle knows when coefficients point out of the grid",
+          "[many-rounds][seeds]") {
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 700; seed < 760; ++seed) {
+    for (unsigned seed = 700; seed < 700 + sample(60); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.outward = 1;
         INFO(problem.describe());

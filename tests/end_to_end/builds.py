@@ -3,13 +3,17 @@
 
 import functools
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers import CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, ROOT, SCRIPTS, run, unpack
+from helpers import BUILD, CORES, EXAMPLES, JOBS, PATCHED, PROGRAMS, ROOT, SCRIPTS, run, unpack
 
 DRIVERS = PATCHED / "tree/src/test"
+SUPPORT = ROOT / "tests/support"
+# These last, so that a second run compiles only what has changed.
+OTHER_BUILDS = BUILD / "other-builds"
 GAMES = sorted((PROGRAMS / "games").glob("*.cpp"))
 
 
@@ -22,22 +26,32 @@ class Build:
     cc: str = "mpicc"
     launcher: str = "mpirun"
     flags: tuple = ()
+    library: str = "lib"
 
-    def make_hypre(self):
+    def make_hypre(self, *extent):
         arguments = [f"CC={self.cc}", f"CFLAGS={' '.join(self.flags)}", "--disable-fortran"]
-        run(SCRIPTS / "build-hypre", "patched", self.hypre, *arguments, env={"MAKEFLAGS": JOBS})
+        command = [SCRIPTS / "build-hypre", *extent, "patched", self.hypre, *arguments]
+        run(*command, env={"MAKEFLAGS": JOBS})
         return self
 
     def make_hypre_without_mpi(self):
         """By CMake, so that CI tries both of hypre's builds."""
-        tree, build = unpack(self.scratch / "tree"), self.scratch / "cmake"
+        tree, build = self.hypre / "tree", self.hypre / "cmake"
+        header = self.hypre / "precompiled.hpp"
+        if not build.exists():
+            shutil.rmtree(self.hypre, ignore_errors=True)
+            unpack(tree)
+            header.write_text("#include <algorithm>\n#include <atomic>\n#include <cmath>\n")
+            overlay_flags = ["-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fopenmp-simd"]
+            run("c++", *self.flags, *overlay_flags, "-c", header)
         run(SCRIPTS / "apply-patches", tree)
         options = ["-DHYPRE_WITH_MPI=OFF", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_INSTALL_LIBDIR=lib"]
         options += [
             f"-DCMAKE_C_FLAGS={' '.join(self.flags)}",
             f"-DCMAKE_INSTALL_PREFIX={self.hypre}",
         ]
-        run("cmake", "-S", tree / "src", "-B", build, *options, env={"CC": self.cc})
+        compilers = {"CC": self.cc, "CXX": f"c++ -include {header}"}
+        run("cmake", "-S", tree / "src", "-B", build, *options, env=compilers)
         run("cmake", "--build", build, JOBS, "--target", "install")
         return self
 
@@ -64,7 +78,7 @@ class Build:
         host = [PROGRAMS / "threads_as_ranks.c"] if as_ranks else []
         with ThreadPoolExecutor(CORES) as pool:
             objects = list(pool.map(compile_one, [*as_ranks, *sources, *host]))
-        libraries = [f"-L{self.hypre}/lib", "-lHYPRE", "-lstdc++", "-lm"]
+        libraries = [f"-L{self.hypre / self.library}", "-lHYPRE", "-lstdc++", "-lm"]
         run(self.cc, *self.flags, *options, *objects, "-o", self.scratch / name, *libraries)
         return self.scratch / name
 
@@ -73,19 +87,24 @@ class Build:
         if name == "scenarios":
             return self.link(name, [PROGRAMS / "scenarios.cpp", EXAMPLES / "poisson.c"])
         if name == "unit-tests":
-            folders = [
-                ROOT / "tests" / folder for folder in ("device", "endpoints", "solvers", "support")
-            ]
-            sources = [source for folder in folders for source in folder.glob("*.cpp")]
+            folders = [ROOT / "tests" / folder for folder in ("device", "endpoints", "solvers")]
+            sources = [source for folder in (*folders, SUPPORT) for source in folder.glob("*.cpp")]
+            sources.remove(SUPPORT / "mended_stock.cpp")
             wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
             options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]
             return self.link(name, sources, options=options)
+        if name == "trials":
+            sources = [SUPPORT / f"{part}.cpp" for part in ("caller", "problem", "trial")]
+            options = [f"-I{ROOT}", "-DCALLER=patched"]
+            return self.link(name, sources, [PROGRAMS / "trials.cpp"], options)
         if name == "slabs":
             return self.link(name, [], [PROGRAMS / "slabs.cpp"], options=[f"-I{ROOT}"])
         if name.endswith("games"):
             watch = [PROGRAMS / "watched_mpi.c"] if name == "watched-games" else []
             return self.link(name, watch, GAMES)
-        return self.link(name, [], [DRIVERS / f"{name}.c"])
+        # The Struct driver's eigensolver, which no test asks for, needs LAPACK.
+        unlinked = ["-Wl,--defsym=hypre_dsygv=0,--defsym=hypre_dpotrf=0"] * (self.library != "lib")
+        return self.link(name, [], [DRIVERS / f"{name}.c"], unlinked)
 
     def command(self, processes, line):
         name, *arguments = line.split()

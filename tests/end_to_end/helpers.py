@@ -17,6 +17,7 @@ PATCHED = BUILD / "hypre/patched"
 TARBALL = Path((BUILD / "hypre/tarball").read_text().strip())
 CORES = len(os.sched_getaffinity(0))
 JOBS = f"-j{CORES}"
+GIT = ["git", "-c", "safe.directory=*", "-C", ROOT]
 
 
 def run(*command, env=None, cwd=None, check=True, timeout=1200):
@@ -59,7 +60,7 @@ def miniapp(*arguments, processes=1, stock=False, env=None):
 
 
 def unpack(folder):
-    folder.mkdir()
+    folder.mkdir(parents=True)
     run("tar", "-xzf", TARBALL, "-C", folder, "--strip-components=1")
     return folder
 

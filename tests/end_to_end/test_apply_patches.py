@@ -2,7 +2,7 @@
 import shutil
 
 import pytest
-from helpers import SCRIPTS, copy_project, fails, replace, run, snapshot, unpack
+from helpers import GIT, SCRIPTS, copy_project, fails, replace, run, snapshot, unpack
 
 APPLY = SCRIPTS / "apply-patches"
 
@@ -84,11 +84,14 @@ def test_a_folder_that_is_not_hypre_is_refused(tmp_path):
     assert "not a folder" in fails(APPLY, tmp_path / "missing")
 
 
-@pytest.mark.release
 def test_an_earlier_series_is_brought_up_to_date(tree, tmp_path):
-    old = copy_project(tmp_path / "old")
-    series = old / "patches/series"
-    series.write_text("".join(series.read_text().splitlines(keepends=True)[:3]))
+    """The last release's, where the project's history is at hand."""
+    old = tmp_path / "old"
+    if run(*GIT, "archive", "-o", tmp_path / "old.tar", "18aec4f", check=False).returncode == 0:
+        shutil.unpack_archive(tmp_path / "old.tar", old)
+    else:
+        series = copy_project(old) / "patches/series"
+        series.write_text("".join(series.read_text().splitlines(keepends=True)[:3]))
     (old / "hypre-overlay/runtime/gone.hpp").write_text("")
     run(old / "scripts/apply-patches", tree)
     run(APPLY, tree)
@@ -111,7 +114,7 @@ def test_a_run_that_stops_half_way_is_undone(tree, tmp_path, trouble):
     failing_mv = tmp_path / "bin/mv"
     failing_mv.parent.mkdir()
     failing_mv.write_text(
-        f'#!/bin/sh\ncase "$*" in *struct_matrix.c) {trouble};; esac\n'
+        f'#!/bin/sh\ncase "$*" in *new/src/struct_mv/struct_matrix.c*) {trouble};; esac\n'
         f'exec {shutil.which("mv")} "$@"\n'
     )
     failing_mv.chmod(0o755)

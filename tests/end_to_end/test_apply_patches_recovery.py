@@ -110,7 +110,10 @@ def test_an_overlay_file_that_nothing_accounts_for_is_kept(tree):
 def test_another_series_without_its_record_is_not_half_removed(tree):
     shutil.rmtree(tree / "src/ep")
     replace(tree / "src/blas/dasum.c", "\n", "\nvoid hypre_EPEarlierHook(void);\n")
-    assert "no record of the changes in src/blas/dasum.c" in refusal(tree, "--reverse")
+    assert (
+        "src/blas/dasum.c holds a local edit of what was patched, or an unknown series"
+        in refusal(tree, "--reverse")
+    )
 
 
 def test_a_patched_tree_without_the_overlay_does_not_pass_for_stock(tree):

@@ -11,7 +11,7 @@ HARMLESS = {
         r"error\.o hypre__global_error",
         r"general\.obj _hypre_handle",
         r"timing\.o hypre_global_timing",
-        r"ep_runtime_switches_switches\.o process",
+        r"ep_runtime_context\.o process",
     ),
     "written only by HYPRE_Initialize and HYPRE_Finalize, which an endpoint skips": (
         r"state\.o hypre__global_state",
@@ -33,9 +33,8 @@ HARMLESS = {
         r"ep_runtime_report\.o printed",
         r"ep_capture_numbering\.o counts",
         r"ep_runtime_summary\.o table",
-        r"ep_runtime_switches_switches\.o (environment_(read|is_bad)|names_checked)",
-        r"ep_runtime_switches_switches\.o variable(s|_count)",
-        r"ep_runtime_switches_switches\.o hypre_ep_summary_was_asked_for",
+        r"ep_runtime_context\.o (environment_(read|is_bad)|names_checked)",
+        r"ep_runtime_context\.o hypre_ep_summary_was_asked_for",
     ),
 }
 

@@ -9,7 +9,7 @@ from helpers import C_CALLER, JOBS, PROGRAMS, SCRIPTS, run, unpack
 pytestmark = pytest.mark.release
 
 
-@pytest.fixture(params=["gcc", "clang"], autouse=True)
+@pytest.fixture
 def compiler(request, monkeypatch):
     """Open MPI's wrappers take it from the environment."""
     monkeypatch.setenv("OMPI_CC", request.param)
@@ -45,9 +45,10 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "callers"),
+    ("compiler", "arguments", "callers"),
     [
         pytest.param(
+            "gcc",
             [
                 "--enable-shared",
                 "--enable-mixedint",
@@ -59,12 +60,14 @@ def check_callers(prefix, compiler="mpicc", flags=(), fortran=False):
             id="shared-mixedint-openmp",
         ),
         pytest.param(
+            "gcc",
             ["--enable-complex", "--without-MPI", "CFLAGS=-O0"],
             {},
             id="complex-serial",
         ),
-        pytest.param(["CFLAGS=-O2"], {"fortran": True}, id="defaults"),
+        pytest.param("clang", ["CFLAGS=-O2"], {"fortran": True}, id="defaults"),
     ],
+    indirect=["compiler"],
 )
 def test_autotools(source, tmp_path, compiler, arguments, callers):
     if "--without-MPI" in arguments:
@@ -75,11 +78,12 @@ def test_autotools(source, tmp_path, compiler, arguments, callers):
 
 
 @pytest.mark.parametrize(
-    "options",
+    ("compiler", "options"),
     [
-        pytest.param(["SINGLE"], id="static-single"),
-        pytest.param(["SHARED", "BIGINT"], id="shared-bigint"),
+        pytest.param("gcc", ["SINGLE"], id="static-single"),
+        pytest.param("clang", ["SHARED", "BIGINT"], id="shared-bigint"),
     ],
+    indirect=["compiler"],
 )
 def test_cmake(source, tmp_path, compiler, options):
     switches = [f"-DHYPRE_ENABLE_{option}=ON" for option in options]

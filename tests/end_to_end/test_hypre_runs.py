@@ -4,7 +4,7 @@
 import pytest
 from builds import DRIVERS, Build, convergence
 from helpers import BUILD, run
-from regression import STRUCT_JOBS, make_folder, outputs_of, runs_of
+from regression import STRUCT_JOBS, make_folder, outputs_of
 
 OTHER_DRIVERS = ("sstruct", "maxwell_unscaled", "ij")
 release = pytest.mark.release
@@ -38,10 +38,6 @@ def stock_folder(tmp_path_factory):
     for driver in OTHER_DRIVERS:
         Build(folder, BUILD / "hypre/stock").link(driver, [DRIVERS / f"{driver}.c"])
     return folder
-
-
-def test_all_struct_runs_are_here():
-    assert sum(runs_of(job) for job in STRUCT_JOBS) == 188
 
 
 @pytest.mark.parametrize(

@@ -180,28 +180,23 @@ def test_an_installation_from_the_tarball_outlives_it(tarball, tmp_path):
 
 @pytest.mark.release
 @in_git
-@pytest.mark.parametrize("alone", [False, True], ids=["everything", "a-shared-library-alone"])
-def test_an_installation_from_a_clone_outlives_it(tmp_path, alone):
+def test_the_library_alone_from_a_clone_outlives_it(tmp_path):
     source, prefix, hypre = tmp_path / "clone", tmp_path / "prefix", unpack(tmp_path / "hypre")
     run("git", "clone", ROOT.as_uri(), source)
     run("autoreconf", "-i", cwd=source)
-    shared = ["--disable-miniapp", "--with-hypre-options=--enable-shared --with-openmp"]
-    options = [*QUICK, *shared] if alone else QUICK
+    options = [*QUICK, "--disable-miniapp", "--with-hypre-options=--enable-shared --with-openmp"]
     install_and_delete(source, prefix, f"--with-hypre-source={hypre}", *options)
     shutil.rmtree(hypre)
     assert_clients_link(prefix, tmp_path)
     assert_hypres_own_package_serves(prefix, tmp_path / "project")
-    assert (prefix / "bin").exists() != alone
+    assert not (prefix / "bin").exists()
     assert_shared_libraries_link(prefix, tmp_path)
-    if not alone:
-        assert_compares(prefix)
-        assert_captures_replays_and_tunes(prefix, tmp_path)
 
 
 @pytest.mark.release
 def test_distcheck():
+    """Its configuration has stock's OpenMP build too."""
     flags = "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O1 CXXFLAGS=-O1"
-    assert (
-        "ready for distribution"
-        in run("make", JOBS, "distcheck", flags, cwd=BUILD, timeout=3600).stdout
-    )
+    env = {"OTHER_CFLAGS": "-O0"}
+    done = run("make", JOBS, "distcheck", flags, cwd=BUILD, env=env, timeout=3600)
+    assert "ready for distribution" in done.stdout

@@ -6,10 +6,9 @@ import shutil
 import sys
 
 import pytest
-from helpers import BUILD, PATCHED, ROOT, miniapp, run, unpack
+from helpers import BUILD, GIT, PATCHED, miniapp, run, unpack
 
 RELEASE = "5792c37"
-GIT = ["git", "-c", "safe.directory=*", "-C", ROOT]
 pytestmark = pytest.mark.skipif(
     not shutil.which("git") or run(*GIT, "cat-file", "-e", RELEASE, check=False).returncode != 0,
     reason="needs the project's git history",

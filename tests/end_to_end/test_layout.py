@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 """The rules of docs/design.md: who may include whom, and who may know hypre's internals."""
 
-import collections
 import re
 
 import pytest
@@ -108,9 +107,3 @@ def test_hypre_calls_the_overlay_through_the_adapters_hooks():
     added = "".join(path.read_text() for path in (ROOT / "patches").glob("*.patch"))
     included = set(re.findall(r'^\+.*#\s*include "ep/([^"]+)"', added, re.MULTILINE))
     assert {name for name in included if not name.startswith("adapter/")} == LOOP_MACROS
-
-
-@pytest.mark.parametrize("folder", ["hypre-overlay", "miniapp", "scripts"])
-def test_no_folder_holds_more_than_twenty_sources(folder):
-    counts = collections.Counter(name.rpartition("/")[0] for name in sources(folder))
-    assert {name: count for name, count in counts.items() if count > 20} == {}

@@ -122,7 +122,6 @@ def test_encodings_line_ends_and_comments_do_not_change_values_or_lines(tmp_path
         ("patches>", "pathces>", "in.ups:9: <pathces>: is not a tag of a box"),
         ("Parameters", "Paramters", "<Paramters>: solver settings belong in <Parameters>"),
         ("<lower>   [-1, 0, 0]    </lower>", "", "in.ups:6: <Box>: has no <lower>"),
-        ("ISO-8859-1", "Klingon", "in.ups:1: the encoding 'Klingon' is unknown"),
         ("</Level>", "", "not well-formed XML"),
     ],
 )
@@ -144,7 +143,10 @@ def test_a_bad_file_gets_one_message_that_says_where(tmp_path, old, new, message
         ("--cells 9999,9999,9999", "32-bit indices"),
         ("--cells 1000000,1000000,1000000 --patches 1000000,1000000,1000000", "32-bit indices"),
         ("--cells 100,100,100 --patches 100,100,100", "patches, but the limit is 100000"),
-        ("--cells 3000,3000,3000 --patches 10,10,10 --endpoints 1000", "MB of memory, but has"),
+        (
+            "--cells 3000,3000,3000 --patches 10,10,10 --endpoints 1000",
+            "out of memory: a node needs",
+        ),
         ("--cells 8,8,8 --grow 1000003", "would span more than"),
         ("--cells 8,8,8 --processes 4", "--dry-run"),
         ("--cells 8,8,8 --dry-run --nodes 3 --processes 2", "--nodes is more than"),
@@ -156,12 +158,25 @@ def test_a_bad_command_line_names_the_cause(arguments, message):
     assert message in fails(*miniapp_command(*arguments.split()))
 
 
-@pytest.mark.parametrize("encoding", ["windows-1251", "Shift_JIS", "ISO-2022-JP", "UTF-32"])
-def test_a_declared_encoding_decides_the_name_of_an_included_file(tmp_path, encoding):
+@pytest.mark.parametrize(
+    "encoding", ["windows-1251", "Shift_JIS", "UTF-8", "UTF-16-BE", "UTF-16-LE", "UTF-32"]
+)
+def test_other_letters_do_not_change_values_or_lines(tmp_path, encoding):
+    letters = "сетка" + ("網🙂Ċ" if encoding.startswith("UTF") else "")
+    text = TEXT.replace("ISO-8859-1", encoding).replace("an L", "an L " + letters * 200)
+    assert resolve(tmp_path, text, encoding=encoding)["cells"] == 1688
+    (tmp_path / "in.ups").write_bytes(text.replace("CG ", "CGS").encode(encoding))
+    assert "in.ups:25: <solver>" in fails(*miniapp_command(tmp_path / "in.ups"))
+
+
+@pytest.mark.parametrize("encoding", ["windows-1251", "ISO-2022-JP"])
+def test_iconv_migrates_a_file_that_names_an_include_in_another_encoding(tmp_path, encoding):
     (tmp_path / "сетка.xml").write_text(TEXT)
     text = f'<?xml version="1.0" encoding="{encoding}"?><Uintah_specification>'
     text += '<include href="сетка.xml" section="Grid"/></Uintah_specification>'
-    assert resolve(tmp_path, text, encoding=encoding)["cells"] == 1688
+    (tmp_path / "old.ups").write_bytes(text.encode(encoding))
+    migrated = run("iconv", "-f", encoding, "-t", "UTF-8", tmp_path / "old.ups").stdout
+    assert resolve(tmp_path, migrated, encoding="utf-8")["cells"] == 1688
 
 
 def write_includes(folder, **files):

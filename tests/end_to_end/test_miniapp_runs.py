@@ -187,6 +187,7 @@ def test_the_table_ends_with_the_figure_of_merit(tmp_path):
     assert re.search(r"^level .*Down.* Total\n +0( +\d+\.\d\d)+$", table, re.MULTILINE)
 
 
+@pytest.mark.skipif(not (BUILD / "hypre-miniapp-openmp").exists(), reason="it is not configured")
 def test_stocks_openmp_build_gives_stocks_answers_on_a_team():
     command = [BUILD / "hypre-miniapp-openmp", *GRID, *PCG, "--team-size", 2, "--json", "-"]
     result = json.loads(run(*command).stdout)

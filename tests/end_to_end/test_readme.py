@@ -15,13 +15,12 @@ def commands(page):
     return [line.partition(" #")[0].strip() for line in "".join(blocks).splitlines()]
 
 
-def test_the_first_two_commands():
-    quickstart, check = commands("README.md")[:2]
-    assert f"\n{check} || status=1\n" in (ROOT / ".ci/run").read_text()  # which runs this test
-    brief = ["--rounds", 1, "--layouts", "1x1x1", "--cores", 1]
+def test_the_first_command():
+    quickstart = commands("README.md")[0]
     as_configured = {"HYPRE_TARBALL": os.environ.get("HYPRE_TARBALL", "")}
-    table = run(*quickstart.split(), *brief, cwd=ROOT, env=as_configured).stdout
-    assert re.search(r"^patched.*x \(", table, re.MULTILINE)
+    table = run(*quickstart.split(), "--rounds", 1, cwd=ROOT, env=as_configured).stdout
+    names = re.findall(r"^(\S.*?) +\d+x1x1 .*x \(", table, re.MULTILINE)
+    assert names == ["stock", "patched", "compact"]
 
 
 def test_the_commands_for_your_own_program(tmp_path):

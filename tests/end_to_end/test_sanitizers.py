@@ -2,19 +2,22 @@
 """Endpoints under the sanitizers: threads without MPI, and addresses and behaviour on MPICH."""
 
 import re
+from dataclasses import replace
 
 import pytest
-from builds import Build, convergence
+from builds import OTHER_BUILDS, Build, convergence
 from helpers import miniapp, run
 
-SOLVES = [
+STRUCT_SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
     "struct -n 6 6 6 -P 2 2 1 -b 2 1 1 -solver 10",
-    "sstruct -P 2 2 1 -solver 20",
-    "sstruct -P 2 2 1 -solver 40",
     "struct -n 23 20 9 -P 1 1 4 -solver 30",
     "struct -n 21 9 7 -P 1 2 2 -solver 40",
     "struct -n 33 30 20 -P 1 2 2 -solver 1 -relax 2 -skip 1",
+]
+OTHER_SOLVES = [
+    "sstruct -P 2 2 1 -solver 20",
+    "sstruct -P 2 2 1 -solver 40",
     "ij -P 2 2 1 -solver 1 -rhsrand -pmis -agg_nl 1",
     "ij -P 2 2 1 -solver 0 -seq_th 100 -red 1",
     "ij -P 2 2 1 -solver 3 -difconv -a 10 10 10 -AIR 2 -ns_down 0 -ns_up 3",
@@ -22,6 +25,8 @@ SOLVES = [
     "ij -P 2 2 1 -solver 8",
     "ij -P 2 2 1 -solver 81",
 ]
+TEAM = {"HYPRE_EP_TEAM_SIZE": "2"}
+DEVICES = [{"HYPRE_EP_EMULATE_DEVICE": emulation} for emulation in ("staged", "direct")]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +38,7 @@ def reference(tmp_path_factory):
 def threads(tmp_path_factory):
     folder = tmp_path_factory.mktemp("threads")
     build = Build(
-        folder, folder / "hypre", "cc", "", ("-fsanitize=thread",)
+        folder, OTHER_BUILDS / "threads", "cc", "", ("-fsanitize=thread",)
     ).make_hypre_without_mpi()
     assert re.search(
         r"team.*\.o: +U __tsan_", run("nm", "-A", build.hypre / "lib/libHYPRE.a").stdout
@@ -50,11 +55,22 @@ def mpich(tmp_path_factory):
         "-fsanitize-undefined-trap-on-error",
         "--param=asan-instrumentation-with-call-threshold=0",
     )
-    return Build(folder, folder / "hypre", "mpicc.mpich", "mpirun.mpich", flags).make_hypre()
+    build = Build(folder, OTHER_BUILDS / "mpich", "mpicc.mpich", "mpirun.mpich", flags, "struct")
+    return build.make_hypre("--struct-only")
+
+
+@pytest.fixture(scope="module")
+def whole_mpich(mpich):
+    return replace(mpich, library="lib").make_hypre()
 
 
 @pytest.fixture(params=["threads", "mpich"])
 def build(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["threads", pytest.param("whole_mpich", marks=pytest.mark.release)])
+def whole_build(request):
     return request.getfixturevalue(request.param)
 
 
@@ -69,22 +85,43 @@ def test_random_games(build, reference, env):
     assert build.on_endpoints(layout_for(build), line, env).stdout == expected
 
 
-@pytest.mark.parametrize(
-    ("line", "env"),
-    [
-        *((line, {"HYPRE_EP_TEAM_SIZE": "2"}) for line in SOLVES),
-        *(
-            (line, {"HYPRE_EP_EMULATE_DEVICE": emulation})
-            for line in SOLVES[:3]
-            for emulation in ("staged", "direct")
-        ),
-    ],
-    ids=str,
-)
-def test_solve(build, reference, line, env):
+def assert_solves_as_processes_do(build, reference, line, env):
     expected = convergence(reference.on_processes(4, line).stdout)
     done = build.on_endpoints(layout_for(build), line, env)
     assert convergence(done.stdout) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("line", "env"),
+    [
+        *((line, TEAM) for line in STRUCT_SOLVES),
+        *((line, device) for line in STRUCT_SOLVES[:2] for device in DEVICES),
+    ],
+    ids=str,
+)
+def test_struct_solve(build, reference, line, env):
+    assert_solves_as_processes_do(build, reference, line, env)
+
+
+@pytest.mark.parametrize(
+    ("line", "env"),
+    [*((line, TEAM) for line in OTHER_SOLVES), *((OTHER_SOLVES[0], device) for device in DEVICES)],
+    ids=str,
+)
+def test_other_solve(whole_build, reference, line, env):
+    assert_solves_as_processes_do(whole_build, reference, line, env)
+
+
+@pytest.mark.parametrize(
+    ("first", "count"), [(0, 24), pytest.param(24, 200, marks=pytest.mark.release)]
+)
+def test_random_trials(build, first, count):
+    """On one process, since MPICH's waits do not yield."""
+    lines = build.on_endpoints([4], f"trials {first} {count}").stdout
+    assert lines.count("trial ") == count
+    residuals = [float(one) for one in re.findall(r"succeeds (\S+)", lines)]
+    assert len(residuals) >= count / 4
+    assert all(residual < 2 for residual in residuals), lines
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
@@ -138,13 +175,13 @@ def test_the_compact_cycle(build, line, emulation):
 
 def test_a_capture_and_the_summary(build, tmp_path):
     env = {"HYPRE_EP_CAPTURE": str(tmp_path), "HYPRE_EP_REPORT": "summary"}
-    done = build.on_endpoints(layout_for(build), SOLVES[0], env)
+    done = build.on_endpoints(layout_for(build), STRUCT_SOLVES[0], env)
     assert "cg with pfmg" in done.stderr
     assert miniapp(tmp_path)["iterations"] == convergence(done.stdout)[0]
 
 
 def test_assertions_are_on(build):
-    assert b"%s is false" in (build.hypre / "lib/libHYPRE.a").read_bytes()
+    assert b"%s is false" in (build.hypre / build.library / "libHYPRE.a").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -160,8 +197,8 @@ def test_assertions_are_on(build):
         "after-destroy",
     ],
 )
-def test_scenario(build, scenario):
-    assert "Sanitizer" not in build.on_processes(2, f"scenarios {scenario}").stderr
+def test_scenario(whole_build, scenario):
+    assert "Sanitizer" not in whole_build.on_processes(2, f"scenarios {scenario}").stderr
 
 
 @pytest.mark.release
@@ -169,6 +206,6 @@ def test_scenario(build, scenario):
     ("processes", "cases"),
     [(4, "~[many-rounds]~[many-messages]~[solvers]"), (2, "[many-messages]"), (2, "[solvers]")],
 )
-def test_the_unit_tests_that_need_no_stock_pass_on_mpich(mpich, processes, cases):
+def test_the_unit_tests_that_need_no_stock_pass_on_mpich(whole_mpich, processes, cases):
     """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
-    assert "All tests passed" in mpich.on_processes(processes, f"unit-tests {cases}").stdout
+    assert "All tests passed" in whole_mpich.on_processes(processes, f"unit-tests {cases}").stdout

@@ -29,7 +29,7 @@ def test_hypre_is_kept_from_c23_and_keeps_its_own_flags(tmp_path, default, held)
 def test_quickstart_takes_a_relative_path_from_any_folder(tmp_path):
     project = copy_project(tmp_path / "project")
     (project / "scripts/lib/set-up.sh").write_text(
-        f"build='{BUILD}'\ninstall_build_packages() {{ :; }}\nbuild_project() {{ :; }}\n"
+        f"build='{BUILD}'\ninstall_build_packages() {{ :; }}\nbuild_programs() {{ :; }}\n"
     )
     (tmp_path / "my inputs").mkdir()
     shutil.copy(ELBOW, tmp_path / "my inputs/Mine.UPS")

@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
+import os
 import re
+import shutil
 
 import pytest
 from helpers import JOBS, ROOT, copy_project, fails, replace, run, unpack
 
 SERIES = (ROOT / "patches/series").read_text().split()
 FAULT_FIXES = SERIES[:49]
+C_MAIN = ["-Wl,--defsym=main=HYPRE_Initialize"]
 
 
 def patches_of(project):
@@ -34,14 +37,27 @@ def test_the_fault_fixes_owe_nothing_to_the_overlay():
 
 
 @pytest.mark.release
-def test_the_fault_fixes_build_alone(tmp_path):
+def test_each_patch_leaves_a_tree_that_builds_and_links(tmp_path):
+    """A patch recompiles the sources that it changes or adds, but not all that share a header."""
     source = unpack(tmp_path / "hypre") / "src"
-    for name in FAULT_FIXES:
-        run("patch", "-p1", "--fuzz=0", "-i", ROOT / "patches" / name, cwd=source.parent)
     run("./configure", "CFLAGS=-O0 -std=gnu17", cwd=source)
-    run("make", JOBS, cwd=source)
-    run("make", "struct", cwd=source / "test")
-    assert "Iterations" in run(source / "test/struct", "-solver", 11).stdout
+    for name in SERIES:
+        patch = ROOT / "patches" / name
+        run("patch", "-p1", "--fuzz=0", "-i", patch, cwd=source.parent)
+        for header in re.findall(r"^\+\+\+ b/src/(.*\.h(?:pp)?)$", patch.read_text(), re.MULTILINE):
+            os.utime(source / header, (0, 0))
+        if name.endswith("build-the-overlay.patch"):
+            shutil.copytree(ROOT / "hypre-overlay", source / "ep")
+        if "Makefile.config.in" in patch.read_text():
+            run("./config.status", cwd=source)
+        run("make", JOBS, "HYPRE_LIBS_DIRS=", cwd=source)
+        objects = [path for path in source.rglob("*.o*") if path.suffix in (".o", ".obj")]
+        run("mpicc", "-no-pie", *C_MAIN, *objects, "-lm", "-o", tmp_path / name)
+        if name == FAULT_FIXES[-1]:
+            run("make", "-C", "lib", cwd=source)
+            run("make", "struct", cwd=source / "test")
+            assert "Iterations" in run(source / "test/struct", "-solver", 11).stdout
+            (source / "test/struct.obj").unlink()
 
 
 def test_editing_the_series_writes_back_only_what_changed(tmp_path):

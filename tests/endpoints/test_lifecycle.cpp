@@ -42,13 +42,13 @@ TEST_CASE("endpoints are numbered process by process") {
     CHECK(HYPRE_EndpointsDestroy(endpoints) == 0);
 }
 
-TEST_CASE("a bad count in one process fails Create in all") {
+TEST_CASE("a bad count in one process fails Create in all", "[slow]") {
     HYPRE_Endpoints endpoints = nullptr;
     CHECK(failed(HYPRE_EndpointsCreate(MPI_COMM_WORLD, world_rank() == 2 ? 0 : 2, &endpoints)));
     CHECK(endpoints == nullptr);
 }
 
-TEST_CASE("misuse of Attach, Detach and Destroy is an error that changes nothing") {
+TEST_CASE("misuse of Attach, Detach and Destroy is an error that changes nothing", "[slow]") {
     HYPRE_Endpoints endpoints = nullptr;
     MPI_Comm comm = MPI_COMM_NULL;
     HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &endpoints);
@@ -75,7 +75,7 @@ TEST_CASE("misuse of Attach, Detach and Destroy is an error that changes nothing
     CHECK(HYPRE_EndpointsDestroy(endpoints) == 0);
 }
 
-TEST_CASE("every call on a destroyed set is an error, also once another has been made") {
+TEST_CASE("every call on a destroyed set is an error, also once another has been made", "[slow]") {
     HYPRE_Endpoints destroyed = nullptr;
     HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &destroyed);
     REQUIRE(HYPRE_EndpointsDestroy(destroyed) == 0);
@@ -94,7 +94,7 @@ TEST_CASE("every call on a destroyed set is an error, also once another has been
     CHECK(HYPRE_EndpointsDestroy(next) == 0);
 }
 
-TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next communicator") {
+TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next communicator", "[slow]") {
     const Problem problem = cube_problem(12);
     std::array<std::unique_ptr<patched::System>, 2> systems;
     std::array<HYPRE_StructSolver, 2> solvers{};
@@ -126,7 +126,7 @@ TEST_CASE("a solve after Destroy returns an error, whoever has MPI's next commun
     CHECK(holds_on_endpoints({1, 1, 1, 1}, [&](MPI_Comm, int, int) { return is_refused(1); }));
 }
 
-TEST_CASE("a solve on an endpoint communicator without Attach returns an error") {
+TEST_CASE("a solve on an endpoint communicator without Attach returns an error", "[slow]") {
     HYPRE_Endpoints endpoints = nullptr;
     MPI_Comm comm = MPI_COMM_NULL;
     HYPRE_EndpointsCreate(MPI_COMM_WORLD, 2, &endpoints);
@@ -156,11 +156,11 @@ TEST_CASE(
     CHECK(outcome.iterations == problem.max_iterations);
 }
 
-TEST_CASE("a thousand rounds of Create, a solve and Destroy leak no memory and no communicator",
-          "[many-rounds]") {
+TEST_CASE("many rounds of Create, a solve and Destroy leak no memory and no communicator",
+          "[many-rounds][seeds]") {
     Problem problem = cube_problem(4);
     problem.max_iterations = 1;
-    const auto round = [&](int number) {
+    const auto round = [&](unsigned number) {
         HYPRE_SetProgress(number % 10 == 0 ? "funneled" : "auto");
         return on_endpoints({2, 1}, [&](MPI_Comm comm) { return patched::solve(problem, comm); });
     };
@@ -176,7 +176,7 @@ TEST_CASE("a thousand rounds of Create, a solve and Destroy leak no memory and n
     const long blocks = live_allocations();
     const int handle = next_communicator();
     bool same = true;
-    for (int number = 1; number <= 1000; ++number) {
+    for (unsigned number = 1; number <= sample(1000); ++number) {
         same = round(number).values == first.values && same;
     }
     CHECK(same);

@@ -90,7 +90,7 @@ TEST_CASE("Assemble merges boxes unless that is off or unsafe, and the caller ke
     CHECK(mentions(report_on_assemble(two_halves), "keeps its 2 boxes"));
 }
 
-TEST_CASE("objects may be made in any order, on twin grids, and used by box number") {
+TEST_CASE("objects may be made in any order, on twin grids, and used by box number", "[slow]") {
     Problem problem = solvable_patches();
     problem.early_matrix = GENERATE(Early::nothing, Early::created, Early::written);
     problem.early_vectors = GENERATE(Early::nothing, Early::initialized);
@@ -102,7 +102,8 @@ TEST_CASE("objects may be made in any order, on twin grids, and used by box numb
         [&](MPI_Comm comm) { return patched::solve(problem, comm); });
 }
 
-TEST_CASE("SStruct and read matrices, raw writes and a caller's preconditioner see its boxes") {
+TEST_CASE("SStruct and read matrices, raw writes and a caller's preconditioner see its boxes",
+          "[slow]") {
     const Scratch scratch;
     const Access access = GENERATE(Access::sstruct_matrix, Access::read_matrix, Access::raw_writes,
                                    Access::own_preconditioner);
@@ -116,7 +117,8 @@ TEST_CASE("SStruct and read matrices, raw writes and a caller's preconditioner s
         [&](MPI_Comm comm) { return patched::solve_with(access, problem, comm, prefix); });
 }
 
-TEST_CASE("a solver that has converged leaves the neighbours' values in the ghosts of x") {
+TEST_CASE("a solver that has converged leaves the neighbours' values in the ghosts of x",
+          "[slow]") {
     Problem problem = solvable_patches();
     problem.solver = GENERATE(Method::pfmg, Method::smg);
     problem.preconditioner = Method::none;
@@ -144,9 +146,10 @@ TEST_CASE("a Krylov solver's residual vector has the caller's boxes, and follows
           1e-12);
 }
 
-TEST_CASE("printed files are stock's byte for byte, and read back into stock's product") {
+TEST_CASE("printed files are stock's byte for byte, and read back into stock's product",
+          "[seeds]") {
     const Scratch scratch;
-    for (unsigned seed = 0; seed < 40; ++seed) {
+    for (unsigned seed = 0; seed < sample(40); ++seed) {
         const Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 9);
         INFO(problem.describe());
         for (const int ghosts : {1, 0}) {
@@ -166,8 +169,8 @@ TEST_CASE("printed files are stock's byte for byte, and read back into stock's p
     }
 }
 
-TEST_CASE("a random fill puts stock's values in stock's cells") {
-    for (unsigned seed = 0; seed < 30; ++seed) {
+TEST_CASE("a random fill puts stock's values in stock's cells", "[seeds]") {
+    for (unsigned seed = 0; seed < sample(30); ++seed) {
         const Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 12);
         INFO(problem.describe());
         CHECK(on_endpoints({2, 2}, [&](MPI_Comm comm) {
@@ -184,7 +187,7 @@ TEST_CASE("a grid that was never assembled can be destroyed") {
     CHECK(HYPRE_StructGridDestroy(grid) == 0);
 }
 
-TEST_CASE("SMG gives stock's iterates where a period is no power of two") {
+TEST_CASE("SMG gives stock's iterates where a period is no power of two", "[slow]") {
     Problem problem;
     problem.bounds = {{0, 0, 0}, {19, 19, 19}};
     Box{{0, 0, 0}, {1, 1, 1}}.for_each([&](const Index &place) {

@@ -26,10 +26,10 @@ Problem slabs(int side) {
 
 } // namespace
 
-TEST_CASE("a planned exchange copies and accumulates as the stock path does") {
+TEST_CASE("a planned exchange copies and accumulates as the stock path does", "[seeds]") {
     HYPRE_SetMergeBoxes(0);
     HYPRE_SetTeamSize(2);
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    for (unsigned seed = 0; seed < sample(120); ++seed) {
         Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 30);
         if (seed % 5 == 0) {
             problem.boxes.push_back(problem.boxes.front());
@@ -68,8 +68,8 @@ TEST_CASE("an exchange takes three loops from the second on, and then allocates 
     CHECK((cost_of_exchange() == std::pair{3LL, 0L}));
 }
 
-TEST_CASE("endpoints copy from box to box what the stock path packs and unpacks") {
-    for (unsigned seed = 0; seed < 96; ++seed) {
+TEST_CASE("endpoints copy from box to box what the stock path packs and unpacks", "[seeds]") {
+    for (unsigned seed = 0; seed < sample(96); ++seed) {
         Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 30);
         if (seed % 7 == 0) {
             problem.boxes.push_back(problem.boxes.front());

@@ -22,7 +22,7 @@ Outcome as_written(Problem problem) {
 
 } // namespace
 
-TEST_CASE("every solver solves a rewritten matrix as written") {
+TEST_CASE("every solver solves a rewritten matrix as written", "[seeds][slow]") {
     using M = Method;
     using Pair = std::pair<M, M>;
     const Pair methods = GENERATE(
@@ -39,7 +39,9 @@ TEST_CASE("every solver solves a rewritten matrix as written") {
         HYPRE_SetPrecision(precision);
         for (const Rewrite when : {Rewrite::between_solves, Rewrite::before_setup}) {
             problem.rewrite = when;
-            CHECK(difference(expected, by_patched(problem)) < 1e-7);
+            if (static unsigned turn = 0; is_sampled(turn)) {
+                CHECK(difference(expected, by_patched(problem)) < 1e-7);
+            }
         }
     }
 }
@@ -60,8 +62,8 @@ TEST_CASE("SparseMSG and cyclic reduction solve a rewritten matrix as written") 
     CHECK(difference(as_written(line), by_patched(line)) < 1e-12);
 }
 
-TEST_CASE("a refresh equals Assemble on random grids whichever ranks wrote") {
-    for (unsigned seed = 0; seed < 80; ++seed) {
+TEST_CASE("a refresh equals Assemble on random grids whichever ranks wrote", "[seeds]") {
+    for (unsigned seed = 0; seed < sample(80); ++seed) {
         Problem problem = rewritten(random_pfmg_problem(seed), Method::pfmg, Method::none);
         problem.symmetric = true;
         problem.max_iterations = 2;

@@ -100,12 +100,12 @@ void check_correction(Random &random) {
 
 } // namespace
 
-TEST_CASE("the device's sweeps, residual and sums equal plain loops") {
+TEST_CASE("the device's sweeps, residual and sums equal plain loops", "[seeds]") {
     HYPRE_SetEmulateDevice("staged");
     for_each_seed(check_operators);
 }
 
-TEST_CASE("the device's interpolation equals a plain loop") {
+TEST_CASE("the device's interpolation equals a plain loop", "[seeds]") {
     HYPRE_SetEmulateDevice("staged");
     for_each_seed(check_correction);
 }

@@ -43,6 +43,6 @@ void check_lines(Random &random) {
 
 } // namespace
 
-TEST_CASE("a bundle of lines of any length and parity is solved exactly") {
+TEST_CASE("a bundle of lines of any length and parity is solved exactly", "[seeds]") {
     for_each_seed(check_lines);
 }

@@ -152,21 +152,21 @@ void check_transfer(Random &random) {
 
 } // namespace
 
-TEST_CASE("products, residuals and sweeps with any near stencil equal plain loops") {
+TEST_CASE("products, residuals and sweeps with any near stencil equal plain loops", "[seeds]") {
     for_each_seed(check_stencil<double>);
     for_each_seed(check_stencil<float>);
 }
 
-TEST_CASE("scaled float coefficients act on double vectors as their matrix does") {
+TEST_CASE("scaled float coefficients act on double vectors as their matrix does", "[seeds]") {
     for_each_seed(check_scaled_floats);
 }
 
-TEST_CASE("the kernels that need no neighbours equal plain loops") {
+TEST_CASE("the kernels that need no neighbours equal plain loops", "[seeds]") {
     for_each_seed(check_pointwise<double>);
     for_each_seed(check_pointwise<float>);
 }
 
-TEST_CASE("restriction and interpolation along each axis equal plain loops") {
+TEST_CASE("restriction and interpolation along each axis equal plain loops", "[seeds]") {
     for_each_seed(check_transfer<double>);
     for_each_seed(check_transfer<float>);
 }

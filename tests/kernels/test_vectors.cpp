@@ -131,7 +131,7 @@ void check_tall_skinny(Random &random) {
 
 } // namespace
 
-TEST_CASE("PCG's passes equal plain loops, on the host and on the device") {
+TEST_CASE("PCG's passes equal plain loops, on the host and on the device", "[seeds]") {
     for (const char *emulation : {"staged", "off"}) {
         CAPTURE(emulation);
         HYPRE_SetEmulateDevice(emulation);
@@ -140,12 +140,13 @@ TEST_CASE("PCG's passes equal plain loops, on the host and on the device") {
     }
 }
 
-TEST_CASE("products of tall and skinny matrices equal plain loops") {
+TEST_CASE("products of tall and skinny matrices equal plain loops", "[seeds][slow]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     for_each_seed(check_tall_skinny);
 }
 
-TEST_CASE("narrowing in place rounds as a cast does, and widening gives back every bit") {
+TEST_CASE("narrowing in place rounds as a cast does, and widening gives back every bit",
+          "[seeds]") {
     for_each_seed([](Random &random) {
         const int exponent = random.between(-900, 900);
         std::vector<double> original = Values<double>(random, random_region(random, 1), 0).data;

@@ -46,10 +46,10 @@ std::vector<double> by_definition(const Problem &problem) {
 
 } // namespace
 
-TEST_CASE("block ILU is its definition on any stencil, boxes and tiles") {
+TEST_CASE("block ILU is its definition on any stencil, boxes and tiles", "[seeds]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 0; seed < 60; ++seed) {
+    for (unsigned seed = 0; seed < sample(60); ++seed) {
         Random random(~seed);
         Problem problem = random_grid(seed, 1 + static_cast<int>(seed % 3), 20);
         problem.reach = random.between(1, problem.ndim);

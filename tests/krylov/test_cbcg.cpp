@@ -21,9 +21,9 @@ Problem random_definite_problem(unsigned seed, Method preconditioner) {
 
 } // namespace
 
-TEST_CASE("CBCG has the iterates of stock's PCG") {
+TEST_CASE("CBCG has the iterates of stock's PCG", "[seeds]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
-    for (unsigned seed = 0; seed < 30; ++seed) {
+    for (unsigned seed = 0; seed < sample(30); ++seed) {
         Problem problem = random_definite_problem(seed, Method::diagonal);
         problem.steps = 1 + static_cast<int>(seed % 6);
         problem.max_iterations = 11;
@@ -39,8 +39,8 @@ TEST_CASE("CBCG has the iterates of stock's PCG") {
     }
 }
 
-TEST_CASE("CBCG reaches the tolerance with every symmetric preconditioner") {
-    for (unsigned seed = 100; seed < 160; ++seed) {
+TEST_CASE("CBCG reaches the tolerance with every symmetric preconditioner", "[seeds]") {
+    for (unsigned seed = 100; seed < 100 + sample(60); ++seed) {
         const Method inner = std::array{Method::pfmg, Method::ilu,      Method::jacobi,
                                         Method::pfmg, Method::diagonal, Method::smg}[seed % 6];
         Problem problem = random_definite_problem(seed, inner);
@@ -120,7 +120,7 @@ TEST_CASE("CBCG follows a rewritten matrix, takes zeros, and names what it canno
     CHECK(mentions(complaint(), "takes 1 to 24, not 25"));
 }
 
-TEST_CASE("CBCG with block ILU gives the same bits on any team") {
+TEST_CASE("CBCG with block ILU gives the same bits on any team", "[slow]") {
     Problem problem = cube_problem(52);
     problem.solver = Method::cbcg;
     problem.preconditioner = Method::ilu;
@@ -132,7 +132,7 @@ TEST_CASE("CBCG with block ILU gives the same bits on any team") {
     CHECK(hypre_ep::counters.threaded_loops - before > 3L * problem.max_iterations);
 }
 
-TEST_CASE("CBCG logs a residual for each basis, and only if it is asked to") {
+TEST_CASE("CBCG logs a residual for each basis, and only if it is asked to", "[slow]") {
     const Problem problem = cube_problem(16);
     const patched::System system(problem, MPI_COMM_WORLD);
     const int logging = GENERATE(0, 1);

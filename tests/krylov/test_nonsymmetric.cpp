@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/comparison.hpp"
 
-TEST_CASE("fused GMRES and BiCGSTAB have stock's iterates, across restarts") {
-    for (unsigned seed = 0; seed < 160; ++seed) {
+TEST_CASE("fused GMRES and BiCGSTAB have stock's iterates, across restarts", "[seeds][slow]") {
+    for (unsigned seed = 0; seed < sample(160); ++seed) {
         Random random(seed);
         Problem problem = random_pfmg_problem(seed);
         problem.solver =

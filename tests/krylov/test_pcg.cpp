@@ -116,7 +116,7 @@ TEST_CASE("PCG reports a zero residual for a zero right-hand side") {
 }
 
 // A diagonal just above singular makes x so large that the updated residual drifts.
-TEST_CASE("PCG reports the true residual where the updated one has drifted") {
+TEST_CASE("PCG reports the true residual where the updated one has drifted", "[slow]") {
     Problem problem = small_problem({24, 20, 4});
     problem.shift = 1e-13;
     problem.rhs_offset = 0.3;

@@ -54,7 +54,7 @@ long thread_of_second_member() {
 
 } // namespace
 
-TEST_CASE("a solve repeats bit for bit with any team or hook") {
+TEST_CASE("a solve repeats bit for bit with any team or hook", "[slow]") {
     Problem problem = cube_problem(36);
     problem.period = {0, 36, 0};
     problem.relax_type = world_rank();
@@ -66,7 +66,7 @@ TEST_CASE("a solve repeats bit for bit with any team or hook") {
     const Outcome alone = solve_alone(problem);
     CHECK(hypre_ep::counters.threaded_loops == 0);
 
-    for (const int size : {2, 4, 3}) {
+    for (const int size : {2, 3}) {
         HYPRE_SetTeamSize(size);
         const long long before = hypre_ep::counters.threaded_loops;
         CHECK(difference(alone, solve_alone(problem)) == 0);

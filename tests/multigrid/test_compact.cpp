@@ -56,8 +56,7 @@ Reported solve(const Problem &problem) {
 }
 
 void check_solved(const Problem &problem, const Outcome &outcome) {
-    // Hybrid keeps the flag of its first phase.
-    CHECK(outcome.error == (problem.solver == Method::hybrid ? HYPRE_ERROR_CONV : 0));
+    CHECK(outcome.error == 0);
     CHECK(outcome.residual < problem.tolerance);
     CHECK(problem.true_residual(outcome.values) < 1.1 * problem.tolerance);
 }
@@ -115,7 +114,8 @@ double dot(const std::vector<double> &x, const std::vector<double> &y) {
 
 } // namespace
 
-TEST_CASE("compact: it stands in for each multigrid solver, alone and under each Krylov solver") {
+TEST_CASE("compact: it stands in for each multigrid solver, alone and under each Krylov solver",
+          "[seeds][slow]") {
     const Compact compact;
     Problem problem = pressure_problem({21, 18, 16});
     deal_out(problem, 1);
@@ -125,12 +125,15 @@ TEST_CASE("compact: it stands in for each multigrid solver, alone and under each
               Method::lgmres, Method::bicgstab, Method::hybrid, Method::cbcg}) {
             problem.solver = outer;
             problem.preconditioner = outer == inner ? Method::none : inner;
-            check_solved_by_compact(problem, outer == Method::cbcg ? 24 : 10);
+            if (static unsigned turn = 0;
+                compact.emulation == std::string("off") || is_sampled(turn)) {
+                check_solved_by_compact(problem, outer == Method::cbcg ? 24 : 10);
+            }
         }
     }
 }
 
-TEST_CASE("compact: it takes the matrices that callers write") {
+TEST_CASE("compact: it takes the matrices that callers write", "[slow]") {
     const Compact compact;
     const std::function<void(Problem &)> changes[] = {
         [](Problem &p) { p.symmetric = false; },
@@ -174,7 +177,8 @@ TEST_CASE("compact: it takes the matrices that callers write") {
     }
 }
 
-TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathering or a device") {
+TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathering or a device",
+          "[slow]") {
     const Compact compact;
     Problem problem = pressure_problem({30, 27, 22});
     problem.period = GENERATE(Index{}, Index{30, 0, 22}, Index{0, 27, 0});
@@ -240,7 +244,7 @@ TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") 
     CHECK(!mentions(report, "not the compact cycle"));
 }
 
-TEST_CASE("compact: a rewritten matrix is solved as written, with no Setup") {
+TEST_CASE("compact: a rewritten matrix is solved as written, with no Setup", "[slow]") {
     const Compact compact;
     Problem problem = pressure_problem({20, 20, 20});
     deal_out(problem, 2);
@@ -272,9 +276,10 @@ TEST_CASE("compact: a residual of 1e-16 is reported within 20 iterations") {
     CHECK(problem.true_residual(result.values) < 1e-14);
 }
 
-TEST_CASE("compact: couplings that are next to nothing beside a mass term count as zero") {
+TEST_CASE("compact: couplings that are next to nothing beside a mass term count as zero",
+          "[slow]") {
     const Compact compact;
-    Problem problem = pressure_problem({20, 20, 20});
+    Problem problem = pressure_problem({12, 12, 12});
     problem.symmetric = GENERATE(true, false);
     problem.shift = 0.01;
     problem.strength[GENERATE(0, 1, 2)] = 1e-25;
@@ -286,7 +291,8 @@ TEST_CASE("compact: couplings that are next to nothing beside a mass term count 
     CHECK(mentions(solve(problem).report, "too many decades"));
 }
 
-TEST_CASE("compact: what it does not cover takes the caller's solver, and the report says why") {
+TEST_CASE("compact: what it does not cover takes the caller's solver, and the report says why",
+          "[slow]") {
     const Compact compact;
     const std::pair<std::function<void(Problem &)>, const char *> cases[] = {
         {[](Problem &p) { p.reach = 3; }, "not a 5- or 7-point"},

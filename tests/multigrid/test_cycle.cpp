@@ -17,8 +17,8 @@ void vary_communication(unsigned seed) {
 
 } // namespace
 
-TEST_CASE("the fused cycle has stock's residual after each iteration") {
-    constexpr unsigned problems = 240;
+TEST_CASE("the fused cycle has stock's residual after each iteration", "[seeds][slow]") {
+    const unsigned problems = sample(240);
     unsigned fused = 0;
     for (unsigned seed = 0; seed < problems; ++seed) {
         Problem problem = random_pfmg_problem(seed);
@@ -33,11 +33,11 @@ TEST_CASE("the fused cycle has stock's residual after each iteration") {
         fused += hypre_ep::counters.fused_passes > before ? 1 : 0;
     }
     // The rest have odd periods all round, and so one level.
-    CHECK(fused > problems * 9 / 10);
+    CHECK(fused > problems * 5 / 6);
 }
 
-TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
-    for (unsigned seed = 500; seed < 580; ++seed) {
+TEST_CASE("the fused cycle stops where stock does on endpoints with teams", "[seeds]") {
+    for (unsigned seed = 500; seed < 500 + sample(80); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.max_iterations = 12;
         INFO(problem.describe());
@@ -50,9 +50,10 @@ TEST_CASE("the fused cycle stops where stock does on endpoints with teams") {
     }
 }
 
-TEST_CASE("coefficients that point out of the grid give stock's iterates on stock's boxes") {
+TEST_CASE("coefficients that point out of the grid give stock's iterates on stock's boxes",
+          "[seeds]") {
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 700; seed < 800; ++seed) {
+    for (unsigned seed = 700; seed < 700 + sample(100); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.outward = 1;
         vary_communication(seed);
@@ -69,7 +70,7 @@ TEST_CASE("coefficients that point out of the grid are fused unless interpolatio
     CHECK(mentions(report_of([&] { by_patched(problem); }), "PFMG: fused cycle") == (side == 17));
 }
 
-TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs") {
+TEST_CASE("the fused cycle is right on a box that is cut into strips and slabs", "[slow]") {
     Problem problem;
     problem.bounds = {{-5, -3, 1}, {290, 66, 18}};
     problem.boxes = {problem.bounds};

@@ -3,8 +3,8 @@
 
 #include "ep/runtime/counters.hpp"
 
-TEST_CASE("gathering in many stages gives stock's iterates") {
-    for (unsigned seed = 900; seed < 940; ++seed) {
+TEST_CASE("gathering in many stages gives stock's iterates", "[seeds]") {
+    for (unsigned seed = 900; seed < 900 + sample(40); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.max_iterations = 3;
         INFO(problem.describe());
@@ -48,7 +48,7 @@ TEST_CASE("the report names each stage, and ranks that disagree take the least")
     CHECK(messages > gathered);
 }
 
-TEST_CASE("cores are computed during messages between processes, and only then") {
+TEST_CASE("cores are computed during messages between processes, and only then", "[slow]") {
     Problem problem;
     problem.bounds = {{0, 0, 0}, {23, 23, 159}};
     problem.strength = {1, 0.8, 0.6};

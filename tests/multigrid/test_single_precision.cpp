@@ -33,11 +33,11 @@ Problem to_twelve_digits() {
 
 } // namespace
 
-TEST_CASE("single precision converges as double does on random problems") {
+TEST_CASE("single precision converges as double does on random problems", "[seeds][slow]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
-    int single = 0;
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    unsigned single = 0;
+    for (unsigned seed = 0; seed < sample(120); ++seed) {
         Problem problem = random_pfmg_problem(seed);
         problem.solver = Method::pcg;
         problem.preconditioner = Method::pfmg;
@@ -52,10 +52,10 @@ TEST_CASE("single precision converges as double does on random problems") {
             single += stayed_single(check_as_good_as_double(problem, 4)) ? 1 : 0;
         }
     }
-    CHECK(single > 50);
+    CHECK(single > sample(50));
 }
 
-TEST_CASE("single precision takes magnitudes that float cannot hold") {
+TEST_CASE("single precision takes magnitudes that float cannot hold", "[slow]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
@@ -65,7 +65,7 @@ TEST_CASE("single precision takes magnitudes that float cannot hold") {
     CHECK(stayed_single(check_as_good_as_double(problem)));
 }
 
-TEST_CASE("single precision solves singular systems") {
+TEST_CASE("single precision solves singular systems", "[slow]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
@@ -92,7 +92,7 @@ TEST_CASE("single precision serves the other Krylov solvers") {
     CHECK(stayed_single(check_as_good_as_double(problem, 1)));
 }
 
-TEST_CASE("single precision serves PFMG alone, to a tolerance beyond float's") {
+TEST_CASE("single precision serves PFMG alone, to a tolerance beyond float's", "[slow]") {
     HYPRE_SetEmulateDevice(GENERATE("off", "staged"));
     HYPRE_SetPrecision("single");
     Problem problem = to_twelve_digits();
@@ -123,7 +123,7 @@ TEST_CASE("PFMG alone goes back to double precision if single would miss the tol
     CHECK(problem.true_residual(actual.values) < problem.tolerance);
 }
 
-TEST_CASE("single precision says why it is not used") {
+TEST_CASE("single precision says why it is not used", "[slow]") {
     HYPRE_SetPrecision(world_rank() == 1 ? "double" : "single");
     Problem problem = to_twelve_digits();
     CHECK(

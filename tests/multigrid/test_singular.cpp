@@ -21,7 +21,7 @@ Problem closed_box(int origin, int lower_rank) {
 
 } // namespace
 
-TEST_CASE("a closed box is solved wherever its last coarse cell lies") {
+TEST_CASE("a closed box is solved wherever its last coarse cell lies", "[slow]") {
     const int origin = GENERATE(0, 1);
     Problem problem = closed_box(origin, GENERATE(0, 1));
     if (GENERATE(false, true)) {
@@ -85,7 +85,7 @@ TEST_CASE("a coarse row of rounding noise does not stop convergence") {
     CHECK(problem.true_residual(actual.values) < 2 * problem.tolerance);
 }
 
-TEST_CASE("every multigrid solver converges on closed grids whose sums round") {
+TEST_CASE("every multigrid solver converges on closed grids whose sums round", "[slow]") {
     const Method method = GENERATE(Method::pfmg, Method::smg, Method::sparse_msg);
     for (unsigned seed = world_rank(); seed < 120; seed += test_ranks) {
         Random random(seed);

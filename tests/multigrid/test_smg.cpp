@@ -52,9 +52,9 @@ long long loops_of(const Problem &problem) {
 
 } // namespace
 
-TEST_CASE("SMG has stock's iterates on whole planes, whole lines and cut lines") {
+TEST_CASE("SMG has stock's iterates on whole planes, whole lines and cut lines", "[seeds][slow]") {
     HYPRE_SetMergeBoxes(0);
-    for (unsigned seed = 0; seed < 90; ++seed) {
+    for (unsigned seed = 0; seed < sample(90); ++seed) {
         const Problem problem = smg_problem(seed, static_cast<int>(seed % 3));
         INFO(problem.describe());
         check_same_answer(by_stock(problem), by_patched(problem));
@@ -76,8 +76,9 @@ TEST_CASE("SMG has stock's iterates where a period across the lines is no power 
     check_same_answer(stock::solve(problem, MPI_COMM_SELF), patched::solve(problem, MPI_COMM_SELF));
 }
 
-TEST_CASE("an SMG preconditioner that lags behind its matrix has stock's iterates") {
-    for (unsigned seed = 200; seed < 230; ++seed) {
+TEST_CASE("an SMG preconditioner that lags behind its matrix has stock's iterates",
+          "[seeds][slow]") {
+    for (unsigned seed = 200; seed < 200 + sample(30); ++seed) {
         Problem problem = smg_problem(seed, 1 + static_cast<int>(seed % 2));
         problem.solver = Method::gmres;
         problem.preconditioner = Method::smg;
@@ -89,7 +90,7 @@ TEST_CASE("an SMG preconditioner that lags behind its matrix has stock's iterate
     }
 }
 
-TEST_CASE("SMG meets its tolerance in far fewer loops, with the same bits for any team") {
+TEST_CASE("SMG meets its tolerance in far fewer loops, with the same bits for any team", "[slow]") {
     Problem problem = cube_problem(36);
     problem.solver = Method::smg;
     problem.preconditioner = Method::none;
@@ -106,7 +107,7 @@ TEST_CASE("SMG meets its tolerance in far fewer loops, with the same bits for an
     CHECK(5 * fused < loops_of(problem));
 }
 
-TEST_CASE("ranks that disagree on fusing SMG still give stock's answer") {
+TEST_CASE("ranks that disagree on fusing SMG still give stock's answer", "[slow]") {
     Problem problem = smg_problem(1, 1);
     problem.period = {};
     HYPRE_SetFused(world_rank() % 2);

@@ -10,7 +10,7 @@
 
 using hypre_ep::settings;
 
-TEST_CASE("setters refuse values that make no sense and keep the old one") {
+TEST_CASE("setters refuse values that make no sense and keep the old one", "[slow]") {
     const auto refused = [](HYPRE_Int flag) {
         return HYPRE_ClearAllErrors() == 0 && (flag & HYPRE_ERROR_ARG) != 0;
     };

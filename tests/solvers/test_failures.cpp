@@ -36,7 +36,7 @@ void check_honest(const Problem &problem, const Outcome &outcome) {
 
 } // namespace
 
-TEST_CASE("an INF or a NaN in b sets the flag, and the residual is not finite", "[solvers]") {
+TEST_CASE("an INF or a NaN in b sets the flag, and the residual is not finite", "[solvers][slow]") {
     const double value = GENERATE(NAN, INFINITY);
     for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
         const Outcome outcome = run([&](MPI_Comm comm) {
@@ -93,7 +93,7 @@ TEST_CASE("a single cycle on a NaN returns 0, and leaves the NaN in x", "[solver
     });
 }
 
-TEST_CASE("a row of zeros is a failure", "[solvers]") {
+TEST_CASE("a row of zeros is a failure", "[solvers][slow]") {
     Problem given = small_problem();
     given.symmetric = false;
     given.max_iterations = 20;
@@ -115,7 +115,7 @@ TEST_CASE("a row of zeros is a failure", "[solvers]") {
     });
 }
 
-TEST_CASE("a singular system converges as fast as one with a tiny mass term", "[solvers]") {
+TEST_CASE("a singular system converges as fast as one with a tiny mass term", "[solvers][slow]") {
     Problem given = small_problem({8, 3, 24});
     given.strength = {8.0 / (3 * 24), 3.0 / (8 * 24), GENERATE(0.0, 24.0 / (8 * 3))};
     given.uniform = given.rhs_in_range = true;
@@ -134,7 +134,7 @@ TEST_CASE("a singular system converges as fast as one with a tiny mass term", "[
     });
 }
 
-TEST_CASE("a singular system with no solution never looks solved", "[solvers]") {
+TEST_CASE("a singular system with no solution never looks solved", "[solvers][slow]") {
     Problem given = small_problem();
     given.shift = 0;
     given.rhs_offset = 0.3;
@@ -162,7 +162,8 @@ TEST_CASE("a tolerance below rounding is still met by PCG's updated residual", "
     });
 }
 
-TEST_CASE("a singular preconditioner hides no residual, and raises no exception", "[solvers]") {
+TEST_CASE("a singular preconditioner hides no residual, and raises no exception",
+          "[solvers][slow]") {
     Problem problem = small_problem(GENERATE(Index{12, 16, 16}, Index{9, 6, 8}));
     problem.strength = {1, 1, 1};
     problem.shift = 0;

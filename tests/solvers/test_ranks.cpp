@@ -5,7 +5,7 @@
 using patched::Solvers;
 using patched::System;
 
-TEST_CASE("a getter on one rank reports the solve's own figure, or none", "[solvers]") {
+TEST_CASE("a getter on one rank reports the solve's own figure, or none", "[solvers][slow]") {
     Problem given = small_problem();
     given.tolerance = GENERATE(0.0, 1e-9);
     given.max_iterations = given.tolerance > 0 ? 200 : 3;
@@ -31,7 +31,7 @@ TEST_CASE("a getter on one rank reports the solve's own figure, or none", "[solv
     });
 }
 
-TEST_CASE("logging may be on for one rank alone", "[solvers]") {
+TEST_CASE("logging may be on for one rank alone", "[solvers][slow]") {
     Problem given = small_problem();
     given.tolerance = GENERATE(1e-30, 1e-7);
     given.max_iterations = GENERATE(1, 30);
@@ -45,7 +45,7 @@ TEST_CASE("logging may be on for one rank alone", "[solvers]") {
     });
 }
 
-TEST_CASE("a rank with no box need not assemble", "[solvers]") {
+TEST_CASE("a rank with no box need not assemble", "[solvers][slow]") {
     for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
         Problem skipping = problem;
         skipping.idle_ranks_skip = true;

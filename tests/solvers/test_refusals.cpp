@@ -165,7 +165,7 @@ TEST_CASE("each solver names what else it cannot take", "[solvers]") {
     }
 }
 
-TEST_CASE("a refused Setup does not leave the earlier one in use", "[solvers]") {
+TEST_CASE("a refused Setup does not leave the earlier one in use", "[solvers][slow]") {
     for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
         Problem upwind = problem;
         upwind.symmetric = false;
@@ -195,7 +195,7 @@ TEST_CASE("a refused Setup does not leave the earlier one in use", "[solvers]") 
     });
 }
 
-TEST_CASE("a refused Solve does not report the iterations of an earlier one", "[solvers]") {
+TEST_CASE("a refused Solve does not report the iterations of an earlier one", "[solvers][slow]") {
     for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
         Problem too_wide = problem;
         too_wide.symmetric = false;

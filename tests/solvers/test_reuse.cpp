@@ -20,7 +20,7 @@ long growth_in(const std::function<void()> &work) {
 
 } // namespace
 
-TEST_CASE("a second Setup gives a new solver's result", "[solvers]") {
+TEST_CASE("a second Setup gives a new solver's result", "[solvers][slow]") {
     const Index first_cells = GENERATE(Index{7, 6, 8}, Index{3, 2, 2});
     Problem second = small_problem();
     second.symmetric = false;
@@ -64,7 +64,7 @@ TEST_CASE("PFMG keeps the caller's settings for a second Setup, and none of its 
     CHECK(solve(2).values == solve(1).values);
 }
 
-TEST_CASE("no solver leaks in Setup, in Solve, after an error or at its end", "[solvers]") {
+TEST_CASE("no solver leaks in Setup, in Solve, after an error or at its end", "[solvers][slow]") {
     Problem given = small_problem();
     given.tolerance = GENERATE(0.0, 1e-7);
     given.max_iterations = 3;
@@ -106,7 +106,7 @@ TEST_CASE("Initialize clears a matrix or vector that has data, and leaks nothing
 }
 
 // The sanitizers' builds see an overrun at once; here it would corrupt the heap.
-TEST_CASE("the iteration limit and the logging may change after Setup", "[solvers]") {
+TEST_CASE("the iteration limit and the logging may change after Setup", "[solvers][slow]") {
     for_each_solver(small_problem(), [&](const Problem &problem, const Run &run) {
         Problem brief = problem;
         brief.max_iterations = 1;

@@ -26,7 +26,7 @@ Problem laplacian(const Index &cells) {
 
 } // namespace
 
-TEST_CASE("an exact guess is a success", "[solvers]") {
+TEST_CASE("an exact guess is a success", "[solvers][slow]") {
     Problem given = laplacian({7, 6, 8});
     given.shift = 1;
     given.tolerance = GENERATE(1e-8, 0.0);
@@ -59,7 +59,7 @@ TEST_CASE("Hybrid succeeds when its second solver does", "[solvers]") {
     });
 }
 
-TEST_CASE("a negated system has the same iterations and answer", "[solvers]") {
+TEST_CASE("a negated system has the same iterations and answer", "[solvers][slow]") {
     Problem given = small_problem();
     given.two_norm = GENERATE(true, false);
     const auto compare = [](const Problem &problem, const Run &run) {
@@ -119,7 +119,7 @@ TEST_CASE("a red-black cycle from zero depends neither on x nor on earlier cycle
     });
 }
 
-TEST_CASE("red-black PFMG preconditions a periodic channel", "[solvers]") {
+TEST_CASE("red-black PFMG preconditions a periodic channel", "[solvers][slow]") {
     const int side = GENERATE(12, 20, 8);
     Problem given = laplacian({side, side, 24});
     given.period = {side, side, 0};
@@ -134,7 +134,8 @@ TEST_CASE("red-black PFMG preconditions a periodic channel", "[solvers]") {
     });
 }
 
-TEST_CASE("a guess far larger than the solution does not stall a Krylov solver", "[solvers]") {
+TEST_CASE("a guess far larger than the solution does not stall a Krylov solver",
+          "[solvers][slow]") {
     Problem given = small_problem({20, 20, 16});
     given.shift = 0.01;
     given.jumps = Jumps::blocks;
@@ -152,8 +153,8 @@ TEST_CASE("a guess far larger than the solution does not stall a Krylov solver",
     });
 }
 
-TEST_CASE("SMG solves a grid with sealed rooms", "[solvers]") {
-    for (unsigned seed = 0; seed < 120; ++seed) {
+TEST_CASE("SMG solves a grid with sealed rooms", "[solvers][seeds][slow]") {
+    for (unsigned seed = 0; seed < sample(120); ++seed) {
         Random random(seed);
         const bool is_flat = seed % 4 != 1;
         Problem problem = laplacian(is_flat ? Index{24, 24, 1} : Index{18, 9, 10});

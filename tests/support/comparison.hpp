@@ -9,17 +9,20 @@
 #include <cstdio>
 #include <unistd.h>
 
-// After a breakdown in its first iteration, stock's PCG reports a residual that it never computed.
+// Stock's PCG broke down in its first iteration, and reports a residual that it never computed.
+// Ours may go on, and must then give the true one.
 inline bool lacks_residual(const Outcome &stock) {
     return stock.error != 0 && stock.residual == 0;
 }
 
 inline void check_same_answer(const Outcome &expected, const Outcome &actual) {
+    if (lacks_residual(expected)) {
+        CHECK(actual.reports_true_residual);
+        return;
+    }
     CHECK(actual.iterations == expected.iterations);
     CHECK(actual.error == expected.error);
-    // Problem::true_residual does not know a rewritten matrix.
-    const bool shows_failure = lacks_residual(expected) && !(actual.residual <= 0);
-    CHECK((shows_failure || actual.reports_true_residual ||
+    CHECK(((actual.error != 0 && actual.reports_true_residual) ||
            std::abs(actual.residual - expected.residual) <= 1e-6 * expected.residual + 1e-11));
     CHECK(difference(expected, actual) < 1e-8);
 }
@@ -30,9 +33,10 @@ inline Outcome by_stock(const Problem &problem) {
 
 // After a failure stock's GMRES reports its own estimate, which is wrong if the cycle keeps state.
 inline Outcome with_residual_checked(const Problem &problem, Outcome outcome) {
-    outcome.reports_true_residual =
-        outcome.error != 0 && std::abs(outcome.residual - problem.true_residual(outcome.values)) <
-                                  1e-6 * outcome.residual;
+    const double truth = problem.true_residual(outcome.values);
+    outcome.reports_true_residual = std::isfinite(truth)
+                                        ? std::abs(outcome.residual - truth) <= 1e-6 * truth + 1e-13
+                                        : !std::isfinite(outcome.residual) && outcome.error != 0;
     return outcome;
 }
 

@@ -175,7 +175,7 @@ double interpolated(int axis, Values<T> &below, Values<T> &above, Values<T> &coa
 
 template <class Test>
 void for_each_seed(const Test &test) {
-    for (unsigned seed = 0; seed < 200; ++seed) {
+    for (unsigned seed = 0; seed < sample(200); ++seed) {
         CAPTURE(seed);
         Random random(seed);
         test(random);

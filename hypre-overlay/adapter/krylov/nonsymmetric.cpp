@@ -154,10 +154,6 @@ void hypre_EPGMRESUpdate(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, c
     combine({terms.begin(), terms.end()}, vector(x));
 }
 
-void hypre_EPGMRESRestart(void *gmres_data, HYPRE_Int i, const HYPRE_Real *y) {
-    hypre_EPKrylovCombine(as_gmres(gmres_data).p, i + 1, y, as_gmres(gmres_data).p[0]);
-}
-
 void hypre_EPGMRESEnd(hypre_EPKrylov *fused) {
     const Owned<Workspace> owner(
         static_cast<Workspace *>(std::exchange(fused->preconditioned, nullptr)));

@@ -45,9 +45,6 @@ void hypre_EPGMRESExpand(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, H
 void hypre_EPGMRESUpdate(hypre_EPKrylov *fused, void *gmres_data, HYPRE_Int i, const HYPRE_Real *y,
                          void *x);
 
-/* p[0] = y[0] p[0] + ... + y[i] p[i] */
-void hypre_EPGMRESRestart(void *gmres_data, HYPRE_Int i, const HYPRE_Real *y);
-
 void hypre_EPGMRESEnd(hypre_EPKrylov *fused);
 
 /* v = M p and q = A v. Returns <r0, q>. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "miniapp/input/xml/xml_file.hpp"
 
-#include "miniapp/input/xml/xml_text.hpp"
+#include "miniapp/input/xml/xml_parser.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -16,40 +16,10 @@ namespace fs = std::filesystem;
 constexpr size_t max_include_depth = 16;
 constexpr int max_includes = 10'000;
 
-// An attribute that no file can hold. It stays with a node that is copied to another document.
-constexpr const char *place_attribute = "#place";
-
 // Their includes are physics or output, and need not be at hand.
 constexpr const char *includes_that_matter =
     ".//include[not(ancestor::include or ancestor::MaterialProperties or "
     "ancestor::DataArchiver)]";
-
-// Offsets must come in rising order.
-class LineCounter : public pugi::xml_tree_walker {
-public:
-    LineCounter(const std::string &path, const std::string &text) : path_(path), text_(text) {}
-
-    std::string place(ptrdiff_t offset) {
-        for (; at_ < std::min<size_t>(offset, text_.size()); ++at_) {
-            const bool ends = text_[at_] == '\n' || (text_[at_] == '\r' && text_[at_ + 1] != '\n');
-            line_ += ends ? 1 : 0;
-        }
-        return path_ + ":" + std::to_string(line_);
-    }
-
-    bool for_each(Node &node) override {
-        if (node.type() == pugi::node_element) {
-            node.append_attribute(place_attribute) = place(node.offset_debug()).c_str();
-        }
-        return true;
-    }
-
-private:
-    const std::string &path_;
-    const std::string &text_;
-    size_t at_ = 0;
-    int line_ = 1;
-};
 
 class Loader {
 public:
@@ -57,16 +27,7 @@ public:
         : include_folders_(include_folders) {}
 
     void load(const std::string &path, pugi::xml_document &document) {
-        const std::string text = read_xml_text(path);
-        bytes_ += text.size();
-        LineCounter lines(path, text);
-        const pugi::xml_parse_result parsed = document.load_buffer(
-            text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-        if (!parsed) {
-            throw InputError(lines.place(parsed.offset) +
-                             ": not well-formed XML: " + parsed.description());
-        }
-        document.traverse(lines);
+        bytes_ += parse_xml(path, document);
     }
 
     void resolve_includes(const std::string &path, Node top, const std::string &section) {

@@ -52,15 +52,9 @@ void read_captured_grid(const World &world, Input &input) {
             input.matrix.files.push_back(
                 {file_of_rank(input.matrix.prefix, input.matrix.files.size()), boxes_in(text)});
         }
-        const CaptureFile first(input.capture_folder, 0);
-        const capture::System &system = first.header.system;
-        Index periods{};
-        std::copy_n(system.periods, 3, periods.begin());
-        input.dimensions = system.dimensions == 3 ? 3 : 2;
-        input.symmetric = system.is_symmetric != 0;
-        input.printed_stencil = first.stencil;
-        in_context(first.path, [&] { check_stencil(first.stencil, input.symmetric); });
-        take_grid(grid_of(input.matrix, periods), input);
+        in_context(input.matrix.files.front().path,
+                   [&] { check_stencil(input.printed_stencil, input.symmetric); });
+        take_grid(grid_of(input.matrix, input.captured_periods), input);
     });
 }
 

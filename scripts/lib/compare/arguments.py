@@ -19,7 +19,7 @@ STUDIES = {
     "weak": "a problem that grows with the cores",
     "tune": "finds the fastest solver settings and switches, within --budget",
 }
-NOT_FOR_TUNE = ("single", "cycle", "precision", "other", "json", "csv", "plot", "dry_run")
+NOT_FOR_TUNE = ("brief", "single", "cycle", "precision", "other", "json", "csv", "plot", "dry_run")
 EPILOG = "\n".join(
     [
         "studies:",
@@ -95,6 +95,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add("--cores", type=counts, metavar="N", help=f"cores of a node ({found.cores}); or a list")
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")
     add("--layouts", type=layouts, metavar="PxExT,...", help="patched layouts of one node")
+    add("--brief", action="store_true", help="compare only stock, patched and compact")
     add("--single", action="store_true", help="add a single-precision preconditioner")
     add("--cycle", choices=["stock", "compact"], help="of all patched contenders")
     add("--precision", choices=["double", "single"], help="of all patched preconditioners")

@@ -62,6 +62,8 @@ def contenders_of(options: argparse.Namespace, cores: int) -> list[Contender]:
         "ladder": field.for_ladder,
         "search": field.for_search,
     }.get(options.study, field.for_scaling)()
+    if options.brief and options.study == "compare" and not options.layouts:
+        contenders = [one for one in contenders if one.name in ("stock", "patched", "compact")]
     for name, value in (("CYCLE", options.cycle), ("PRECISION", options.precision)):
         if value:
             contenders = [with_switch(one, f"HYPRE_EP_{name}", value) for one in contenders]

@@ -54,7 +54,7 @@ class Hypre:
     def link_driver(self, program: Path) -> None:
         flags = ["-std=c++17", "-O1", "-pthread", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
         flags += [f"-I{ROOT}", f"-I{self.folder}/include"]
-        libraries = [f"{self.folder}/lib/libHYPRE.a"]
+        libraries = [f"{self.folder}/struct/libHYPRE.a"]
         if self.defines("HYPRE_USING_CUDA"):
             home = cuda_home()
             flags.append(f"-I{home}/include")

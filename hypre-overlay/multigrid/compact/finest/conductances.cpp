@@ -163,15 +163,15 @@ const char *read_conductances(const MatrixRows &rows, const Level &level, RowFac
     factors.scale = choose_scale(rows, level);
     factors.device_weights.clear();
     factors.is_weighted = false;
-    factors.drops_faces = false;
+    factors.drops_faces = level.storage.is_on_device;
     Findings findings = convert_all(rows, level, factors);
     if ((findings.flags & extreme) != 0 || factors.contrast > most_face) {
-        if (factors.strongest > 2 && std::isfinite(factors.strongest)) {
-            // The first coupling was a weak one.
-            factors.scale = std::ldexp(factors.scale, -std::ilogb(factors.strongest));
+        // The first coupling may have been a weak one.
+        const bool rescales = factors.strongest > 2 && std::isfinite(factors.strongest);
+        factors.scale = std::ldexp(factors.scale, rescales ? -std::ilogb(factors.strongest) : 0);
+        if (!std::exchange(factors.drops_faces, true) || rescales) {
+            findings = convert_all(rows, level, factors);
         }
-        factors.drops_faces = true;
-        findings = convert_all(rows, level, factors);
     }
     if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";

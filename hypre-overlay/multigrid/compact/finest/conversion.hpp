@@ -67,7 +67,7 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
         strongest = face > strongest ? face : strongest;
         const Real unless_zero = is_kept ? face : most_face;
         weakest = unless_zero < weakest ? unless_zero : weakest;
-        keep(r, is_kept || !DropsFaces ? std::min(std::abs(face), Real{most_face}) : 0);
+        keep(r, is_kept ? std::min(face, Real{most_face}) : 0);
     }
     const Real diagonal = faces > 0 ? factor * centre : 0;
     const Real rest = diagonal - faces;
@@ -75,7 +75,7 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
     found |= rest > most_excess ? extreme : int64_t{0};
     found |= faces > 0 ? int64_t{0} : isolated;
     excess = rest > rounding * std::abs(diagonal) ? std::min(rest, Real{most_excess}) : 0;
-    found |= DropsFaces && dropped > 0 && excess < excess_to_drop_a_face ? extreme : int64_t{0};
+    found |= dropped > 0 && excess < excess_to_drop_a_face ? extreme : int64_t{0};
     sum = faces;
     return found;
 }

@@ -21,6 +21,7 @@ class Hypre(BuiltinHypre):
     variant("ep", default=True, when="@2.32.0", description="Apply hypre-ep's patches")
 
     depends_on("cxx", type="build", when="+ep")
+    depends_on("git", type="build", when="+ep")
 
     @when("+ep")
     def patch(self) -> None:

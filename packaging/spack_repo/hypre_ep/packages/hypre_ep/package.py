@@ -17,7 +17,7 @@ class HypreEp(AutotoolsPackage):
     variant("int64", default=False, description="Use 64-bit integers")
 
     depends_on("mpi")
-    for tool in ("c", "cxx", "autoconf", "automake", "libtool", "pkgconfig"):
+    for tool in ("c", "cxx", "autoconf", "automake", "git", "libtool", "pkgconfig"):
         depends_on(tool, type="build")
     with when("+miniapp"):
         depends_on("cli11")
