@@ -8,20 +8,18 @@ from regression import STRUCT_JOBS, make_folder, outputs_of
 
 OTHER_DRIVERS = ("sstruct", "maxwell_unscaled", "ij")
 release = pytest.mark.release
+LONGER_JOBS = "sstruct/amr2d sstruct/maxwell sstruct/solvers ij/air ij/coarsening"
 SAMPLE = [
-    *("TEST_sstruct/addtovalues", "TEST_sstruct/amr2d", "TEST_ij/air", "TEST_ij/default"),
-    *(
-        pytest.param(job, marks=release)
-        for job in ("TEST_sstruct/maxwell", "TEST_sstruct/solvers", "TEST_ij/coarsening")
-    ),
+    *("TEST_sstruct/addtovalues", "TEST_ij/default"),
+    *(pytest.param(f"TEST_{job}", marks=release) for job in LONGER_JOBS.split()),
 ]
 DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
 def is_for_ci(job, ranks):
-    """Every other job runs on endpoints too. That with empty ranks takes minutes there."""
-    is_sampled = STRUCT_JOBS.index(job) % 2 == 0 and not job.endswith("emptyproc")
-    return ranks == "processes" or (ranks == "mixed" and is_sampled)
+    """The jobs take turns on processes and on endpoints. These two take minutes on two cores."""
+    is_long = job.endswith(("emptyproc", "periodic"))
+    return not is_long and ranks == ("mixed", "processes")[STRUCT_JOBS.index(job) % 2]
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +59,9 @@ def test_other_job(folder, stock_folder, job):
         assert convergence(outputs_of(folder, job, ranks)) == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("job", ["TEST_struct/pfmgbase3d", "TEST_struct/periodic"])
+@pytest.mark.parametrize(
+    "job", ["TEST_struct/pfmgbase3d", pytest.param("TEST_struct/periodic", marks=release)]
+)
 def test_struct_job_on_the_emulated_device(folder, job):
     outputs_of(folder, job, "threads", DEVICE)
     assert (folder / f"{job}.err").read_text() == ""

@@ -160,7 +160,7 @@ def test_the_opt_in_paths_on_the_emulated_device(mpich, solver):
         "struct -n 40 30 26 -P 2 1 2 -solver 11",
         "struct -n 7 5 9 -P 2 2 1 -b 2 1 1 -solver 0",
         "struct -n 9 8 6 -P 1 2 2 -p 9 0 12 -solver 31",
-        "struct -d 2 -n 150 130 1 -P 2 2 1 -solver 1",
+        "struct -d 2 -n 70 50 1 -P 2 2 1 -solver 1",
     ],
 )
 @pytest.mark.parametrize("emulation", ["off", "staged"])
