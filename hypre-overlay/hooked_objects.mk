@@ -2,10 +2,10 @@
 # Included by every folder of hypre. The hooks' headers hold macros and structs, so a file that
 # includes one is compiled again when it changes.
 
-# The second and third pattern are what those headers include in turn.
+# The patterns are what those headers include in turn.
 define ep_hook_rule
 $(basename $(word 1,$(1))).o $(basename $(word 1,$(1))).obj: $(wildcard\
- $(addprefix ${HYPRE_SRC_TOP_DIR}/,$(word 2,$(1)) ep/runtime/*.h ep/krylov/*.h))
+ $(addprefix ${HYPRE_SRC_TOP_DIR}/,$(word 2,$(1)) ep/runtime/*.h ep/krylov/*.h ep/adapter/watch/*.h))
 endef
 
 # These rules come before the folder's own, and must not become its default goal.

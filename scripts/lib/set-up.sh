@@ -50,7 +50,7 @@ configure_project() {
         say "configuring in $build"
         [[ -z ${HYPRE_TARBALL:-} ]] || HYPRE_TARBALL=$("$project_root/scripts/fetch-hypre") || exit 1
         (cd "$project_root" && logged "$build/autoreconf.log" autoreconf -i)
-        (cd "$build" && logged "$build/configure.log" ../configure --disable-openmp "CFLAGS=$flags" CXXFLAGS=-O1)
+        (cd "$build" && logged "$build/configure.log" ../configure "CFLAGS=$flags" CXXFLAGS=-O1)
         echo "$recipe" >"$build/recipe"
     fi
 }

@@ -18,7 +18,7 @@ HARMLESS = {
     ),
     "written only as the program starts": (r"ep_capture_folder\.o program_start",),
     "written once, before the first endpoint exists": (r"error\.o hypre__has_endpoints",),
-    "never written": (r"par_lr_restr\.o AIR_(MAX|TOT)_SOL_SIZE",),
+    "never written": (r"par_lr_restr\.o AIR_(MAX|TOT)_SOL_SIZE|par_vardifconv_rs\.o rs_l",),
     "only pilut's debugging code writes it": (r"debug\.o numChk",),
     "Euclid's, which endpoints refuse": (r"(\w+_dh|MatGenFD|globalObjects)\.o \w+",),
     "made for sharing: atomic, a lock, or behind one": (

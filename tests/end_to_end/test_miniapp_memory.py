@@ -2,7 +2,7 @@
 """The mini-app when memory runs out."""
 
 import pytest
-from helpers import BUILD, SCRIPTS, fails, miniapp_command
+from helpers import BUILD, SCRIPTS, fails, miniapp_command, run
 
 SOLVER = ["--solver", "cg", "--preconditioner", "pfmg", "--timesteps", 1]
 REFUSAL = "out of memory: under ulimit -v, process"
@@ -36,10 +36,13 @@ def test_one_process_ends_the_others(tmp_path):
     assert f"{REFUSAL} 1" in failure(tmp_path / "out", prologue, *arguments, processes=2)
 
 
-def test_a_case_that_turns_out_too_large_was_warned_of(tmp_path):
-    arguments = ["--cells", "128,128,128", "--patches", "8,8,8"]
-    message = failure(tmp_path / "out", "ulimit -v 819200", *arguments, stock=True)
-    assert f"warning: the run may be {REFUSAL} 0" in message
+def test_a_case_that_turns_out_too_large_was_warned_of():
+    """hypre itself then ends the job."""
+    command = miniapp_command("--cells", "128,128,128", "--patches", "8,8,8", *SOLVER, stock=True)
+    shell = ["sh", "-c", 'ulimit -v 819200; exec "$@"', "sh"]
+    done = run(*command[:3], *shell, *command[3:], check=False)
+    assert done.returncode != 0
+    assert f"warning: the run may be {REFUSAL} 0" in done.stderr
 
 
 def test_a_thread_without_room_for_its_stack(tmp_path):

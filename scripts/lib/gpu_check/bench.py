@@ -98,7 +98,10 @@ class Bench:
         if for_stock not in self.references:
             self.references[for_stock] = self.solve(CPU, for_stock)
         outcome = self.solve(side, problem, tool)
-        compare(side, outcome, self.references[for_stock], same_method=for_stock == problem)
+        # Stock's red-black sweep reads old ghosts across a period, and the series mends that.
+        is_mended = "periodic=1" in problem and "relax_type=2" in problem
+        same_method = for_stock == problem and not is_mended
+        compare(side, outcome, self.references[for_stock], same_method)
         return outcome
 
 
