@@ -113,7 +113,7 @@ class MatrixVersion {
 public:
     // Returns whether this is another matrix or version than at the last call.
     bool update(hypre_StructMatrix *matrix) {
-        const bool same = matrix == matrix_.get() && hypre_StructMatrixVersion(matrix) == version_;
+        const bool same = hypre_StructMatrixVersion(matrix) == version_ && matrix == matrix_.get();
         matrix_.reset(hypre_StructMatrixRef(matrix));
         version_ = hypre_StructMatrixVersion(matrix);
         return !same;

@@ -137,9 +137,9 @@ hypre_StructGrid *AnySolver::grid_for(hypre_StructMatrix *a) const {
     }
     // SMG and cyclic reduction halve an odd period, so that a box overlaps its periodic image. What
     // they then compute depends on the boxes, and may converge far worse on merged ones.
-    const HYPRE_Int *periods = hypre_StructGridPeriodic(grid);
-    const bool pays = solves_lines_ ? std::all_of(periods, periods + hypre_StructGridNDim(grid),
-                                                  [](HYPRE_Int n) { return (n & (n - 1)) == 0; })
+    const Grid view = view_of(a).grid;
+    const auto is_power_of_two = [](HYPRE_Int n) { return (n & (n - 1)) == 0; };
+    const bool pays = solves_lines_ ? std::all_of(view.period, view.period + 3, is_power_of_two)
                                     : state->has_small_boxes;
     if (!pays && solves_lines_ && state->merged != nullptr) {
         report_once(hypre_StructMatrixComm(a),

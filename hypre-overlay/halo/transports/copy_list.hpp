@@ -27,7 +27,7 @@ void run_copy(const Copy &copy, const T *from, T *to) {
     static constexpr T zero[1]{};
     const bool is_stored = copy.from.start != zeros.start;
     const HYPRE_Int length = copy.size[0];
-    const ptrdiff_t from_step = copy.from.step[0];
+    const ptrdiff_t from_step = is_stored ? copy.from.step[0] : 0;
     const ptrdiff_t to_step = copy.to.step[0];
     for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
         for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
