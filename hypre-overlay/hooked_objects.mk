@@ -5,7 +5,7 @@
 # The patterns are what those headers include in turn.
 define ep_hook_rule
 $(basename $(word 1,$(1))).o $(basename $(word 1,$(1))).obj: $(wildcard\
- $(addprefix ${HYPRE_SRC_TOP_DIR}/,$(word 2,$(1)) ep/runtime/*.h ep/krylov/*.h ep/adapter/watch/*.h))
+ $(addprefix ${HYPRE_SRC_TOP_DIR}/,$(word 2,$(1)) ep/endpoints/*.h ep/fused/krylov/*.h ep/adapter/watch/*.h))
 endef
 
 # These rules come before the folder's own, and must not become its default goal.

@@ -89,17 +89,25 @@ bool solves(const Problem &problem, const Outcome &outcome) {
     return problem.true_residual(outcome.values) < 2 * problem.tolerance;
 }
 
+// It is then no exact solver.
+bool halves_an_odd_period(const Problem &problem) {
+    return problem.solver == Method::cyclic_reduction &&
+           (problem.period[0] & (problem.period[0] - 1)) != 0;
+}
+
 // Whether a failure shows in both the flag and the residual. Cycles may run out without a flag.
 bool is_honest(const Problem &problem, const Outcome &outcome) {
     const bool runs_out = outcome.iterations >= problem.max_iterations;
-    return solves(problem, outcome) ||
-           ((outcome.error != 0 || runs_out) && !(outcome.residual < problem.tolerance));
+    const bool shows_residual = !(outcome.residual < problem.tolerance) ||
+                                problem.solver == Method::cyclic_reduction; // it has none
+    return solves(problem, outcome) || ((outcome.error != 0 || runs_out) && shows_residual);
 }
 
 // Stock can divide by a singular part's row of zeros, and goes on after a NaN.
 bool stock_fails(const Problem &problem, const Outcome &expected) {
     const bool breaks_down = expected.error != 0 && expected.iterations < problem.max_iterations;
     return !std::isfinite(problem.true_residual(expected.values)) || lacks_residual(expected) ||
+           (halves_an_odd_period(problem) && !solves(problem, expected)) ||
            (problem.shift == 0 && has_multigrid(problem) && breaks_down);
 }
 
@@ -133,7 +141,8 @@ bool check_trial(Trial trial) {
     if (stock_fails(problem, expected) && !agree(expected, actual, 1e-8)) {
         note("stock", problem, expected);
         CHECK(is_honest(trial.problem, actual));
-        CHECK((method_can_diverge(problem) || solves_in_time(trial)));
+        CHECK((method_can_diverge(problem) || halves_an_odd_period(problem) ||
+               solves_in_time(trial)));
         return true;
     }
     const bool right = (!same_iterates || agree(expected, actual, 1e-8)) &&
@@ -255,6 +264,13 @@ TEST_CASE("nearly singular matrices that stock solves are solved") {
         judged += check_compact_trial(trial) ? 1 : 0;
     }
     CHECK(judged >= 3);
+}
+
+TEST_CASE("cyclic reduction along an odd period does not pass for a solution") {
+    Trial trial = draw_compact_trial(269);
+    keep_within_stocks_reach(trial.problem);
+    REQUIRE(halves_an_odd_period(trial.problem));
+    CHECK(run(trial, false).error == HYPRE_ERROR_CONV);
 }
 
 // The leading dot hides these from a run of all cases.

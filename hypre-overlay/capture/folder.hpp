@@ -4,6 +4,7 @@
 // rank looks for their files after it.
 #pragma once
 
+#include "_hypre_utilities.h"
 #include "ep/capture/writer.hpp"
 
 namespace hypre_ep::capture {

@@ -40,7 +40,7 @@ public:
             free_block(remove(best));
         }
         if (space == Space::host) {
-            return {space, bytes, hypre_MAlloc(bytes, HYPRE_MEMORY_HOST), 0};
+            return {space, bytes, reallocate(nullptr, 0, bytes), 0};
         }
         constexpr size_t least_bytes = size_t{1} << 16; // so that few blocks have to grow
         bytes = std::max(bytes, least_bytes);
@@ -72,8 +72,7 @@ public:
 
 private:
     static void free_block(const Allocation &block) {
-        block.space == Space::host ? hypre_Free(block.data, HYPRE_MEMORY_HOST)
-                                   : release(block.space, block.data);
+        block.space == Space::host ? deallocate(block.data) : release(block.space, block.data);
     }
 
     Allocation remove(Allocation *block) {
@@ -106,7 +105,7 @@ constexpr size_t most_staged_bytes = size_t{1} << 20;
 
 BufferPool &pool() {
     auto &own = current_context().buffers;
-    return own.get() != nullptr ? *own.get() : own.set(make<BufferPool>());
+    return own.get() != nullptr ? *own.get() : *own.set(make<BufferPool>());
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// All that the overlay asks of a GPU, besides the kernel in launch.hpp. cuda.cu answers in a CUDA
-// build, and emulation.cpp in any other. Work goes in order on the calling endpoint's stream.
+// All that the overlay asks of a GPU, besides the kernel in launch.hpp. The adapter answers in a
+// CUDA build, and emulation.cpp in any other. Work goes in order on the calling endpoint's stream.
 #pragma once
 
-#include "_hypre_utilities.h"
+#include "ep/runtime/platform.hpp"
 
 // RAJA and Kokkos run hypre's loops on streams of their own, so they keep stock's path.
 #if defined(HYPRE_USING_CUDA) && !defined(HYPRE_USING_RAJA) && !defined(HYPRE_USING_KOKKOS)

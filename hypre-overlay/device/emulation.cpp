@@ -36,11 +36,11 @@ bool mpi_takes_device_memory() {
 
 // Filled with NaNs, so that a read of what nothing wrote spoils the answer.
 void *allocate(Space /*space*/, size_t bytes) {
-    return memset(hypre_MAlloc(bytes, HYPRE_MEMORY_HOST), 0xff, bytes);
+    return memset(reallocate(nullptr, 0, bytes), 0xff, bytes);
 }
 
 void release(Space /*space*/, void *data) {
-    hypre_Free(data, HYPRE_MEMORY_HOST);
+    deallocate(data);
 }
 
 void copy(const void *from, size_t bytes, void *to) {

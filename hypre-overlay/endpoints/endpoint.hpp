@@ -3,9 +3,9 @@
 #pragma once
 
 #include "ep/endpoints/collectives/communicator.hpp"
+#include "ep/endpoints/context.hpp"
 #include "ep/endpoints/messages/operation.hpp"
 #include "ep/include/HYPRE_endpoints.h"
-#include "ep/runtime/context.hpp"
 
 namespace hypre_ep {
 
@@ -14,7 +14,7 @@ struct EndpointSet;
 enum class Presence { never_attached, attached, detached };
 
 struct Endpoint {
-    Context context;
+    EndpointContext context;
     EndpointSet *set = nullptr;
     int index = 0;
     int gpu = device::no_device;

@@ -167,7 +167,7 @@ HYPRE_Int HYPRE_EndpointsAttach(HYPRE_Endpoints endpoints, HYPRE_Int index, MPI_
     ++endpoint->attach_count;
     endpoint->presence = Presence::attached;
     attached_endpoint = endpoint;
-    hypre_ep_globals = &endpoint->context.globals;
+    hypre_ep_globals = &endpoint->context;
     mpi_access = thread_may_call_mpi() ? network.access() : MpiAccess::none;
     device::resume(endpoint->gpu);
     raise_pending_error(*endpoint);

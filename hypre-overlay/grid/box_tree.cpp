@@ -10,7 +10,7 @@ void BoxTree::add(Node *first, Node *last) {
     if (first == last) {
         return;
     }
-    const auto count = static_cast<HYPRE_Int>(last - first);
+    const auto count = static_cast<Int>(last - first);
     Region hull = first->hull;
     long long highest[3] = {hull.lo[0], hull.lo[1], hull.lo[2]};
     for (const Node *leaf = first; leaf != last; ++leaf) {
@@ -28,7 +28,7 @@ void BoxTree::add(Node *first, Node *last) {
         axis = highest[d] - hull.lo[d] >= highest[axis] - hull.lo[axis] ? d : axis;
     }
     const auto key = [axis](const Node &leaf) {
-        const HYPRE_Int *corner = leaf.hull.lo;
+        const Int *corner = leaf.hull.lo;
         return std::tuple(corner[axis], corner[(axis + 1) % 3], corner[(axis + 2) % 3]);
     };
     Node *middle = first + count / 2;
@@ -38,8 +38,8 @@ void BoxTree::add(Node *first, Node *last) {
     add(middle, last);
 }
 
-void BoxTree::find_all(const Region &region, Array<HYPRE_Int> &numbers) const {
-    find_any(region, [&](HYPRE_Int number) {
+void BoxTree::find_all(const Region &region, Array<Int> &numbers) const {
+    find_any(region, [&](Int number) {
         numbers.push_back(number);
         return false;
     });
@@ -50,7 +50,7 @@ void BoxTree::find_all(const Region &region, Array<HYPRE_Int> &numbers) const {
 bool BoxTree::any_overlap() const {
     return std::any_of(nodes_.begin(), nodes_.end(), [&](const Node &node) {
         return node.number >= 0 &&
-               find_any(node.hull, [&](HYPRE_Int other) { return other != node.number; }) >= 0;
+               find_any(node.hull, [&](Int other) { return other != node.number; }) >= 0;
     });
 }
 

@@ -14,18 +14,18 @@ public:
         Array<Node> leaves;
         for (size_t number = 0; number < count; ++number) {
             if (const Region cells = region_of(number); !cells.empty()) {
-                leaves.push_back({cells, static_cast<HYPRE_Int>(number), 0});
+                leaves.push_back({cells, static_cast<Int>(number), 0});
             }
         }
         add(leaves.begin(), leaves.end());
     }
 
     explicit BoxTree(const Boxes &boxes)
-        : BoxTree(boxes.size(), [&](size_t box) { return boxes[static_cast<HYPRE_Int>(box)]; }) {}
+        : BoxTree(boxes.size(), [&](size_t box) { return boxes[static_cast<Int>(box)]; }) {}
 
     // The number of any box for which `accept(number)` holds, or -1.
     template <class Accept>
-    HYPRE_Int find_any(const Region &region, const Accept &accept) const {
+    Int find_any(const Region &region, const Accept &accept) const {
         for (const Node *node = nodes_.begin(); node != nodes_.end();) {
             const bool meets = node->hull.meets(region);
             if (meets && node->number >= 0 && accept(node->number)) {
@@ -36,12 +36,12 @@ public:
         return -1;
     }
 
-    HYPRE_Int find_any(const Region &region) const {
-        return find_any(region, [](HYPRE_Int /*number*/) { return true; });
+    Int find_any(const Region &region) const {
+        return find_any(region, [](Int /*number*/) { return true; });
     }
 
     // Adds their numbers to a list, which is left ascending and without repeats.
-    void find_all(const Region &region, Array<HYPRE_Int> &numbers) const;
+    void find_all(const Region &region, Array<Int> &numbers) const;
 
     bool any_overlap() const;
     Region hull() const {
@@ -52,8 +52,8 @@ private:
     // A subtree's nodes follow its root.
     struct Node {
         Region hull;
-        HYPRE_Int number; // negative unless it is a leaf
-        HYPRE_Int size;   // of the subtree
+        Int number; // negative unless it is a leaf
+        Int size;   // of the subtree
     };
 
     void add(Node *first, Node *last);

@@ -9,19 +9,19 @@ Matrix ConstantRows::expand(Matrix matrix) {
     }
     const int entries = matrix.stencil.entries;
     const int apart = matrix.diagonal_varies ? matrix.stencil.centre : -1;
-    const auto row_of = [&](HYPRE_Int box) { return matrix.stored[box].grown(1); };
+    const auto row_of = [&](Int box) { return matrix.stored[box].grown(1); };
     values_.resize(0);
     starts_.resize(0);
-    for (HYPRE_Int box = 0; box < matrix.stored.size(); ++box) {
+    for (Int box = 0; box < matrix.stored.size(); ++box) {
         for (int entry = 0; entry < entries; ++entry) {
-            starts_.push_back(static_cast<HYPRE_Int>(values_.size()));
+            starts_.push_back(static_cast<Int>(values_.size()));
             values_.resize(values_.size() + row_of(box).size(0));
             std::fill(values_.begin() + starts_.back(), values_.end(),
                       entry == apart ? 0 : matrix.constants[matrix.starts[box][entry]]);
         }
     }
     boxes_.resize(0);
-    for (HYPRE_Int box = 0; box < matrix.stored.size(); ++box) {
+    for (Int box = 0; box < matrix.stored.size(); ++box) {
         boxes_.push_back({{values_.data(), -row_of(box).lo[0], 0, 0},
                           starts_.data() + box * entries,
                           apart,

@@ -15,7 +15,7 @@ public:
 
 private:
     Array<Real> values_;
-    Array<HYPRE_Int> starts_;
+    Array<Int> starts_;
     Array<Coefficients<Real>> boxes_;
 };
 

@@ -10,7 +10,7 @@ template <class T>
 class Field {
 public:
     bool exists() const { return exists_; }
-    const View<T> &operator[](HYPRE_Int box) const { return views_[box]; }
+    const View<T> &operator[](Int box) const { return views_[box]; }
 
     // Zeros on `region_of(box)` for each box.
     template <class RegionOf>
@@ -37,7 +37,7 @@ public:
     }
 
     void view(const Vector &vector) {
-        view(vector.boxes.size(), [&](size_t box) { return vector[static_cast<HYPRE_Int>(box)]; });
+        view(vector.boxes.size(), [&](size_t box) { return vector[static_cast<Int>(box)]; });
     }
 
 private:

@@ -11,14 +11,14 @@ namespace hypre_ep {
 class Boxes {
 public:
     Boxes() = default;
-    Boxes(const HYPRE_Int *lo, const HYPRE_Int *hi, ptrdiff_t stride, HYPRE_Int count, int ndim)
+    Boxes(const Int *lo, const Int *hi, ptrdiff_t stride, Int count, int ndim)
         : lo_(lo), hi_(hi), stride_(stride), count_(count), ndim_(ndim) {}
-    Boxes(const Region *first, HYPRE_Int count) : Boxes(first->lo, first->hi, 6, count, 3) {}
+    Boxes(const Region *first, Int count) : Boxes(first->lo, first->hi, 6, count, 3) {}
 
-    HYPRE_Int size() const { return count_; }
+    Int size() const { return count_; }
     int ndim() const { return ndim_; }
 
-    Region operator[](HYPRE_Int box) const {
+    Region operator[](Int box) const {
         HYPRE_EP_ASSERT(box >= 0 && box < count_);
         Region region{};
         for (int axis = 0; axis < 3 && axis < ndim_; ++axis) {
@@ -29,17 +29,17 @@ public:
     }
 
 private:
-    const HYPRE_Int *lo_ = nullptr;
-    const HYPRE_Int *hi_ = nullptr;
+    const Int *lo_ = nullptr;
+    const Int *hi_ = nullptr;
     ptrdiff_t stride_ = 0;
-    HYPRE_Int count_ = 0;
+    Int count_ = 0;
     int ndim_ = 3;
 };
 
 // Calls `visit(box number, its cells)` for each box that has any.
 template <class Visit>
 void for_each_box(const Boxes &boxes, const Visit &visit) {
-    for (HYPRE_Int box = 0; box < boxes.size(); ++box) {
+    for (Int box = 0; box < boxes.size(); ++box) {
         if (const Region cells = boxes[box]; !cells.empty()) {
             visit(box, cells);
         }
@@ -48,7 +48,7 @@ void for_each_box(const Boxes &boxes, const Visit &visit) {
 
 // Some of the cells of a box.
 struct BoxPart {
-    HYPRE_Int box;
+    Int box;
     Region cells;
 };
 
@@ -60,8 +60,8 @@ void for_each_box(const Array<BoxPart> &parts, const Visit &visit) {
 }
 
 struct Grid {
-    MPI_Comm comm{};
-    HYPRE_Int period[3]{}; // 0 along an axis that is not periodic
+    Comm comm{};
+    Int period[3]{}; // 0 along an axis that is not periodic
     Boxes boxes;
 
     bool has_odd_period() const { return std::any_of(period, period + 3, is_odd); }

@@ -31,11 +31,11 @@ private:
 
 // Adds the part of an array on `stored` that holds `cells`, slab by slab across `axis`.
 void add_cells(WrittenSpans &spans, char *array, size_t value_size, const Region &stored,
-               const Region &cells, HYPRE_Int axis) {
+               const Region &cells, Int axis) {
     auto pitch = static_cast<ptrdiff_t>(value_size);
     ptrdiff_t first = 0;
     ptrdiff_t slab = pitch;
-    for (HYPRE_Int d = 0; d < axis; ++d) {
+    for (Int d = 0; d < axis; ++d) {
         first += (cells.lo[d] - stored.lo[d]) * pitch;
         slab += (cells.hi[d] - cells.lo[d]) * pitch;
         pitch *= stored.hi[d] - stored.lo[d] + 1;
@@ -53,11 +53,11 @@ void add_cells(WrittenSpans &spans, char *array, size_t value_size, const Region
 
 // Each box has `arrays` arrays, one after the other.
 void advise_boxes(void *data, size_t value_size, const Boxes &boxes, const Boxes &stored,
-                  HYPRE_Int arrays) {
+                  Int arrays) {
     WrittenSpans spans;
     auto *next = static_cast<char *>(data);
-    for (HYPRE_Int box = 0; box < boxes.size(); ++box) {
-        for (HYPRE_Int array = 0; array < arrays; ++array) {
+    for (Int box = 0; box < boxes.size(); ++box) {
+        for (Int array = 0; array < arrays; ++array) {
             if (!boxes[box].empty()) {
                 add_cells(spans, next, value_size, stored[box], boxes[box], 2);
             }
@@ -70,8 +70,7 @@ void advise_boxes(void *data, size_t value_size, const Boxes &boxes, const Boxes
 
 void advise_huge_pages(const Matrix &matrix, void *data, size_t value_size) {
     ptrdiff_t cells = 0;
-    for_each_box(matrix.stored,
-                 [&](HYPRE_Int /*box*/, const Region &box) { cells += box.cells(); });
+    for_each_box(matrix.stored, [&](Int /*box*/, const Region &box) { cells += box.cells(); });
     // Windows share their values.
     if (!matrix.is_constant && matrix.on_host && cells * matrix.arrays == matrix.size) {
         advise_boxes(data, value_size, matrix.grid.boxes, matrix.stored, matrix.arrays);
@@ -79,7 +78,7 @@ void advise_huge_pages(const Matrix &matrix, void *data, size_t value_size) {
 }
 
 void advise_huge_pages(const Vector &vector) {
-    advise_boxes(vector.data, sizeof(HYPRE_Complex), vector.boxes, vector.stored, 1);
+    advise_boxes(vector.data, sizeof(Value), vector.boxes, vector.stored, 1);
 }
 
 } // namespace hypre_ep

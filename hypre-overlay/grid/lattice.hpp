@@ -7,8 +7,8 @@
 namespace hypre_ep {
 
 struct Lattice {
-    HYPRE_Int index[3]; // of any one cell
-    HYPRE_Int stride[3];
+    Int index[3]; // of any one cell
+    Int stride[3];
 
     // Its cells in `region`, numbered from `index`.
     Region numbers_in(const Region &region) const {
@@ -31,8 +31,8 @@ struct Lattice {
     }
 
 private:
-    HYPRE_Int number_at_most(int axis, HYPRE_Int at) const {
-        const HYPRE_Int distance = at - index[axis];
+    Int number_at_most(int axis, Int at) const {
+        const Int distance = at - index[axis];
         return distance / stride[axis] - (distance % stride[axis] < 0 ? 1 : 0);
     }
 };

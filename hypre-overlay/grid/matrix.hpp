@@ -12,7 +12,7 @@ namespace hypre_ep {
 template <class T>
 struct Coefficients {
     View<T> layout;
-    const HYPRE_Int *starts = nullptr; // of each entry's array
+    const Int *starts = nullptr; // of each entry's array
     // A diagonal that varies, beside constant couplings, has a layout of its own.
     int apart = -1;
     View<T> apart_values{};
@@ -30,8 +30,8 @@ struct Matrix {
     Stencil stencil;
     Real *data = nullptr;
     ptrdiff_t size = 0;
-    const HYPRE_Int *const *starts = nullptr; // in `data`, by box and entry
-    HYPRE_Int arrays = 0; // for each box; with symmetric storage, mirrored entries share one
+    const Int *const *starts = nullptr; // in `data`, by box and entry
+    Int arrays = 0; // for each box; with symmetric storage, mirrored entries share one
     bool on_host = true;
     void *handle = nullptr; // for the adapter alone
 
@@ -44,10 +44,10 @@ struct Matrix {
 
     // `values` has the indices of `data`.
     template <class T>
-    Coefficients<T> in(T *values, HYPRE_Int box) const {
+    Coefficients<T> in(T *values, Int box) const {
         return {packed_view(values, stored[box]), starts[box]};
     }
-    Coefficients<Real> operator[](HYPRE_Int box) const {
+    Coefficients<Real> operator[](Int box) const {
         HYPRE_EP_ASSERT(!is_constant || constant_rows != nullptr);
         return is_constant ? constant_rows[box] : in(data, box);
     }

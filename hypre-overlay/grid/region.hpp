@@ -11,32 +11,29 @@
 namespace hypre_ep {
 
 // Other builds compile the fused code for double, and never run it.
-constexpr bool values_can_fuse =
-    std::is_same_v<HYPRE_Complex, double> || std::is_same_v<HYPRE_Complex, float>;
-using Real = std::conditional_t<values_can_fuse, HYPRE_Complex, double>;
+constexpr bool values_can_fuse = std::is_same_v<Value, double> || std::is_same_v<Value, float>;
+using Real = std::conditional_t<values_can_fuse, Value, double>;
 
-HYPRE_EP_SHARED inline bool is_odd(HYPRE_Int index) {
+HYPRE_EP_SHARED inline bool is_odd(Int index) {
     return (index & 1) != 0;
 }
 
 // PFMG keeps the even cells. An odd cell gets the number of the one below it.
-HYPRE_EP_SHARED inline HYPRE_Int coarse_index(HYPRE_Int fine) {
+HYPRE_EP_SHARED inline Int coarse_index(Int fine) {
     return fine >> 1;
 }
 
 // Both corners are inside. Kernels may call what is constexpr.
 struct Region {
-    HYPRE_Int lo[3];
-    HYPRE_Int hi[3];
+    Int lo[3];
+    Int hi[3];
 
-    constexpr HYPRE_Int size(int axis) const {
-        return std::max<HYPRE_Int>(0, hi[axis] - lo[axis] + 1);
-    }
+    constexpr Int size(int axis) const { return std::max<Int>(0, hi[axis] - lo[axis] + 1); }
     constexpr ptrdiff_t cells() const {
         return static_cast<ptrdiff_t>(size(0)) * size(1) * size(2);
     }
     constexpr bool empty() const { return hi[0] < lo[0] || hi[1] < lo[1] || hi[2] < lo[2]; }
-    constexpr bool spans(int axis, HYPRE_Int index) const {
+    constexpr bool spans(int axis, Int index) const {
         return lo[axis] <= index && index <= hi[axis];
     }
 
@@ -67,11 +64,11 @@ struct Region {
         return both;
     }
 
-    constexpr Region grown(HYPRE_Int by) const {
+    constexpr Region grown(Int by) const {
         return {{lo[0] - by, lo[1] - by, lo[2] - by}, {hi[0] + by, hi[1] + by, hi[2] + by}};
     }
 
-    Region moved(const HYPRE_Int (&by)[3], int sign = 1) const {
+    Region moved(const Int (&by)[3], int sign = 1) const {
         Region result = *this;
         for (int axis = 0; axis < 3; ++axis) {
             result.lo[axis] += sign * by[axis];
@@ -80,14 +77,14 @@ struct Region {
         return result;
     }
 
-    constexpr Region with(int axis, HYPRE_Int first, HYPRE_Int last) const {
+    constexpr Region with(int axis, Int first, Int last) const {
         Region changed = *this;
         changed.lo[axis] = first;
         changed.hi[axis] = last;
         return changed;
     }
 
-    Region plane(HYPRE_Int k) const { return with(2, k, k); }
+    Region plane(Int k) const { return with(2, k, k); }
 
     // The cells that coarsening along `axis` keeps, by their coarse indices.
     Region coarsened(int axis) const {

@@ -12,12 +12,10 @@ struct Vector {
     Boxes stored; // the same boxes, with their ghosts
     Real *data = nullptr;
     ptrdiff_t size = 0;
-    const HYPRE_Int *starts = nullptr; // of each box in `data`
-    void *handle = nullptr;            // for the adapter alone
+    const Int *starts = nullptr; // of each box in `data`
+    void *handle = nullptr;      // for the adapter alone
 
-    View<Real> operator[](HYPRE_Int box) const {
-        return packed_view(data + starts[box], stored[box]);
-    }
+    View<Real> operator[](Int box) const { return packed_view(data + starts[box], stored[box]); }
 };
 
 } // namespace hypre_ep

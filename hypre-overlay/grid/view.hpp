@@ -14,7 +14,7 @@ struct View {
     ptrdiff_t row = 0;
     ptrdiff_t plane = 0;
 
-    HYPRE_EP_SHARED T *at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+    HYPRE_EP_SHARED T *at(Int i, Int j, Int k) const {
         return data + (shift + i + j * row + k * plane);
     }
     T *at(const Region &region) const { return at(region.lo[0], region.lo[1], region.lo[2]); }
@@ -32,9 +32,9 @@ View<T> packed_view(T *data, const Region &region) {
 template <class Row, class... Views>
 [[gnu::always_inline]] inline void for_each_row(const Region region, const Row &row,
                                                 const Views... views) {
-    const HYPRE_Int length = region.size(0);
-    for (HYPRE_Int k = region.lo[2]; length > 0 && k <= region.hi[2]; ++k) {
-        for (HYPRE_Int j = region.lo[1]; j <= region.hi[1]; ++j) {
+    const Int length = region.size(0);
+    for (Int k = region.lo[2]; length > 0 && k <= region.hi[2]; ++k) {
+        for (Int j = region.lo[1]; j <= region.hi[1]; ++j) {
             row(length, views.at(region.lo[0], j, k)...);
         }
     }
@@ -45,7 +45,7 @@ template <class T>
 void fill_zero(const Region &region, const View<T> &out) {
     for_each_row(
         region,
-        [](HYPRE_Int length, T *to) {
+        [](Int length, T *to) {
             if (length == 1) {
                 *to = 0; // a ghost column: not worth a call
             } else {
@@ -60,7 +60,7 @@ template <class T>
 void wrap_rows(const Region &region, const View<T> &values) {
     for_each_row(
         region,
-        [](HYPRE_Int length, T *row) {
+        [](Int length, T *row) {
             row[-1] = row[length - 1];
             row[length] = row[0];
         },
@@ -72,13 +72,13 @@ template <class T>
 void copy(const Region &region, const View<T> &in, const View<T> &out) {
     if (region.size(0) == 1) {
         for_each_row(
-            region, [](HYPRE_Int /*length*/, const T *from, T *to) { *to = *from; }, in, out);
+            region, [](Int /*length*/, const T *from, T *to) { *to = *from; }, in, out);
         return;
     }
     for_each_row(
         region,
-        [](HYPRE_Int length, const T *from, T *to) {
-            fill_row(length, to, [=](auto kind, HYPRE_Int i) { return kind.load(from + i); });
+        [](Int length, const T *from, T *to) {
+            fill_row(length, to, [=](auto kind, Int i) { return kind.load(from + i); });
         },
         in, out);
 }

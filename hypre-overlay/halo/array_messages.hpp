@@ -9,25 +9,21 @@ namespace hypre_ep {
 
 class ArrayMessages {
 public:
-    explicit ArrayMessages(MPI_Comm comm) : comm_(comm) {}
+    explicit ArrayMessages(Comm comm) : comm_(comm) {}
 
     template <class T>
-    void send(HYPRE_Int rank, const Array<T> &items) {
+    void send(Int rank, const Array<T> &items) {
         requests_.push_back({});
-        hypre_MPI_Isend(items.data(), message_bytes(wide(items.size()), sizeof(T)), hypre_MPI_BYTE,
-                        rank, tag, comm_, &requests_.back());
+        mpi::start_send(items.data(), message_bytes(wide(items.size()), sizeof(T)), rank, tag,
+                        comm_, &requests_.back());
     }
 
     // Appends.
     template <class T>
-    void receive(HYPRE_Int rank, Array<T> &items) {
-        hypre_MPI_Status status;
-        HYPRE_Int bytes = 0;
-        hypre_MPI_Probe(rank, tag, comm_, &status);
-        hypre_MPI_Get_count(&status, hypre_MPI_BYTE, &bytes);
+    void receive(Int rank, Array<T> &items) {
+        const Int bytes = mpi::probe(rank, tag, comm_);
         items.resize(items.size() + bytes / sizeof(T));
-        hypre_MPI_Recv(items.end() - bytes / sizeof(T), bytes, hypre_MPI_BYTE, rank, tag, comm_,
-                       &status);
+        mpi::receive(items.end() - bytes / sizeof(T), bytes, rank, tag, comm_);
     }
 
     void finish() {
@@ -36,10 +32,10 @@ public:
     }
 
 private:
-    static constexpr HYPRE_Int tag = 7707;
+    static constexpr Int tag = 7707;
 
-    MPI_Comm comm_;
-    Array<hypre_MPI_Request> requests_;
+    Comm comm_;
+    Array<MpiRequest> requests_;
 };
 
 } // namespace hypre_ep

@@ -8,16 +8,16 @@ namespace hypre_ep {
 
 // As wide as hypre's own offsets, since a solver on many small boxes keeps millions of them.
 struct Strided {
-    HYPRE_Int start;
-    HYPRE_Int step[3];
+    Int start;
+    Int step[3];
 
-    HYPRE_EP_SHARED ptrdiff_t at(HYPRE_Int i, HYPRE_Int j, HYPRE_Int k) const {
+    HYPRE_EP_SHARED ptrdiff_t at(Int i, Int j, Int k) const {
         return start + ptrdiff_t{i} * step[0] + ptrdiff_t{j} * step[1] + ptrdiff_t{k} * step[2];
     }
 };
 
 struct Copy {
-    HYPRE_Int size[3];
+    Int size[3];
     Strided from;
     Strided to;
 
@@ -26,9 +26,9 @@ struct Copy {
     // Calls `visit(offset in the source, offset in the target)`.
     template <class Visit>
     void for_each_cell(const Visit &visit) const {
-        for (HYPRE_Int k = 0; k < size[2]; ++k) {
-            for (HYPRE_Int j = 0; j < size[1]; ++j) {
-                for (HYPRE_Int i = 0; i < size[0]; ++i) {
+        for (Int k = 0; k < size[2]; ++k) {
+            for (Int j = 0; j < size[1]; ++j) {
+                for (Int i = 0; i < size[0]; ++i) {
                     visit(from.at(i, j, k), to.at(i, j, k));
                 }
             }
@@ -40,20 +40,20 @@ struct Copy {
 constexpr Strided zeros{-1, {0, 0, 0}};
 
 // The layout of `size` cells with no gaps, as in a message.
-inline Strided packed(ptrdiff_t start, const HYPRE_Int *size) {
-    return {static_cast<HYPRE_Int>(start), {1, size[0], size[0] * size[1]}};
+inline Strided packed(ptrdiff_t start, const Int *size) {
+    return {static_cast<Int>(start), {1, size[0], size[0] * size[1]}};
 }
 
 // Where `cells` lie in an array that holds those of `stored`, from `start` on.
-inline Strided place_in(const Region &stored, HYPRE_Int start, const Region &cells) {
-    const HYPRE_Int row = stored.size(0);
+inline Strided place_in(const Region &stored, Int start, const Region &cells) {
+    const Int row = stored.size(0);
     const Strided all{start, {1, row, row * stored.size(1)}};
     const Region offsets = cells.moved(stored.lo, -1);
-    return {static_cast<HYPRE_Int>(all.at(offsets.lo[0], offsets.lo[1], offsets.lo[2])),
+    return {static_cast<Int>(all.at(offsets.lo[0], offsets.lo[1], offsets.lo[2])),
             {1, row, all.step[2]}};
 }
 
-inline Strided place_in(const Vector &vector, HYPRE_Int box, const Region &cells) {
+inline Strided place_in(const Vector &vector, Int box, const Region &cells) {
     return place_in(vector.stored[box], vector.starts[box], cells);
 }
 

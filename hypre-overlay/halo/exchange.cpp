@@ -7,20 +7,20 @@
 
 namespace hypre_ep {
 
-void Exchange::start(const ExchangePlan &plan, Transport &transport, HYPRE_Int tag) {
+void Exchange::start(const ExchangePlan &plan, Transport &transport, Int tag) {
     HYPRE_EP_ASSERT(!is_running());
     transport_ = &transport;
     requests_.resize(plan.receives.size() + plan.sends.size());
-    hypre_MPI_Request *request = requests_.data();
+    MpiRequest *request = requests_.data();
     const auto post = [&](const Message &message, bool is_sent) {
         const auto [data, scatter] = transport.payload(message, is_sent);
-        const HYPRE_Int bytes = message_bytes(message.values, transport.value_size);
+        const Int bytes = message_bytes(message.values, transport.value_size);
         if (scatter != nullptr) {
             (is_sent ? send_scattered : receive_scattered)(*scatter, data, bytes, message.rank, tag,
                                                            plan.comm, request++);
         } else {
-            (is_sent ? hypre_MPI_Isend : hypre_MPI_Irecv)(data, bytes, hypre_MPI_BYTE, message.rank,
-                                                          tag, plan.comm, request++);
+            (is_sent ? mpi::start_send : mpi::start_receive)(data, bytes, message.rank, tag,
+                                                             plan.comm, request++);
         }
     };
 
@@ -40,10 +40,8 @@ void Exchange::start(const ExchangePlan &plan, Transport &transport, HYPRE_Int t
 }
 
 void Exchange::poll() {
-    HYPRE_Int done = 0;
     if (!requests_.empty()) {
-        hypre_MPI_Testall(static_cast<HYPRE_Int>(requests_.size()), requests_.data(), &done,
-                          hypre_MPI_STATUSES_IGNORE);
+        mpi::test_all(requests_.data(), static_cast<Int>(requests_.size()));
     }
 }
 

@@ -34,7 +34,7 @@ public:
 class Exchange {
 public:
     // Until `finish`, the plan and the transport must last, and what is sent must not change.
-    void start(const ExchangePlan &plan, Transport &transport, HYPRE_Int tag);
+    void start(const ExchangePlan &plan, Transport &transport, Int tag);
     // Most MPIs move a large message only inside their calls.
     void poll();
     void finish();
@@ -43,7 +43,7 @@ public:
 
 private:
     Transport *transport_ = nullptr;
-    Array<hypre_MPI_Request> requests_;
+    Array<MpiRequest> requests_;
 };
 
 } // namespace hypre_ep

@@ -33,45 +33,42 @@ int cells_to_gather() {
     return device::in_use() ? std::min(device_factor * cells, max_gather_cells) : cells;
 }
 
-void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages) {
-    HYPRE_Int ranks = 1;
-    hypre_MPI_Comm_size(comm, &ranks);
+void plan_gathering(const Array<double> &cells, Comm comm, Array<GatheringStage> &stages) {
+    const Int ranks = mpi::size(comm);
     if (ranks == 1) {
         return;
     }
     const size_t count = cells.size();
-    Array<HYPRE_Real> here;
+    Array<double> here;
     here.append(cells.data(), count);
-    here.push_back(-static_cast<HYPRE_Real>(cells_to_gather()));
-    here.push_back(-static_cast<HYPRE_Real>(settings().gather_ranks));
-    Array<HYPRE_Real> most(here.size());
-    Array<HYPRE_Real> total(here.size());
-    for (auto [result, op] : {std::pair(&most, hypre_MPI_MAX), std::pair(&total, hypre_MPI_SUM)}) {
-        hypre_MPI_Allreduce(here.data(), result->data(), static_cast<HYPRE_Int>(here.size()),
-                            HYPRE_MPI_REAL, op, comm);
-    }
+    here.push_back(-static_cast<double>(cells_to_gather()));
+    here.push_back(-static_cast<double>(settings().gather_ranks));
+    Array<double> most(here.size());
+    Array<double> total(here.size());
+    mpi::max(here.data(), most.data(), static_cast<Int>(here.size()), comm);
+    mpi::sum(here.data(), total.data(), static_cast<Int>(here.size()), comm);
 
     const long long fan_in = fan_in_for(ranks, static_cast<long long>(-most[count + 1]));
     long long group = 1;
     for (size_t level = 1; level < count && group < ranks; ++level) {
         const long long members = std::min(fan_in, (ranks + group - 1) / group);
-        const HYPRE_Real held =
-            std::min(total[level], most[level] * static_cast<HYPRE_Real>(group * members));
-        if (held <= -most[count] * static_cast<HYPRE_Real>(members)) {
+        const double held =
+            std::min(total[level], most[level] * static_cast<double>(group * members));
+        if (held <= -most[count] * static_cast<double>(members)) {
             stages.push_back({level, group *= fan_in});
         }
     }
 }
 
 // A member does not know its leader's boxes, so between ranks the cells alone order the pieces.
-void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged,
-                             HYPRE_Int self, HYPRE_Int leader, HaloPattern &down, HaloPattern &up) {
+void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged, Int self,
+                             Int leader, HaloPattern &down, HaloPattern &up) {
     for (const auto &[member, box, cells] : boxes) {
         const auto holds = [&, cells = cells](const Region &large) {
             return !large.intersection(cells).empty();
         };
-        const auto target = static_cast<HYPRE_Int>(
-            std::find_if(merged.begin(), merged.end(), holds) - merged.begin());
+        const auto target =
+            static_cast<Int>(std::find_if(merged.begin(), merged.end(), holds) - merged.begin());
         if (self != leader) {
             down.sends.push_back({leader, 0, cells, box, cells});
             up.receives.push_back(down.sends.back());

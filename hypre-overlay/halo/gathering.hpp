@@ -13,20 +13,18 @@ struct GatheringStage {
     size_t level;
     long long group;
 
-    HYPRE_Int leader_of(HYPRE_Int rank) const {
-        return static_cast<HYPRE_Int>(rank - rank % group);
-    }
+    Int leader_of(Int rank) const { return static_cast<Int>(rank - rank % group); }
 };
 
 // The most cells that a rank gives up.
 int cells_to_gather();
 
 // Collective. `cells` has this rank's count for each level. The finest level is never gathered.
-void plan_gathering(const Array<HYPRE_Real> &cells, MPI_Comm comm, Array<GatheringStage> &stages);
+void plan_gathering(const Array<double> &cells, Comm comm, Array<GatheringStage> &stages);
 
 // How the members' `boxes` reach the leader's `merged` ones, and how they return. A member has only
 // its own boxes, and none that are merged.
-void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged,
-                             HYPRE_Int self, HYPRE_Int leader, HaloPattern &down, HaloPattern &up);
+void find_gathering_patterns(const Array<RankBox> &boxes, const Array<Region> &merged, Int self,
+                             Int leader, HaloPattern &down, HaloPattern &up);
 
 } // namespace hypre_ep

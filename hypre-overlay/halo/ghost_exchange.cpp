@@ -4,7 +4,7 @@
 namespace hypre_ep {
 
 bool GhostExchange::is_planned_for(const Vector &x) const {
-    for (HYPRE_Int box = 0; plan_ != nullptr && box < x.stored.size(); ++box) {
+    for (Int box = 0; plan_ != nullptr && box < x.stored.size(); ++box) {
         if (!(x.stored[box] == stored_[box])) {
             return false;
         }
@@ -14,7 +14,7 @@ bool GhostExchange::is_planned_for(const Vector &x) const {
 
 void GhostExchange::plan_for(const Vector &x) {
     stored_.resize(0);
-    for (HYPRE_Int box = 0; box < x.stored.size(); ++box) {
+    for (Int box = 0; box < x.stored.size(); ++box) {
         stored_.push_back(x.stored[box]);
     }
     transport_ = nullptr;
@@ -22,8 +22,7 @@ void GhostExchange::plan_for(const Vector &x) {
     DevicePlan &plan = *plan_;
     plan.comm = comm_;
     plan.in_place = true;
-    HYPRE_Int self = 0;
-    hypre_MPI_Comm_rank(comm_, &self);
+    const Int self = mpi::rank(comm_);
     const auto is_ghost = [&](const HaloPiece &piece) {
         return x.stored[piece.receiver_box].intersection(piece.as_received) == piece.as_received &&
                !x.boxes[piece.receiver_box].meets(piece.as_received);

@@ -12,7 +12,7 @@ namespace hypre_ep {
 
 class GhostExchange {
 public:
-    explicit GhostExchange(MPI_Comm comm) : comm_(comm) {}
+    explicit GhostExchange(Comm comm) : comm_(comm) {}
 
     // Collective among neighbours. Ghosts for which the vector has no room are dropped.
     void run(const Vector &x);
@@ -23,7 +23,7 @@ private:
     bool is_planned_for(const Vector &x) const;
     void plan_for(const Vector &x);
 
-    MPI_Comm comm_;
+    Comm comm_;
     Array<Region> stored_;
     Owned<DevicePlan> plan_;
     Owned<HostTransport<Real>> transport_; // null on a device

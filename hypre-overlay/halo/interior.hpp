@@ -19,7 +19,7 @@ public:
     }
 
     // Leaves out the `depth` layers next to a ghost. At an edge it spares the rows.
-    void avoid(const Region &ghost, HYPRE_Int depth) {
+    void avoid(const Region &ghost, Int depth) {
         for (int axis = 2; axis >= 0; --axis) {
             if (ghost.hi[axis] < box_.lo[axis]) {
                 cells_.lo[axis] = box_.lo[axis] + depth;
@@ -36,7 +36,7 @@ public:
     bool cuts_rows() const { return cells_.size(0) < box_.size(0); }
 
     // Each cut computes `repeats` planes again, and the ends of rows are slow to compute alone.
-    bool pays(int slabs, HYPRE_Int repeats) const {
+    bool pays(int slabs, Int repeats) const {
         if (cells_.empty() || settings().overlap == Overlap::always) {
             return !cells_.empty();
         }
@@ -70,8 +70,8 @@ public:
 
 private:
     static constexpr ptrdiff_t min_cells = 16384;
-    static constexpr HYPRE_Int planes_per_repeat = 10;
-    static constexpr HYPRE_Int min_cut_row = 256;
+    static constexpr Int planes_per_repeat = 10;
+    static constexpr Int min_cut_row = 256;
 
     Region box_;
     Region cells_;
@@ -85,7 +85,7 @@ struct CoreAndSurface {
     void split(const Boxes &boxes, const Avoid &avoid) {
         core.resize(0);
         surface.resize(0);
-        for_each_box(boxes, [&](HYPRE_Int box, const Region &cells) {
+        for_each_box(boxes, [&](Int box, const Region &cells) {
             Interior interior(cells);
             if (!Interior::may_pay(cells) || !avoid(box, interior) || interior.slab(0, 1).empty()) {
                 surface.push_back({box, cells});

@@ -11,8 +11,7 @@ Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
         return read;
     }
     for (int e = 0; e < stencil.count; ++e) {
-        const HYPRE_Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1],
-                                     stencil.offset[e][2]};
+        const Int offset[3] = {stencil.offset[e][0], stencil.offset[e][1], stencil.offset[e][2]};
         const Region part = box.moved(offset).intersection(other);
         read = part.empty() ? read : read.empty() ? part : read.hull(part);
     }
@@ -23,7 +22,7 @@ template <class Visit>
 void for_each_period_shift(const Grid &grid, const Visit &visit) {
     for (int code = 0; code < 27; ++code) {
         const int laps[3] = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
-        HYPRE_Int shift[3] = {};
+        Int shift[3] = {};
         bool exists = true;
         for (int axis = 0; axis < 3; ++axis) {
             shift[axis] = laps[axis] * grid.period[axis];
@@ -38,8 +37,8 @@ void for_each_period_shift(const Grid &grid, const Visit &visit) {
 } // namespace
 
 void HaloPattern::find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,
-                       HYPRE_Int self) {
-    for_each_period_shift(grid, [&](const HYPRE_Int(&shift)[3]) {
+                       Int self) {
+    for_each_period_shift(grid, [&](const Int(&shift)[3]) {
         for (const RankBox &own : boxes) {
             for (size_t i = 0; own.rank == self && i < boxes.size(); ++i) {
                 const RankBox &other = boxes[i];

@@ -11,10 +11,10 @@ namespace hypre_ep {
 
 // One piece, as either end knows it.
 struct HaloPiece {
-    HYPRE_Int rank; // of the other end
-    HYPRE_Int receiver_box;
+    Int rank; // of the other end
+    Int receiver_box;
     Region as_received;
-    HYPRE_Int own_box;
+    Int own_box;
     Region own;
 
     // Both ends sort by this, so they agree on a message's layout without talking.
@@ -25,15 +25,14 @@ struct HaloPiece {
 };
 
 struct RankBox {
-    HYPRE_Int rank;
-    HYPRE_Int number; // among that rank's
+    Int rank;
+    Int number; // among that rank's
     Region cells;
 };
 
 struct HaloPattern {
     // The ghosts that `stencil` reads, given the boxes of rank `self` and all that touch them.
-    void find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,
-              HYPRE_Int self);
+    void find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes, Int self);
     void sort();
 
     Array<HaloPiece> sends;

@@ -6,8 +6,7 @@ namespace hypre_ep {
 bool PiecePlan::build(const Grid &grid, const Array<Region> &boxes, const HaloPattern &pattern,
                       const Filter &filter) {
     comm = grid.comm;
-    HYPRE_Int self = 0;
-    hypre_MPI_Comm_rank(comm, &self);
+    const Int self = mpi::rank(comm);
     const auto is_wanted = [&](const HaloPiece &piece) {
         return filter.axis < 0 || is_odd(piece.as_received.lo[filter.axis]) == filter.odd;
     };
@@ -40,7 +39,7 @@ bool PiecePlan::build(const Grid &grid, const Array<Region> &boxes, const HaloPa
 
     std::sort(ghosts_.begin(), ghosts_.end(),
               [](const Piece &a, const Piece &b) { return a.box < b.box; });
-    for (HYPRE_Int box = 0; box <= static_cast<HYPRE_Int>(boxes.size()); ++box) {
+    for (Int box = 0; box <= static_cast<Int>(boxes.size()); ++box) {
         first_ghost_.push_back(
             std::partition_point(ghosts_.begin(), ghosts_.end(),
                                  [=](const Piece &piece) { return piece.box < box; }) -

@@ -10,13 +10,13 @@ namespace hypre_ep {
 
 // Cells of one of this rank's boxes, or beside it, and where they lie in the buffer.
 struct Piece {
-    HYPRE_Int box;
+    Int box;
     Region region;
     ptrdiff_t start;
 };
 
 // Longer rows are computed in parts, so that a wavefront's planes stay small.
-constexpr HYPRE_Int max_row_cells = 2048;
+constexpr Int max_row_cells = 2048;
 
 class PiecePlan : public ExchangePlan {
 public:
@@ -38,7 +38,7 @@ public:
 
     Span<Piece> sent() const { return {sent_.begin(), sent_.end()}; }
     Span<Piece> ghosts() const { return {ghosts_.begin(), ghosts_.end()}; }
-    Span<Piece> ghosts_of(HYPRE_Int box) const {
+    Span<Piece> ghosts_of(Int box) const {
         return {ghosts_.data() + first_ghost_[box], ghosts_.data() + first_ghost_[box + 1]};
     }
 

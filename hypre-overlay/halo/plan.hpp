@@ -3,13 +3,13 @@
 // ends must add a message's parts in the same order.
 #pragma once
 
-#include "ep/endpoints/messages/scatter.hpp"
 #include "ep/halo/copy.hpp"
+#include "ep/halo/scatter.hpp"
 
 namespace hypre_ep {
 
 struct Message {
-    HYPRE_Int rank;
+    Int rank;
     bool in_process; // the other rank is an endpoint of this process
     ptrdiff_t start;
     ptrdiff_t values;
@@ -18,13 +18,13 @@ struct Message {
 class ExchangePlan {
 public:
     // Each returns where those values start. Consecutive parts for one rank form one message.
-    ptrdiff_t add_send(HYPRE_Int rank, ptrdiff_t values) { return add(sends, rank, values); }
-    ptrdiff_t add_receive(HYPRE_Int rank, ptrdiff_t values) { return add(receives, rank, values); }
+    ptrdiff_t add_send(Int rank, ptrdiff_t values) { return add(sends, rank, values); }
+    ptrdiff_t add_receive(Int rank, ptrdiff_t values) { return add(receives, rank, values); }
     ptrdiff_t add_local(ptrdiff_t values) {
         return std::exchange(buffer_size, buffer_size + values);
     }
 
-    MPI_Comm comm{};
+    Comm comm{};
     Array<Message> sends;
     Array<Message> receives;
     ptrdiff_t buffer_size = 0;
@@ -32,7 +32,7 @@ public:
     bool has_endpoint_peers = false;
 
 private:
-    ptrdiff_t add(Array<Message> &messages, HYPRE_Int rank, ptrdiff_t values) {
+    ptrdiff_t add(Array<Message> &messages, Int rank, ptrdiff_t values) {
         if (messages.empty() || messages.back().rank != rank) {
             messages.push_back({rank, shares_process(comm, rank), buffer_size, 0});
             (messages.back().in_process ? has_endpoint_peers : crosses_processes) = true;

@@ -5,10 +5,9 @@
 
 namespace hypre_ep {
 
-inline void wait_for_all(const Array<hypre_MPI_Request> &requests) {
+inline void wait_for_all(const Array<MpiRequest> &requests) {
     if (!requests.empty()) {
-        hypre_MPI_Waitall(static_cast<HYPRE_Int>(requests.size()), requests.data(),
-                          hypre_MPI_STATUSES_IGNORE);
+        mpi::wait_all(requests.data(), static_cast<Int>(requests.size()));
     }
 }
 

@@ -16,7 +16,7 @@ public:
 
     // Takes the cells beside the other ghosts out of `interior`. Returns false if nothing is gained
     // by that. The answer is the same from one start to the next.
-    virtual bool avoid_messages(const Vector &x, HYPRE_Int box, Interior &interior) const = 0;
+    virtual bool avoid_messages(const Vector &x, Int box, Interior &interior) const = 0;
 
     void run(const Vector &x) {
         start(x);

@@ -10,7 +10,7 @@ namespace hypre_ep {
 
 class BlockIlu {
 public:
-    HYPRE_Int tile_size[3] = {128, 16, 8};
+    Int tile_size[3] = {128, 16, 8};
 
     // The other entries are read from the matrix, so it must last, and be factored again if it
     // changes.
@@ -23,10 +23,9 @@ public:
         a_ = a;
         tiles_.resize(0);
         cells_ = 0;
-        for_each_box(a.grid.boxes,
-                     [&](HYPRE_Int box, const Region &cells) { add_tiles(box, cells, 2); });
+        for_each_box(a.grid.boxes, [&](Int box, const Region &cells) { add_tiles(box, cells, 2); });
         inverse_pivots_.resize(cells_);
-        for_each_tile([](const IluTile &tile, HYPRE_Int /*box*/) { tile.factor(); });
+        for_each_tile([](const IluTile &tile, Int /*box*/) { tile.factor(); });
     }
 
     // x = (D + U)^-1 D (D + L)^-1 b
@@ -35,18 +34,18 @@ public:
             on_device_.solve(b, x);
             return;
         }
-        for_each_tile([&](const IluTile &tile, HYPRE_Int box) { tile.solve(b[box], x[box]); });
+        for_each_tile([&](const IluTile &tile, Int box) { tile.solve(b[box], x[box]); });
     }
 
 private:
     struct Tile {
-        HYPRE_Int box;
+        Int box;
         Region cells;
         ptrdiff_t start;
     };
 
     // At multiples of the size, so that boxes which are made of whole tiles all give one result.
-    void add_tiles(HYPRE_Int box, const Region &cells, int axis) {
+    void add_tiles(Int box, const Region &cells, int axis) {
         if (axis < 0) {
             tiles_.push_back({box, cells, std::exchange(cells_, cells_ + cells.cells())});
             return;
@@ -55,8 +54,7 @@ private:
         for (long long at = cells.lo[axis]; at <= cells.hi[axis];) {
             const long long end =
                 std::min(at + size - (at % size + size) % size, cells.hi[axis] + 1LL);
-            add_tiles(box,
-                      cells.with(axis, static_cast<HYPRE_Int>(at), static_cast<HYPRE_Int>(end - 1)),
+            add_tiles(box, cells.with(axis, static_cast<Int>(at), static_cast<Int>(end - 1)),
                       axis - 1);
             at = end;
         }
@@ -64,15 +62,14 @@ private:
 
     template <class Work>
     void for_each_tile(const Work &work) const {
-        Tiles(static_cast<HYPRE_Int>(tiles_.size()), cells_)
-            .run([&](HYPRE_Int first, HYPRE_Int last) {
-                std::for_each(tiles_.begin() + first, tiles_.begin() + last, [&](const Tile &tile) {
-                    work(IluTile(a_.stencil, a_[tile.box],
-                                 packed_view(inverse_pivots_.data() + tile.start, tile.cells),
-                                 tile.cells),
-                         tile.box);
-                });
+        Tiles(static_cast<Int>(tiles_.size()), cells_).run([&](Int first, Int last) {
+            std::for_each(tiles_.begin() + first, tiles_.begin() + last, [&](const Tile &tile) {
+                work(IluTile(a_.stencil, a_[tile.box],
+                             packed_view(inverse_pivots_.data() + tile.start, tile.cells),
+                             tile.cells),
+                     tile.box);
             });
+        });
     }
 
     Matrix a_;

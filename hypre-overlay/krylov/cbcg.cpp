@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/krylov/cbcg.hpp"
 
-#include "ep/kernels/reduction.hpp"
-#include "ep/kernels/vector_passes.hpp"
-#include "ep/krylov/convergence.hpp"
+#include "ep/fused/kernels/reduction.hpp"
+#include "ep/fused/kernels/vector_passes.hpp"
+#include "ep/fused/krylov/convergence.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -120,7 +120,7 @@ Real Cbcg::true_residual(const Vector &b, Real *b_squared) {
 }
 
 void Cbcg::print_progress(Real r_squared) const {
-    HYPRE_Int rank = 0;
+    Int rank = 0;
     hypre_MPI_Comm_rank(system_.comm, &rank);
     if (print_level > 1 && rank == 0) {
         hypre_printf("% 5d    %e\n", iterations, static_cast<HYPRE_Real>(std::sqrt(r_squared)));
@@ -128,7 +128,7 @@ void Cbcg::print_progress(Real r_squared) const {
 }
 
 // A true residual replaces the updated one of the same iteration.
-void Cbcg::log_residual(HYPRE_Int iteration, Real r_squared) {
+void Cbcg::log_residual(Int iteration, Real r_squared) {
     if (logging > 0) {
         log.resize(log.size() - (!log.empty() && log.back().iteration == iteration ? 1 : 0));
         log.push_back({iteration, std::sqrt(r_squared / b_squared_)});
@@ -141,7 +141,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
     Cholesky gram;
     HYPRE_Real before = HUGE_VALF;
     Real share = 0;
-    HYPRE_Int share_iteration = 0;
+    Int share_iteration = 0;
     bool share_is_pending = false;
     const auto note = [&](Real total) {
         before = std::exchange(r_squared, total);
@@ -149,8 +149,7 @@ bool Cbcg::iterate(Real r_squared, Real limit) {
         log_residual(share_iteration, total);
     };
     for (bool first = true;; first = false) {
-        const int length =
-            static_cast<int>(std::min<HYPRE_Int>(length_, max_iterations - iterations));
+        const int length = static_cast<int>(std::min<Int>(length_, max_iterations - iterations));
         build_basis(length, r_squared);
         const Phase phase("CBCG update");
         const Columns s{fresh_.plain, length};

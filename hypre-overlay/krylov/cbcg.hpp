@@ -2,8 +2,9 @@
 // Conjugate gradients that takes s steps for each pair of reductions, on a Chebyshev basis.
 #pragma once
 
+#include "_hypre_utilities.h"
+#include "ep/fused/krylov/preconditioner.hpp"
 #include "ep/krylov/cholesky.hpp"
-#include "ep/krylov/preconditioner.hpp"
 
 namespace hypre_ep {
 
@@ -17,7 +18,7 @@ public:
 class Cbcg {
 public:
     struct System {
-        MPI_Comm comm;
+        Comm comm;
         LinearOperator *matrix;
         Preconditioner *preconditioner; // null for none
     };
@@ -32,17 +33,17 @@ public:
 
     HYPRE_Real tolerance = 1e-6F;
     HYPRE_Real absolute_tolerance = 0;
-    HYPRE_Int max_iterations = 1000;
+    Int max_iterations = 1000;
     int steps = 12;
-    HYPRE_Int logging = 0;
-    HYPRE_Int print_level = 0;
+    Int logging = 0;
+    Int print_level = 0;
 
-    HYPRE_Int iterations = 0;
+    Int iterations = 0;
     HYPRE_Real relative_residual = 0;
     Real largest_eigenvalue = 0; // of the preconditioned matrix, with a margin
 
     struct LoggedNorm {
-        HYPRE_Int iteration;
+        Int iteration;
         Real relative_residual;
     };
     Array<LoggedNorm> log;
@@ -62,7 +63,7 @@ private:
     Real true_residual(const Vector &b, Real *b_squared);
     bool iterate(Real r_squared, Real limit);
     void print_progress(Real r_squared) const;
-    void log_residual(HYPRE_Int iteration, Real r_squared);
+    void log_residual(Int iteration, Real r_squared);
 
     int capacity_ = 0; // steps that it has room for; 0 without a good Setup
     Directions fresh_;

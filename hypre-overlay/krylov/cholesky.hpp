@@ -2,7 +2,7 @@
 // Factors as much of a Gram matrix as rounding has left definite.
 #pragma once
 
-#include "ep/kernels/tall_skinny.hpp"
+#include "ep/fused/kernels/tall_skinny.hpp"
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/krylov/device_ilu.hpp"
 
-#include "ep/kernels/device/cells.hpp"
+#include "ep/grid/device_cells.hpp"
 #include "ep/krylov/ilu_tile.hpp"
 
 namespace hypre_ep {
@@ -14,7 +14,7 @@ using device::Cell;
 class BoxTiles {
 public:
     BoxTiles(const Stencil &stencil, const Coefficients<Real> &a, const Region &cells,
-             const HYPRE_Int (&size)[3], const View<Real> &inverse, const View<Real> &b,
+             const Int (&size)[3], const View<Real> &inverse, const View<Real> &b,
              const View<Real> &x)
         : diagonal_(a.of(stencil.centre)), inverse_(inverse), b_(b), x_(x), cells_(cells),
           count_(stencil.count) {
@@ -48,9 +48,9 @@ public:
         Region cells{};
         HYPRE_EP_UNROLL for (int axis = 0; axis < 3; ++axis) {
             const long long first = origin_[axis] + number % tiles_[axis] * size_[axis];
-            cells.lo[axis] = static_cast<HYPRE_Int>(std::max<long long>(first, cells_.lo[axis]));
-            cells.hi[axis] = static_cast<HYPRE_Int>(
-                std::min<long long>(first + size_[axis] - 1, cells_.hi[axis]));
+            cells.lo[axis] = static_cast<Int>(std::max<long long>(first, cells_.lo[axis]));
+            cells.hi[axis] =
+                static_cast<Int>(std::min<long long>(first + size_[axis] - 1, cells_.hi[axis]));
             number /= tiles_[axis];
         }
         return cells;
@@ -91,8 +91,8 @@ public:
 
 private:
     struct Entry {
-        HYPRE_Int own; // from the diagonal's array
-        HYPRE_Int mirror;
+        Int own; // from the diagonal's array
+        Int mirror;
         signed char step[3];
         bool has_mirror;
     };
@@ -116,9 +116,9 @@ struct ThreadForTile {
     HYPRE_EP_KERNEL void operator()(int number) const {
         const Region tile = tiles.tile(number);
         for (int side = -1; side <= tiles.last_side(); side += 2) {
-            for (HYPRE_Int k = 0; k < tile.size(2); ++k) {
-                for (HYPRE_Int j = 0; j < tile.size(1); ++j) {
-                    for (HYPRE_Int i = 0; i < tile.size(0); ++i) {
+            for (Int k = 0; k < tile.size(2); ++k) {
+                for (Int j = 0; j < tile.size(1); ++j) {
+                    for (Int i = 0; i < tile.size(0); ++i) {
                         tiles.take(tile, side, {i, j, k});
                     }
                 }
@@ -140,18 +140,17 @@ struct BlockForTile {
     template <class Block>
     HYPRE_EP_KERNEL void operator()(Block &block, int number) const {
         const Region tile = tiles.tile(number);
-        const HYPRE_Int height = tile.size(1);
-        const HYPRE_Int row_lag = is_star ? 1 : 2;
-        const HYPRE_Int plane_lag = is_star ? 1 : 4;
-        const HYPRE_Int steps =
-            tile.size(0) + row_lag * (height - 1) + plane_lag * (tile.size(2) - 1);
+        const Int height = tile.size(1);
+        const Int row_lag = is_star ? 1 : 2;
+        const Int plane_lag = is_star ? 1 : 4;
+        const Int steps = tile.size(0) + row_lag * (height - 1) + plane_lag * (tile.size(2) - 1);
         for (int side = -1; side <= tiles.last_side(); side += 2) {
-            for (HYPRE_Int step = 0; step < steps; ++step) {
+            for (Int step = 0; step < steps; ++step) {
                 block.each([&](int thread, Thread & /*state*/) {
-                    for (HYPRE_Int row = thread; row < height * tile.size(2); row += threads) {
-                        const HYPRE_Int j = row % height;
-                        const HYPRE_Int k = row / height;
-                        const HYPRE_Int i = step - row_lag * j - plane_lag * k;
+                    for (Int row = thread; row < height * tile.size(2); row += threads) {
+                        const Int j = row % height;
+                        const Int k = row / height;
+                        const Int i = step - row_lag * j - plane_lag * k;
                         if (i >= 0 && i < tile.size(0)) {
                             tiles.take(tile, side, {i, j, k});
                         }
@@ -172,7 +171,7 @@ void DeviceIlu::run(const Vector *b, const Vector *x) const {
     device::Batch<ThreadForTile> small;
     device::Batch<BlockForTile> large;
     Real *next = inverse_pivots_.data();
-    for_each_box(a_.grid.boxes, [&](HYPRE_Int box, const Region &cells) {
+    for_each_box(a_.grid.boxes, [&](Int box, const Region &cells) {
         const BoxTiles tiles(a_.stencil, a_[box], cells, tile_size_,
                              packed_view(std::exchange(next, next + cells.cells()), cells),
                              b != nullptr ? (*b)[box] : View<Real>{},
@@ -187,12 +186,11 @@ void DeviceIlu::run(const Vector *b, const Vector *x) const {
     large.submit();
 }
 
-void DeviceIlu::factor(const Matrix &a, const HYPRE_Int (&tile_size)[3]) {
+void DeviceIlu::factor(const Matrix &a, const Int (&tile_size)[3]) {
     a_ = a;
     std::copy_n(tile_size, 3, tile_size_);
     ptrdiff_t count = 0;
-    for_each_box(a.grid.boxes,
-                 [&](HYPRE_Int /*box*/, const Region &cells) { count += cells.cells(); });
+    for_each_box(a.grid.boxes, [&](Int /*box*/, const Region &cells) { count += cells.cells(); });
     inverse_pivots_.resize(count);
     run(nullptr, nullptr);
 }

@@ -10,7 +10,7 @@ namespace hypre_ep {
 
 class DeviceIlu {
 public:
-    void factor(const Matrix &a, const HYPRE_Int (&tile_size)[3]);
+    void factor(const Matrix &a, const Int (&tile_size)[3]);
     void solve(const Vector &b, const Vector &x) const;
 
 private:
@@ -18,7 +18,7 @@ private:
     void run(const Vector *b, const Vector *x) const;
 
     Matrix a_;
-    HYPRE_Int tile_size_[3]{};
+    Int tile_size_[3]{};
     device::Table<Real> inverse_pivots_;
 };
 

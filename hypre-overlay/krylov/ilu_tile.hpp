@@ -30,13 +30,13 @@ public:
                 const Real *own = a_.of(stencil_.entry[e]).at(here);
                 const Real *inverse = inverse_.at(there);
                 Real *out = inverse_.at(here);
-                for (HYPRE_Int i = 0; mirror != nullptr && i < here.size(0); ++i) {
+                for (Int i = 0; mirror != nullptr && i < here.size(0); ++i) {
                     out[i] -= own[i] * inverse[i] * mirror[i];
                 }
             });
             const Real *left = along_row(row, -1);
             const Real *right = along_row(row, 1);
-            for (HYPRE_Int i = 0; i < length_; ++i) {
+            for (Int i = 0; i < length_; ++i) {
                 if (i > 0 && left != nullptr && right != nullptr) {
                     pivot[i] -= left[i] * pivot[i - 1] * right[i - 1];
                 }
@@ -64,26 +64,26 @@ public:
     }
 
 private:
-    static void scale(HYPRE_Int length, const Real *b, const Real *inverse, Real *x) {
+    static void scale(Int length, const Real *b, const Real *inverse, Real *x) {
         HYPRE_EP_SIMD
-        for (HYPRE_Int i = 0; i < length; ++i) {
+        for (Int i = 0; i < length; ++i) {
             x[i] = b[i] * inverse[i];
         }
     }
 
-    static void subtract(HYPRE_Int length, const Real *a, const Real *inverse, const Real *known,
+    static void subtract(Int length, const Real *a, const Real *inverse, const Real *known,
                          Real *x) {
         HYPRE_EP_SIMD
-        for (HYPRE_Int i = 0; i < length; ++i) {
+        for (Int i = 0; i < length; ++i) {
             x[i] -= a[i] * inverse[i] * known[i];
         }
     }
 
     // Each cell waits for the one on `side` of it.
     void substitute(int side, const Real *a, const Real *inverse, Real *x) const {
-        HYPRE_Int i = side < 0 ? 0 : length_ - 1;
+        Int i = side < 0 ? 0 : length_ - 1;
         Real last = x[i];
-        for (HYPRE_Int left = length_ - 1; left > 0; --left) {
+        for (Int left = length_ - 1; left > 0; --left) {
             i -= side;
             x[i] = last = x[i] - a[i] * inverse[i] * last;
         }
@@ -92,9 +92,9 @@ private:
     // Starts from the corner on `side`.
     template <class Visit>
     void for_each_row_in(int side, const Visit &visit) const {
-        const HYPRE_Int *corner = side < 0 ? cells_.lo : cells_.hi;
-        for (HYPRE_Int k = corner[2]; cells_.spans(2, k); k -= side) {
-            for (HYPRE_Int j = corner[1]; cells_.spans(1, j); j -= side) {
+        const Int *corner = side < 0 ? cells_.lo : cells_.hi;
+        for (Int k = corner[2]; cells_.spans(2, k); k -= side) {
+            for (Int j = corner[1]; cells_.spans(1, j); j -= side) {
                 visit(cells_.plane(k).with(1, j, j));
             }
         }
@@ -105,11 +105,11 @@ private:
     void for_each_earlier_row(const Region &row, int side, const Visit &visit) const {
         for (int e = 0; e < stencil_.count; ++e) {
             const int *to = stencil_.offset[e];
-            const HYPRE_Int j = row.lo[1] + to[1];
-            const HYPRE_Int k = row.lo[2] + to[2];
+            const Int j = row.lo[1] + to[1];
+            const Int k = row.lo[2] + to[2];
             if ((to[2] != 0 ? to[2] : to[1]) == side && cells_.spans(1, j) && cells_.spans(2, k)) {
-                const HYPRE_Int first = row.lo[0] + std::max(0, -to[0]);
-                const HYPRE_Int last = row.hi[0] - std::max(0, to[0]);
+                const Int first = row.lo[0] + std::max(0, -to[0]);
+                const Int last = row.hi[0] - std::max(0, to[0]);
                 visit(e, row.with(0, first, last),
                       Region{{first + to[0], j, k}, {last + to[0], j, k}});
             }
@@ -138,7 +138,7 @@ private:
     Coefficients<Real> a_;
     View<Real> inverse_;
     Region cells_;
-    HYPRE_Int length_;
+    Int length_;
 };
 
 } // namespace hypre_ep

@@ -12,12 +12,12 @@ class LaneSum {
 public:
     // Adds `term(i)` for i in [0, length).
     template <class Term>
-    [[gnu::always_inline]] HYPRE_EP_SHARED void add(HYPRE_Int length, const Term &term) {
+    [[gnu::always_inline]] HYPRE_EP_SHARED void add(Int length, const Term &term) {
         T sums[lanes] = {};
-        HYPRE_Int i = 0;
+        Int i = 0;
         for (; i + lanes <= length; i += lanes) {
             HYPRE_EP_SIMD
-            for (HYPRE_Int lane = 0; lane < lanes; ++lane) {
+            for (Int lane = 0; lane < lanes; ++lane) {
                 sums[lane] += term(i + lane);
             }
         }
@@ -32,7 +32,7 @@ public:
     constexpr T total() const { return total_; }
 
 private:
-    static constexpr HYPRE_Int lanes = 8;
+    static constexpr Int lanes = 8;
     T total_ = 0;
 };
 

@@ -6,6 +6,10 @@
 #include "ep/runtime/counters.hpp"
 #include "ep/runtime/messages.hpp"
 
+#ifdef HYPRE_USING_OPENMP
+#include <omp.h>
+#endif
+
 namespace hypre_ep {
 namespace {
 
@@ -34,14 +38,22 @@ Team &team_of(Context &context) {
     return *context.team.get();
 }
 
-void run_on_openmp(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
-    const long long shares = std::min<long long>(count, hypre_NumThreads());
+int openmp_threads() {
+#ifdef HYPRE_USING_OPENMP
+    return omp_get_max_threads();
+#else
+    return 1;
+#endif
+}
+
+void run_on_openmp(Int count, LoopBody body, void *data) {
+    const long long shares = std::min<long long>(count, openmp_threads());
 #ifdef HYPRE_USING_OPENMP
 #pragma omp parallel for schedule(static)
 #endif
     for (long long share = 0; share < shares; ++share) {
-        body(static_cast<HYPRE_Int>(count * share / shares),
-             static_cast<HYPRE_Int>(count * (share + 1) / shares), data);
+        body(static_cast<Int>(count * share / shares),
+             static_cast<Int>(count * (share + 1) / shares), data);
     }
 }
 
@@ -52,10 +64,20 @@ int loop_width() {
     if (now.parallel_for != nullptr) {
         return now.parallel_for_width;
     }
-    return now.team_size > 1 ? now.team_size : static_cast<int>(hypre_NumThreads());
+    return now.team_size > 1 ? now.team_size : openmp_threads();
 }
 
-void parallel_for(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
+void set_team_size(int size) {
+    Context &context = current_context();
+    context.settings.team_size = size;
+    if (Team *team = context.team.get()) {
+        resize_team(*team, size);
+    } else if (size > 1) {
+        team_of(context);
+    }
+}
+
+void parallel_for(Int count, LoopBody body, void *data) {
     Context &context = current_context();
     const Settings &now = context.settings;
     if (count <= 0) {
@@ -76,32 +98,3 @@ void parallel_for(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
 }
 
 } // namespace hypre_ep
-
-using namespace hypre_ep;
-
-HYPRE_Int HYPRE_SetParallelFor(HYPRE_ParallelFor parallel_for, HYPRE_Int width, void *context) {
-    if (parallel_for != nullptr && width < 1) {
-        return raise_argument_error(2, "%s: the width is %lld, but must be at least 1", __func__,
-                                    wide(width));
-    }
-    Settings &now = current_context().settings;
-    now.parallel_for = parallel_for;
-    now.parallel_for_width = static_cast<int>(std::min<HYPRE_Int>(width, max_team_size));
-    now.parallel_for_context = context;
-    return hypre_error_flag;
-}
-
-HYPRE_Int HYPRE_SetTeamSize(HYPRE_Int size) {
-    if (size < 1 || size > max_team_size) {
-        return raise_argument_error(1, "%s: the size is %lld, but must be from 1 to %d", __func__,
-                                    wide(size), max_team_size);
-    }
-    Context &context = current_context();
-    context.settings.team_size = static_cast<int>(size);
-    if (Team *team = context.team.get()) {
-        resize_team(*team, context.settings.team_size);
-    } else if (size > 1) {
-        team_of(context);
-    }
-    return hypre_error_flag;
-}

@@ -204,7 +204,7 @@ constexpr int max_block_cells = 4 * register_bytes / sizeof(float);
 
 // For fewer than twice `Lanes` cells: the coarse levels have many such rows.
 template <class T, int Lanes, class Value>
-[[gnu::always_inline]] inline void fill_short_row(HYPRE_Int length, T *out, const Value &value) {
+[[gnu::always_inline]] inline void fill_short_row(Int length, T *out, const Value &value) {
     using B = Simd<T, Lanes, 1>;
     if (length >= Lanes) {
         const B first = value(B(), 0);
@@ -221,10 +221,10 @@ template <class T, int Lanes, class Value>
 // overlap. Both are computed before either is stored, so `value` may read the cells that it
 // replaces.
 template <class T, class Value>
-[[gnu::always_inline]] HYPRE_EP_SHARED inline void fill_row(HYPRE_Int length, T *out,
+[[gnu::always_inline]] HYPRE_EP_SHARED inline void fill_row(Int length, T *out,
                                                             const Value &value) {
 #ifdef __CUDACC__ // a device has no such registers
-    for (HYPRE_Int i = 0; i < length; ++i) {
+    for (Int i = 0; i < length; ++i) {
         value(Simd<T, 1, 1>(), i).store(out + i);
     }
 #else
@@ -236,9 +236,9 @@ template <class T, class Value>
         fill_short_row<T, lanes / 2>(length, out, value);
         return;
     }
-    HYPRE_Int i = 0;
-    const HYPRE_Int odd_cells = length & (lanes - 1);
-    const HYPRE_Int bulk = odd_cells == 0 ? length : length - odd_cells - lanes;
+    Int i = 0;
+    const Int odd_cells = length & (lanes - 1);
+    const Int bulk = odd_cells == 0 ? length : length - odd_cells - lanes;
     for (; i + Wide::cells <= bulk; i += Wide::cells) {
         value(Wide(), i).store(out + i);
     }

@@ -19,7 +19,7 @@ int Team::resize(int size) {
     return static_cast<int>(workers_.size()) + 1;
 }
 
-void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
+void Team::run(Int count, LoopBody body, void *data) {
     if (in_use_.exchange(true, std::memory_order_acquire)) {
         body(0, count, data);
         return;
@@ -27,7 +27,7 @@ void Team::run(HYPRE_Int count, HYPRE_LoopBody body, void *data) {
     const long long members =
         std::min<long long>(count, static_cast<long long>(workers_.size()) + 1);
     const auto first_of = [=](long long member) {
-        return static_cast<HYPRE_Int>(count * member / members);
+        return static_cast<Int>(count * member / members);
     };
 
     for (long long member = 1; member < members; ++member) {

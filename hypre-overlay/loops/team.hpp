@@ -2,8 +2,8 @@
 // The built-in team: threads that spin while hypre works and sleep when it does not.
 #pragma once
 
-#include "ep/include/HYPRE_parallel_for.h"
 #include "ep/runtime/owned.hpp"
+#include "ep/runtime/switches/settings.hpp"
 #include "ep/runtime/threads.hpp"
 
 namespace hypre_ep {
@@ -18,17 +18,17 @@ public:
     // Gives each member the same share of [0, count) every time, so that it finds its data in its
     // own cache. The caller does the shares that nobody has begun, so a late worker delays nothing.
     // While another thread has the team, the caller works alone.
-    void run(HYPRE_Int count, HYPRE_LoopBody body, void *data);
+    void run(Int count, LoopBody body, void *data);
 
 private:
     enum class Share { done, offered, taken };
 
     struct Worker {
         std::atomic<Share> share{Share::done};
-        HYPRE_LoopBody body = nullptr;
+        LoopBody body = nullptr;
         void *data = nullptr;
-        HYPRE_Int begin = 0;
-        HYPRE_Int end = 0;
+        Int begin = 0;
+        Int end = 0;
         Team *team = nullptr;
         pthread_t thread{};
         char padding[cache_line]{};

@@ -12,12 +12,12 @@ namespace hypre_ep {
 
 class Tiles {
 public:
-    static constexpr HYPRE_Int max_count = 1024;
+    static constexpr Int max_count = 1024;
 
-    Tiles(HYPRE_Int rows, long long cells) : rows_(rows) {
+    Tiles(Int rows, long long cells) : rows_(rows) {
         if (cells >= min_threaded_cells) {
-            count_ = static_cast<HYPRE_Int>(
-                std::min<long long>({cells / min_tile_cells, rows, max_count}));
+            count_ =
+                static_cast<Int>(std::min<long long>({cells / min_tile_cells, rows, max_count}));
         }
         ++counters.loops;
     }
@@ -29,8 +29,8 @@ public:
             call(rows, 0, rows_);
             return;
         }
-        parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
-            for (HYPRE_Int tile = begin; tile < end; ++tile) {
+        parallel_for(count_, [&](Int begin, Int end) {
+            for (Int tile = begin; tile < end; ++tile) {
                 call(rows, first_row(tile), first_row(tile + 1));
             }
         });
@@ -43,12 +43,12 @@ public:
             return call(rows, 0, rows_);
         }
         decltype(rows(0, 0)) sums[max_count], total{};
-        parallel_for(count_, [&](HYPRE_Int begin, HYPRE_Int end) {
-            for (HYPRE_Int tile = begin; tile < end; ++tile) {
+        parallel_for(count_, [&](Int begin, Int end) {
+            for (Int tile = begin; tile < end; ++tile) {
                 sums[tile] = call(rows, first_row(tile), first_row(tile + 1));
             }
         });
-        for (HYPRE_Int tile = 0; tile < count_; ++tile) {
+        for (Int tile = 0; tile < count_; ++tile) {
             total += sums[tile];
         }
         return total;
@@ -59,16 +59,14 @@ private:
 
     // One copy of the code serves every tile: two copies may fuse multiplies and adds differently.
     template <class Rows>
-    [[gnu::noinline]] static auto call(const Rows &rows, HYPRE_Int first, HYPRE_Int last) {
+    [[gnu::noinline]] static auto call(const Rows &rows, Int first, Int last) {
         return rows(first, last);
     }
 
-    HYPRE_Int first_row(long long tile) const {
-        return static_cast<HYPRE_Int>(tile * rows_ / count_);
-    }
+    Int first_row(long long tile) const { return static_cast<Int>(tile * rows_ / count_); }
 
-    HYPRE_Int rows_;
-    HYPRE_Int count_ = 1;
+    Int rows_;
+    Int count_ = 1;
 };
 
 } // namespace hypre_ep

@@ -2,13 +2,9 @@
 // Marks a scope for Caliper and NVTX. Other builds pay nothing.
 #pragma once
 
-#include "_hypre_utilities.h"
+#include "ep/runtime/platform.hpp"
 
 #include <cstdio>
-
-#ifdef HYPRE_USING_NVTX
-#include <nvtx3/nvToolsExt.h>
-#endif
 
 namespace hypre_ep {
 
@@ -20,25 +16,13 @@ public:
     Annotation(const char *name, int level) {
         name != nullptr ? snprintf(name_, sizeof name_, "%s", name)
                         : snprintf(name_, sizeof name_, "MG level %d", level);
-        HYPRE_ANNOTATE_REGION_BEGIN("%s", name_);
-#ifdef HYPRE_USING_NVTX // hypre's own ranges end with a wait, which would undo the overlap
-        nvtxRangePushA(name_);
-#else
-        hypre_GpuProfilingPushRange(name_);
-#endif
+        begin_range(name_);
     }
 
     Annotation(const Annotation &) = delete;
     Annotation &operator=(const Annotation &) = delete;
 
-    ~Annotation() {
-#ifdef HYPRE_USING_NVTX
-        nvtxRangePop();
-#else
-        hypre_GpuProfilingPopRange();
-#endif
-        HYPRE_ANNOTATE_REGION_END("%s", name_);
-    }
+    ~Annotation() { end_range(name_); }
 
 private:
     char name_[32];

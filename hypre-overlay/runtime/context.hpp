@@ -2,7 +2,6 @@
 // The state that belongs to an endpoint, or to the process outside any endpoint.
 #pragma once
 
-#include "ep/runtime/globals.h"
 #include "ep/runtime/owned.hpp"
 #include "ep/runtime/profile.hpp"
 #include "ep/runtime/switches/settings.hpp"
@@ -13,24 +12,30 @@ namespace hypre_ep {
 
 class Team;
 
+namespace compact {
+class Solver;
+}
+
 namespace device {
 class BufferPool;
 }
 
 struct Context {
-    hypre_EPGlobals globals{}; // first, so that hypre_ep_globals also points to the Context
     Settings settings;
     std::atomic<long long> solves{0}; // of the whole job, while they are captured
+    std::atomic<long long> compact_set_ups{0};
     Profile profile;
+    // The last compact solver that was destroyed. It is kept for the next, while any grid lives.
+    MadeOnDemand<compact::Solver> idle_solver;
+    std::atomic<long long> grids{0};
     MadeOnDemand<Team> team;
     MadeOnDemand<device::BufferPool> buffers;
 };
 
 Context &process_context();
 
-inline Context *attached_context() {
-    return reinterpret_cast<Context *>(hypre_ep_globals);
-}
+// Null outside an endpoint. The platform defines it.
+Context *attached_context();
 
 inline Context &current_context() {
     Context *attached = attached_context();
@@ -46,10 +51,5 @@ void check_environment();
 
 // Lets the writes of values be timed, once any endpoint wants the summary.
 void note_summary(bool is_on);
-
-// Gives a new endpoint the process's settings and its own globals.
-void inherit_from_process(Context &context);
-
-void release_context(Context &context);
 
 } // namespace hypre_ep

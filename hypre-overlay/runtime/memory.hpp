@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Arrays on hypre's allocator, since the C++ runtime's is not linked.
+// Arrays on the platform's allocator, since the C++ runtime's is not linked.
 #pragma once
 
-#include "_hypre_utilities.h"
 #include "ep/runtime/assert.hpp"
+#include "ep/runtime/platform.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -27,12 +27,12 @@ public:
     explicit Array(size_t size) { assign_zeros(size); }
     Array(const Array &) = delete;
     Array &operator=(const Array &) = delete;
-    ~Array() { hypre_Free(items_, HYPRE_MEMORY_HOST); }
+    ~Array() { deallocate(items_); }
 
     // Large arrays cost no memory until they are written.
     void assign_zeros(size_t size) {
-        hypre_Free(items_, HYPRE_MEMORY_HOST);
-        items_ = static_cast<T *>(hypre_CAlloc(size, item_size, HYPRE_MEMORY_HOST));
+        deallocate(items_);
+        items_ = static_cast<T *>(allocate_zeros(size * item_size));
         size_ = capacity_ = size;
     }
 
@@ -40,16 +40,14 @@ public:
     void resize(size_t size) {
         if (size > capacity_) {
             capacity_ = std::max(size, 2 * capacity_);
-            items_ = static_cast<T *>(hypre_ReAlloc_v2(items_, size_ * item_size,
-                                                       capacity_ * item_size, HYPRE_MEMORY_HOST));
+            items_ = static_cast<T *>(reallocate(items_, size_ * item_size, capacity_ * item_size));
         }
         size_ = size;
     }
 
     void shrink_to_fit() {
         if (size_ > 0 && size_ < capacity_) {
-            items_ = static_cast<T *>(hypre_ReAlloc_v2(items_, capacity_ * item_size,
-                                                       size_ * item_size, HYPRE_MEMORY_HOST));
+            items_ = static_cast<T *>(reallocate(items_, capacity_ * item_size, size_ * item_size));
             capacity_ = size_;
         }
     }

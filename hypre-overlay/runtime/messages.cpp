@@ -11,29 +11,27 @@ namespace {
 
 // One write for each line keeps the lines of different threads apart.
 void print_line(const char *kind, const char *format, va_list arguments) {
-    char text[HYPRE_MAX_MSG_LEN];
+    char text[max_message_length];
     vsnprintf(text, sizeof text, format, arguments);
     fprintf(stderr, "hypre-ep: %s%s\n", kind, text);
 }
 
 } // namespace
 
-HYPRE_Int raise_error(const char *format, ...) {
+Int raise_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_line("error: ", format, arguments);
     va_end(arguments);
-    hypre_error(HYPRE_ERROR_GENERIC);
-    return hypre_error_flag;
+    return flag_error(0);
 }
 
-HYPRE_Int raise_argument_error(int argument, const char *format, ...) {
+Int raise_argument_error(int argument, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_line("error: ", format, arguments);
     va_end(arguments);
-    hypre_error_in_arg(argument);
-    return hypre_error_flag;
+    return flag_error(argument);
 }
 
 void warn(const char *format, ...) {
@@ -49,17 +47,17 @@ void abort_job(const char *format, ...) {
     print_line("fatal error: ", format, arguments);
     va_end(arguments);
     fflush(nullptr);
-    hypre_MPI_Abort(hypre_MPI_COMM_WORLD, EXIT_FAILURE);
+    mpi::abort();
     _Exit(EXIT_FAILURE); // without MPI, Abort returns
 }
 
-HYPRE_Int message_bytes(long long values, size_t value_size) {
+Int message_bytes(long long values, size_t value_size) {
     if (values < 0 || values > wide(INT_MAX / value_size)) {
         abort_job("a message between two ranks would exceed MPI's limit of %d bytes; use more "
                   "ranks, so that each has less surface",
                   INT_MAX);
     }
-    return static_cast<HYPRE_Int>(values * value_size);
+    return static_cast<Int>(values * value_size);
 }
 
 } // namespace hypre_ep

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Objects on hypre's allocator, and the types that own them.
+// Objects on the platform's allocator, and the types that own them.
 #pragma once
 
 #include "ep/runtime/memory.hpp"
@@ -14,7 +14,7 @@ struct Destroy {
     template <class T>
     void operator()(T *object) const {
         object->~T();
-        hypre_Free(object, HYPRE_MEMORY_HOST);
+        deallocate(object);
     }
 };
 
@@ -23,7 +23,7 @@ using Owned = std::unique_ptr<T, Destroy>;
 
 template <class T, class... Arguments>
 Owned<T> make(Arguments &&...arguments) {
-    void *memory = hypre_CAlloc(1, sizeof(T), HYPRE_MEMORY_HOST);
+    void *memory = allocate_zeros(sizeof(T));
     return Owned<T>(::new (memory) T(std::forward<Arguments>(arguments)...));
 }
 
@@ -35,7 +35,7 @@ public:
     Interface &operator=(const Interface &) = delete;
     virtual ~Interface() = default;
     // NOLINTNEXTLINE(misc-new-delete-overloads): `make` allocates
-    static void operator delete(void *object) { hypre_Free(object, HYPRE_MEMORY_HOST); }
+    static void operator delete(void *object) { deallocate(object); }
 };
 
 // Objects that keep their addresses as the list grows.
@@ -81,11 +81,13 @@ public:
     T *get() const { return static_cast<T *>(object_.load(std::memory_order_acquire)); }
 
     // Returns the one that another thread has set, if it came first.
-    T &set(Owned<T> made) {
-        Interface *none = nullptr;
-        return object_.compare_exchange_strong(none, made.get()) ? *made.release() : *get();
+    T *set(Owned<T> made) {
+        Interface *other = nullptr;
+        return object_.compare_exchange_strong(other, made.get()) ? made.release()
+                                                                  : static_cast<T *>(other);
     }
 
+    Owned<T> take() { return Owned<T>(static_cast<T *>(object_.exchange(nullptr))); }
     void reset() { const Owned<Interface> old(object_.exchange(nullptr)); }
 
 private:

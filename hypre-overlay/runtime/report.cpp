@@ -37,16 +37,16 @@ bool is_new(const char *text, size_t length) {
 }
 
 // A line is known by its text up to the first of `stops`.
-void report(MPI_Comm comm, const char *stops, const char *format, va_list arguments) {
-    HYPRE_Int rank = -1;
+void report(Comm comm, const char *stops, const char *format, va_list arguments) {
+    Int rank = -1;
     if (settings().report) {
-        hypre_MPI_Comm_rank(comm, &rank);
+        rank = mpi::rank(comm);
     }
     const bool is_summarised = summary::is_kept_here(comm);
     if (rank != 0 && !is_summarised) {
         return;
     }
-    char text[HYPRE_MAX_MSG_LEN];
+    char text[max_message_length];
     vsnprintf(text, sizeof text, format, arguments);
     if (!is_new(text, strcspn(text, stops))) {
         return;
@@ -61,14 +61,14 @@ void report(MPI_Comm comm, const char *stops, const char *format, va_list argume
 
 } // namespace
 
-void report_once(MPI_Comm comm, const char *format, ...) {
+void report_once(Comm comm, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(comm, "", format, arguments);
     va_end(arguments);
 }
 
-void report_first_figures(MPI_Comm comm, const char *format, ...) {
+void report_first_figures(Comm comm, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(comm, "0123456789", format, arguments);

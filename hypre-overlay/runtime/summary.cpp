@@ -69,10 +69,10 @@ void print_advice(const Totals &longest) {
 
 } // namespace
 
-bool is_kept_here(MPI_Comm comm) {
-    HYPRE_Int rank = -1;
+bool is_kept_here(Comm comm) {
+    Int rank = -1;
     if (settings().summary) {
-        hypre_MPI_Comm_rank(attached_context() != nullptr ? comm : hypre_MPI_COMM_WORLD, &rank);
+        rank = mpi::rank(attached_context() != nullptr ? comm : mpi::world());
     }
     return rank == 0;
 }

@@ -2,7 +2,7 @@
 // The table that HYPRE_EP_REPORT=summary prints at exit. Any thread may add to it.
 #pragma once
 
-#include "_hypre_utilities.h"
+#include "ep/runtime/platform.hpp"
 
 namespace hypre_ep::summary {
 
@@ -16,7 +16,7 @@ struct Totals {
 };
 
 // One rank speaks for the job.
-bool is_kept_here(MPI_Comm comm);
+bool is_kept_here(Comm comm);
 
 void add_call(const Totals &call);
 void add_write(double seconds);

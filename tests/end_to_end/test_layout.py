@@ -8,7 +8,7 @@ from helpers import PATCHED, ROOT
 
 DESIGN = (ROOT / "docs/design.md").read_text()
 SUFFIXES = {".c", ".cpp", ".cu", ".h", ".hpp", ".py"}
-LOOP_MACROS = {"loops/box_loop_macros.hpp", "loops/red_black_macros.hpp"}
+WITHOUT_HYPRE = ("runtime/", "device/", "loops/", "grid/", "halo/", "compact/")
 
 
 def sources(folder):
@@ -39,13 +39,25 @@ def upward_includes(files, prefix, order):
     return [pair for pair in includes_of(files, prefix) if place(pair[1]) > place(pair[0])]
 
 
-def includes_of_another_cycle(files):
-    """Only the choice knows the cycles. Two of them share the levels."""
+def includes_across_the_solvers(files):
+    """fused/ includes nothing of compact/, and the rest of the overlay only its interface."""
     return [
         (name, included)
         for name, included in includes_of(files, "ep")
-        if (cycle := re.match(r"multigrid/(?!levels/)\w+/", included))
-        and not name.startswith((cycle[0], "multigrid/choice.cpp"))
+        if included.startswith("compact/")
+        and not name.startswith("compact/")
+        and (included != "compact/solver.hpp" or not name.startswith("adapter/"))
+    ]
+
+
+def includes_of_hypre(files):
+    """Its configuration is only macros, and may be missing."""
+    return [
+        (name, header)
+        for name, text in files.items()
+        if name.startswith(WITHOUT_HYPRE)
+        for header in re.findall(r'#\s*include ["<]([^">]*hypre[^">]*)', text, re.IGNORECASE)
+        if (name, header) != ("runtime/platform.hpp", "HYPRE_config.h")
     ]
 
 
@@ -65,7 +77,7 @@ def internals_outside_the_adapter(files, internals):
     return [
         (name, word)
         for name, text in files.items()
-        if not name.startswith("adapter/") and name not in LOOP_MACROS
+        if not name.startswith("adapter/")
         for word in re.findall(r"\w+", text)
         if word in internals or re.match(r"_hypre_struct_", word)
     ]
@@ -81,23 +93,26 @@ def test_each_folder_includes_only_those_before_it(folder, prefix, heading):
     assert upward_includes(sources(folder), prefix, order) == []
 
 
-def test_only_the_choice_includes_a_cycle():
-    assert includes_of_another_cycle(sources("hypre-overlay")) == []
+def test_the_compact_solver_stands_alone():
+    assert includes_across_the_solvers(sources("hypre-overlay")) == []
+    assert includes_of_hypre(sources("hypre-overlay")) == []
 
 
-def test_only_the_adapter_and_the_loop_macros_know_hypres_internals(internals):
+def test_only_the_adapter_knows_hypres_internals(internals):
     assert internals_outside_the_adapter(sources("hypre-overlay"), internals) == []
 
 
 def test_the_rules_catch_what_breaks_them(internals):
     files = {
         "grid/a.hpp": '#include "ep/halo/plan.hpp"\n#include "ep/runtime/memory.hpp"',
-        "multigrid/device/b.cpp": '#include "ep/multigrid/fused/level.hpp"',
+        "fused/b.cpp": '#include "ep/compact/solver.hpp"',
+        "compact/d.cpp": '#include "_hypre_utilities.h"',
         "krylov/c.cpp": "hypre_StructMatrix *a = hypre_CTAlloc();",
     }
     order = folder_order("The overlay")
     assert upward_includes(files, "ep", order) == [("grid/a.hpp", "halo/plan.hpp")]
-    assert [name for name, _ in includes_of_another_cycle(files)] == ["multigrid/device/b.cpp"]
+    assert [name for name, _ in includes_across_the_solvers(files)] == ["fused/b.cpp"]
+    assert includes_of_hypre(files) == [("compact/d.cpp", "_hypre_utilities.h")]
     assert internals_outside_the_adapter(files, internals) == [
         ("krylov/c.cpp", "hypre_StructMatrix")
     ]
@@ -106,4 +121,5 @@ def test_the_rules_catch_what_breaks_them(internals):
 def test_hypre_calls_the_overlay_through_the_adapters_hooks():
     added = "".join(path.read_text() for path in (ROOT / "patches").glob("*.patch"))
     included = set(re.findall(r'^\+.*#\s*include "ep/([^"]+)"', added, re.MULTILINE))
-    assert {name for name in included if not name.startswith("adapter/")} == LOOP_MACROS
+    assert included
+    assert all(name.startswith("adapter/") for name in included)

@@ -183,7 +183,7 @@ def test_the_fused_stencils_vectorise(compiler, instruction):
         *compiler.split(),
         *["-O2", "-std=gnu++17", "-fopenmp-simd", "-DOMPI_SKIP_MPICXX", "-S", "-o", "-"],
         *(f"-I{folder}" for folder in folders),
-        source / "ep/multigrid/fused/v_cycle.cpp",
+        source / "ep/fused/pfmg/host/v_cycle.cpp",
     ).stdout
     sweeps = re.findall(r"^_Z\w*PlaneStencil\w*5sweep\S*:$.*?\.cfi_endproc", assembly, re.M | re.S)
     assert len(sweeps) >= 6  # residual, Jacobi and Gauss-Seidel, in both precisions

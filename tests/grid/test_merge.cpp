@@ -87,7 +87,7 @@ TEST_CASE("the tree finds the boxes that a search of all finds") {
                     expected.push_back(number);
                 }
             }
-            hypre_ep::Array<HYPRE_Int> found;
+            hypre_ep::Array<hypre_ep::Int> found;
             tree.find_all(region_of(region), found);
             CHECK(std::vector<int>(found.begin(), found.end()) == expected);
         }

@@ -2,8 +2,8 @@
 // The device cycle's operators, emulated on the host, against plain loops.
 #include "tests/support/kernel_data.hpp"
 
-#include "ep/kernels/device/nonzeros.hpp"
-#include "ep/kernels/device/operators.hpp"
+#include "ep/fused/kernels/device/nonzeros.hpp"
+#include "ep/fused/kernels/device/operators.hpp"
 
 #include <HYPRE_switches.h>
 

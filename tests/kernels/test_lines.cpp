@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/kernel_data.hpp"
 
-#include "ep/kernels/lines/tridiagonal.hpp"
+#include "ep/fused/kernels/lines/tridiagonal.hpp"
 
 using namespace hypre_ep;
 

@@ -2,7 +2,7 @@
 // The kernels that work on one plane, against plain loops, in both precisions.
 #include "tests/support/kernel_data.hpp"
 
-#include "ep/kernels/grid_transfer.hpp"
+#include "ep/fused/kernels/grid_transfer.hpp"
 
 using namespace hypre_ep;
 

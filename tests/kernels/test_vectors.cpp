@@ -2,9 +2,9 @@
 // The Krylov loops' passes over whole vectors, and the narrowing to floats, against plain loops.
 #include "tests/support/kernel_data.hpp"
 
-#include "ep/kernels/narrowing.hpp"
-#include "ep/kernels/tall_skinny.hpp"
-#include "ep/kernels/vector_passes.hpp"
+#include "ep/fused/kernels/narrowing.hpp"
+#include "ep/fused/kernels/tall_skinny.hpp"
+#include "ep/fused/kernels/vector_passes.hpp"
 
 #include <HYPRE_switches.h>
 

@@ -2,7 +2,9 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/problem.hpp"
 
-#include "ep/loops/box_loop_macros.hpp"
+#include "ep/adapter/loops/box_loop_macros.hpp"
+
+#include <HYPRE_parallel_for.h>
 
 TEST_CASE("a BoxLoop pairs the indices that stock's serial loop pairs") {
     HYPRE_SetTeamSize(3);

@@ -5,6 +5,7 @@
 #include "ep/loops/parallel_for.hpp"
 #include "ep/runtime/counters.hpp"
 
+#include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
 #include <atomic>
 #include <fstream>

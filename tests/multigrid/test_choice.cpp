@@ -3,7 +3,7 @@
 #include "tests/support/comparison.hpp"
 #include "tests/support/kernel_data.hpp"
 
-#include "ep/multigrid/choice.hpp"
+#include "ep/fused/pfmg/choice.hpp"
 
 using namespace hypre_ep;
 

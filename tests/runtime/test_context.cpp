@@ -5,6 +5,7 @@
 #include "ep/runtime/context.hpp"
 
 #include <HYPRE_endpoints.h>
+#include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
 #include <thread>
 

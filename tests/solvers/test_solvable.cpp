@@ -76,7 +76,7 @@ TEST_CASE("PCG solves a negative matrix with a positive preconditioner, or the c
     problem.matrix_scale = -1;
     HYPRE_SetCycle("compact");
     const std::string report = report_of([&] { check_solved(problem, on_processes); });
-    CHECK(mentions(report, "PCG: fused loop, with the compact cycle"));
+    CHECK(mentions(report, "PCG: conjugate gradients in single precision"));
     CHECK(!mentions(report, "not the compact cycle"));
 
     const System system(problem, MPI_COMM_SELF);

@@ -78,7 +78,7 @@ struct Values {
     Region box;
     Region stored;
     std::vector<T> data;
-    HYPRE_Int start = 0;
+    hypre_ep::Int start = 0;
 };
 
 // Ghosts are compared too, so a kernel that writes outside its region fails.
@@ -116,7 +116,7 @@ struct StencilMatrix {
         }
         for (const Index &offset : offsets) {
             stencil.add({offset[0], offset[1], offset[2]});
-            starts.push_back(static_cast<HYPRE_Int>(data.size()));
+            starts.push_back(static_cast<hypre_ep::Int>(data.size()));
             for (const T value : Values<T>(random, cells).data) {
                 data.push_back(offset == Index{} ? 3 + value : value);
             }
@@ -157,8 +157,8 @@ struct StencilMatrix {
     Region stored;
     std::vector<Index> offsets;
     hypre_ep::Stencil stencil;
-    std::vector<HYPRE_Int> starts;
-    const HYPRE_Int *starts_of_box = nullptr;
+    std::vector<hypre_ep::Int> starts;
+    const hypre_ep::Int *starts_of_box = nullptr;
     std::vector<T> data;
 };
 

@@ -4,33 +4,133 @@
 #include "ep/adapter/compact/level_pfmg.hpp"
 #include "ep/adapter/compact/stand_in.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
-#include "ep/multigrid/choice.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
 
 using namespace hypre_ep;
+using compact::Goal;
+using compact::Outcome;
+
+namespace {
+
+class MultigridSystem final : public CompactSystem {
+public:
+    MultigridSystem(const OwnSolver &own, const StructSystem &given)
+        : CompactSystem(given, nullptr, StandIn::of(own)->spares), own_(own) {}
+
+    void log(Int iterations, double norm, double norm_of_b) override {
+        own_.result.rel_norm = static_cast<HYPRE_Real>(norm / norm_of_b);
+        if (own_.logging > 0 && iterations < own_.max_iter) {
+            own_.norms[iterations] = static_cast<HYPRE_Real>(norm);
+            own_.rel_norms[iterations] = own_.result.rel_norm;
+        }
+        has_logged = true;
+    }
+
+    bool has_logged = false;
+
+private:
+    const OwnSolver &own_;
+};
+
+Goal goal_of(const OwnSolver &own, hypre_StructMatrix *a) {
+    Goal goal;
+    goal.use = is_nested(a) ? Goal::inner : Goal::alone;
+    goal.limit = own.max_iter;
+    goal.tolerance = own.tol;
+    goal.zero_guess = own.zero_guess != 0;
+    goal.tests_change = own.rel_change != 0;
+    goal.measures_last = StandIn::of(own)->any_rank_logs && own.tol > 0;
+    return goal;
+}
+
+// It goes on from x, with the cycles that are left and the rest of the log.
+void finish_with_own_solver(const OwnSolver &own, HYPRE_Int done, const StructSystem &system) {
+    const HYPRE_Int logged = own.logging > 0 ? done : 0;
+    const HYPRE_Int zero_guess = std::exchange(own.zero_guess, 0);
+    own.max_iter -= done;
+    own.norms += logged;
+    own.rel_norms += logged;
+    own.solve(own.data, system.a, system.b, system.x);
+    own.norms -= logged;
+    own.rel_norms -= logged;
+    own.max_iter += done;
+    own.num_iterations += done;
+    own.zero_guess = zero_guess;
+    if (own.max_iter - done <= 1) { // the solver took that for a single cycle
+        hypre_StructResultEnd(&own.result, own.num_iterations, own.max_iter, system.a, system.b,
+                              system.x);
+    }
+}
+
+// Returns false if the caller's solver must do all of it.
+bool solve(const OwnSolver &own, const StructSystem &given) {
+    if (const char *obstacle = StandIn::of(own)->refresh(own, given.a)) {
+        withdraw(own, obstacle, given);
+        return false;
+    }
+    own.num_iterations = 0;
+    hypre_StructResultBegin(&own.result, own.tol > 0 && own.max_iter > 0 ? 1 : 0);
+    if (own.max_iter <= 0) {
+        if (own.zero_guess != 0) {
+            hypre_StructVectorSetConstantValues(given.x, 0);
+        }
+        return true;
+    }
+    MultigridSystem system(own, given);
+    const Outcome outcome = StandIn::of(own)->solver->solve(system, goal_of(own, given.a));
+    own.num_iterations = outcome.iterations;
+    if (system.has_logged &&
+        (own.max_iter > 1 || own.zero_guess == 0 || StandIn::of(own)->any_rank_logs)) {
+        own.print_cycles(given.a, outcome.iterations);
+    }
+    if (outcome.needs_own_solver()) {
+        withdraw(own, outcome, given);
+        if (outcome.iterations > 0) {
+            finish_with_own_solver(own, outcome.iterations, given);
+        }
+        return outcome.iterations > 0;
+    }
+    if (outcome.end == Outcome::zero_b) {
+        hypre_StructVectorSetConstantValues(given.x, 0);
+    } else {
+        hypre_StructResultEnd(&own.result, own.num_iterations, own.max_iter, given.a, given.b,
+                              given.x);
+    }
+    return true;
+}
+
+} // namespace
 
 HYPRE_Int hypre_EPCompactSetup(hypre_EPMultigrid kind, void *solver, hypre_StructMatrix *A) {
     hypre_EPCompactDestroy(kind, solver);
     const OwnSolver own = OwnSolver::of(kind, solver);
-    const char *obstacle =
-        hypre_StructMatrixCompactIsSlow(A) != 0 ? "it has converged slowly on this matrix"
-        : may_lack_ranks(A, own.tol) ? "with no tolerance, a rank that has no box may skip a Solve"
-                                     : nullptr;
-    Candidate<BufferedCycle> chosen = choose_replacement(view_of(A), obstacle, make_level_pfmg);
+    compact::Options options;
+    options.is_wanted = settings().compact_cycle;
+    options.make_level_solver = make_level_pfmg;
+    options.obstacle = hypre_StructMatrixCompactIsSlow(A) != 0 ? Outcome{Outcome::slow}.obstacle()
+                       : may_lack_ranks(A, own.tol)
+                           ? "with no tolerance, a rank that has no box may skip a Solve"
+                           : obstacle_to_fusing(view_of(A), Constants::taken);
+    compact::Choice chosen =
+        compact::set_up(view_of(A), options, current_context().idle_solver.take());
     if (chosen.obstacle != nullptr) {
         own.report_obstacle(A, chosen.obstacle);
     }
-    if (chosen.cycle == nullptr) {
+    if (chosen.solver == nullptr) {
         return 0;
     }
-    chosen.cycle->describe(own.name);
-    own.stand_in = make<StandIn>(own, std::move(chosen.cycle), A).release();
+    chosen.solver->describe(own.name);
+    Owned<StandIn> stand_in = make<StandIn>();
+    stand_in->solver = std::move(chosen.solver);
+    stand_in->matrix.update(A);
+    own.stand_in = stand_in.release();
     return 1;
 }
 
 HYPRE_Int hypre_EPCompactSolve(hypre_EPMultigrid kind, void *solver, hypre_StructMatrix *A,
                                hypre_StructVector *b, hypre_StructVector *x) {
-    auto *stand_in = static_cast<StandIn *>(OwnSolver::of(kind, solver).stand_in);
-    if (stand_in == nullptr || !stand_in->solve({A, b, x})) {
+    const OwnSolver own = OwnSolver::of(kind, solver);
+    if (own.stand_in == nullptr || !solve(own, {A, b, x})) {
         return 0;
     }
     if (!is_nested(A)) {
@@ -40,7 +140,13 @@ HYPRE_Int hypre_EPCompactSolve(hypre_EPMultigrid kind, void *solver, hypre_Struc
 }
 
 void hypre_EPCompactDestroy(hypre_EPMultigrid kind, void *solver) {
-    if (solver != nullptr) {
-        const Owned<StandIn> owner(static_cast<StandIn *>(OwnSolver::of(kind, solver).stand_in));
+    if (solver == nullptr) {
+        return;
+    }
+    const Owned<StandIn> stand_in(
+        static_cast<StandIn *>(std::exchange(OwnSolver::of(kind, solver).stand_in, nullptr)));
+    if (stand_in != nullptr && current_context().grids > 0) {
+        current_context().idle_solver.reset();
+        current_context().idle_solver.set(std::move(stand_in->solver));
     }
 }

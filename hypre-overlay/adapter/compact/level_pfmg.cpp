@@ -11,7 +11,7 @@
 namespace hypre_ep {
 namespace {
 
-class LevelPfmg final : public LevelSolver {
+class LevelPfmg final : public compact::LevelSolver {
 public:
     LevelPfmg(const Grid &given, Real *entries) {
         HYPRE_StructGrid grid = nullptr;
@@ -93,7 +93,7 @@ private:
 
 } // namespace
 
-Owned<LevelSolver> make_level_pfmg(const Grid &grid, Real *entries) {
+Owned<compact::LevelSolver> make_level_pfmg(const Grid &grid, Real *entries) {
     return make<LevelPfmg>(grid, entries);
 }
 

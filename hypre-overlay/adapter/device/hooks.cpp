@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/device/hooks.h"
 
+#include "_hypre_utilities.h"
 #include "ep/device/gpu_aware_mpi.hpp"
 #include "ep/runtime/messages.hpp"
 

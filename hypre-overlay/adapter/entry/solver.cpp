@@ -13,7 +13,7 @@ namespace hypre_ep {
 namespace {
 
 hypre_StructMatrix *matrix_of(void *stand_in, hypre_StructMatrix **levels) {
-    return stand_in != nullptr ? static_cast<StandIn *>(stand_in)->matrix()
+    return stand_in != nullptr ? static_cast<StandIn *>(stand_in)->matrix.matrix()
            : levels != nullptr ? levels[0]
                                : nullptr;
 }

@@ -26,12 +26,14 @@ const char *try_to_merge(hypre_StructGrid *grid, Array<Region> &boxes) {
     return wide(boxes.size()) == hypre_StructGridNumBoxes(grid) ? "none join" : nullptr;
 }
 
-// Whether merging saves one ghost for every 16 cells, as it does on boxes of up to about 48^3.
+// Whether merging saves one ghost for every 16 cells, as it does on boxes of up to about 48^3, or
+// twice that with the compact cycle.
 bool saves_many_ghosts(hypre_StructGrid *grid, const Array<Region> &merged) {
-    const auto with_ghosts = [ndim = hypre_StructGridNDim(grid)](const Region &box) {
+    const double ghosts = settings().compact_cycle ? 4 : 2; // its own are deeper
+    const auto with_ghosts = [=, ndim = hypre_StructGridNDim(grid)](const Region &box) {
         double cells = 1;
         for (int axis = 0; axis < ndim; ++axis) {
-            cells *= box.size(axis) + (box.size(axis) > 1 ? 2.0 : 0.0);
+            cells *= box.size(axis) + (box.size(axis) > 1 ? ghosts : 0.0);
         }
         return cells;
     };
@@ -100,9 +102,15 @@ void merge(hypre_StructGrid *grid) {
 } // namespace
 
 GridState::GridState(hypre_StructGrid *grid)
-    : tree(view_of(hypre_StructGridBoxes(grid))), boxes_overlap(tree.any_overlap()) {}
+    : tree(view_of(hypre_StructGridBoxes(grid))), boxes_overlap(tree.any_overlap()) {
+    ++current_context().grids;
+}
 
 GridState::~GridState() {
+    if (--current_context().grids <= 0) {
+        current_context().grids = 0; // an endpoint may have made it
+        current_context().idle_solver.reset();
+    }
     if (merged != nullptr) {
         of(merged.get())->given = nullptr;
     }

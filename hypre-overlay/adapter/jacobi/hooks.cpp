@@ -2,12 +2,12 @@
 #include "ep/adapter/jacobi/hooks.h"
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
+#include "ep/fused/kernels/planes.hpp"
+#include "ep/fused/kernels/pointwise.hpp"
+#include "ep/fused/kernels/reduction.hpp"
+#include "ep/fused/kernels/vector_passes.hpp"
 #include "ep/grid/constant_rows.hpp"
-#include "ep/kernels/obstacles.hpp"
-#include "ep/kernels/planes.hpp"
-#include "ep/kernels/pointwise.hpp"
-#include "ep/kernels/reduction.hpp"
-#include "ep/kernels/vector_passes.hpp"
 
 #include <cmath>
 

@@ -4,7 +4,7 @@
 
 #include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/views.hpp"
-#include "ep/kernels/obstacles.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
 #include "ep/runtime/phase.hpp"
 
 using namespace hypre_ep;

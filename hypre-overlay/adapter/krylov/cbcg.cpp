@@ -6,9 +6,9 @@
 #include "ep/adapter/krylov/own_solvers.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
 #include "ep/adapter/workspace.hpp"
-#include "ep/kernels/device/vector_passes.hpp"
-#include "ep/kernels/obstacles.hpp"
-#include "ep/kernels/product.hpp"
+#include "ep/fused/kernels/device/vector_passes.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
+#include "ep/fused/kernels/product.hpp"
 
 using namespace hypre_ep;
 

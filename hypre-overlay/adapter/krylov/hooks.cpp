@@ -3,9 +3,9 @@
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
+#include "ep/fused/krylov/pcg_steps.hpp"
 #include "ep/grid/constant_rows.hpp"
-#include "ep/kernels/obstacles.hpp"
-#include "ep/krylov/pcg_steps.hpp"
 
 using namespace hypre_ep;
 
@@ -19,10 +19,8 @@ HYPRE_PtrToStructSolverFcn preconditioner_of(const hypre_PCGData &pcg) {
     return reinterpret_cast<HYPRE_PtrToStructSolverFcn>(pcg.functions->precond);
 }
 
-StructSystem system_of(const hypre_EPPCG &fused) {
-    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
-    return {static_cast<hypre_StructMatrix *>(fused.matrix),
-            static_cast<hypre_StructVector *>(pcg.r), static_cast<hypre_StructVector *>(pcg.p)};
+hypre_StructMatrix *matrix_of(const hypre_EPPCG &fused) {
+    return static_cast<hypre_StructMatrix *>(fused.matrix);
 }
 
 // Stock preconditions the last residual too, and with these settings never uses the result.
@@ -30,10 +28,7 @@ bool ignores_last_z(const hypre_PCGData &pcg) {
     return pcg.two_norm != 0 && pcg.recompute_residual == 0 && pcg.rel_change == 0;
 }
 
-Cycle &cycle_of(const hypre_EPPCG &fused) {
-    if (fused.stand_in != nullptr) {
-        return static_cast<StandIn *>(fused.stand_in)->cycle();
-    }
+PfmgCycle &cycle_of(const hypre_EPPCG &fused) {
     return *static_cast<PfmgSolver *>(fused.cycle)->cycle;
 }
 
@@ -42,15 +37,13 @@ Cycle &cycle_of(const hypre_EPPCG &fused) {
 DevicePcg *find_device_pcg(const hypre_EPPCG &fused) {
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
     HYPRE_Int ranks = 1;
-    hypre_MPI_Comm_size(hypre_StructMatrixComm(system_of(fused).a), &ranks);
-    if ((fused.stand_in == nullptr && fused.cycle == nullptr) ||
-        cycle_of(fused).queued_steps() == nullptr || ranks > 1 || !settings().merge_copies ||
-        pcg.skip_break != 0 || pcg.rtol != 0 || pcg.recompute_residual != 0 ||
-        pcg.rel_change != 0) {
+    hypre_MPI_Comm_size(hypre_StructMatrixComm(matrix_of(fused)), &ranks);
+    if (fused.cycle == nullptr || cycle_of(fused).queued_steps() == nullptr || ranks > 1 ||
+        !settings().merge_copies || pcg.skip_break != 0 || pcg.rtol != 0 ||
+        pcg.recompute_residual != 0 || pcg.rel_change != 0) {
         return nullptr;
     }
-    return fused.stand_in != nullptr ? &static_cast<StandIn *>(fused.stand_in)->device_pcg
-                                     : &static_cast<PfmgSolver *>(fused.cycle)->device_pcg;
+    return &static_cast<PfmgSolver *>(fused.cycle)->device_pcg;
 }
 
 const DevicePcg::Scalars &run_on_device(const hypre_EPPCG &fused,
@@ -58,7 +51,7 @@ const DevicePcg::Scalars &run_on_device(const hypre_EPPCG &fused,
     const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
     auto &on_device = *static_cast<DevicePcg *>(fused.device_pcg);
     MatvecExchange ghosts(pcg.matvec_data);
-    (on_device.*work)({view_of(system_of(fused).a), ghosts, *cycle_of(fused).queued_steps(),
+    (on_device.*work)({view_of(matrix_of(fused)), ghosts, *cycle_of(fused).queued_steps(),
                        vector(fused.x), vector(pcg.r), vector(pcg.p), vector(pcg.s)});
     return on_device.scalars;
 }
@@ -80,88 +73,22 @@ Real iterate_on_device(hypre_EPPCG &fused) {
     return scalars.s_dot_p;
 }
 
-// Collective.
-void find_preconditioner(hypre_EPPCG &fused) {
-    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
-    const StructSystem system = system_of(fused);
-    StandIn *stand_in = StandIn::behind(preconditioner_of(pcg), pcg.precond_data);
-    fused.stand_in = stand_in != nullptr && stand_in->begin_pcg(system) ? stand_in : nullptr;
-    fused.cycle =
-        StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, system.a);
-    fused.device_pcg = find_device_pcg(fused);
-    fused.device_has_begun = 0;
-}
-
-// Collective. Where the loop calls the preconditioner's function itself, the stand-in may withdraw.
-void notice_withdrawal(hypre_EPPCG &fused) {
-    const auto *pcg = static_cast<hypre_PCGData *>(fused.pcg_data);
-    if (fused.stand_in != nullptr &&
-        StandIn::behind(preconditioner_of(*pcg), pcg->precond_data) == nullptr) {
-        find_preconditioner(fused);
-    }
-}
-
 // Calls `step(the steps, the solver)` if this Solve is fused.
 template <class Step>
 HYPRE_Int if_fused(hypre_EPPCG *fused, const Step &step) {
     if (fused->pcg_data == nullptr) {
         return 0;
     }
-    notice_withdrawal(*fused);
     const auto &pcg = *static_cast<hypre_PCGData *>(fused->pcg_data);
     auto *matrix = static_cast<hypre_StructMatrix *>(fused->matrix);
     ConstantRows rows;
     const Matrix a = rows.expand(view_of(matrix));
     MatvecExchange ghosts(pcg.matvec_data, a.is_constant);
-    const auto with = [&](Preconditioner &&preconditioner) {
-        PcgSteps steps(a, ghosts, preconditioner, fused->norms);
-        step(steps, pcg);
-    };
-    if (const auto *stand_in = static_cast<StandIn *>(fused->stand_in)) {
-        // A recomputed residual is not the one that the cycle has loaded.
-        with(CompactPreconditioner(stand_in->cycle(), pcg.recompute_residual == 0));
-    } else {
-        with(StructPreconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
-                                  static_cast<PfmgSolver *>(fused->cycle)));
-    }
+    StructPreconditioner preconditioner(preconditioner_of(pcg), pcg.precond_data, matrix,
+                                        static_cast<PfmgSolver *>(fused->cycle));
+    PcgSteps steps(a, ghosts, preconditioner, fused->norms);
+    step(steps, pcg);
     return 1;
-}
-
-// Collective. Returns whether the compact cycle has made way for the caller's own.
-bool gives_up(hypre_EPPCG &fused, HYPRE_Real gamma, HYPRE_Real b_dot_b, HYPRE_Real eps) {
-    auto *stand_in = static_cast<StandIn *>(fused.stand_in);
-    if (stand_in == nullptr) {
-        return false;
-    }
-    const auto &pcg = *static_cast<hypre_PCGData *>(fused.pcg_data);
-    const HYPRE_Real measure = pcg.two_norm != 0 ? fused.norms.r_dot_r : std::abs(gamma);
-    const RateMonitor::Verdict verdict =
-        stand_in->monitor.judge(gamma, measure / b_dot_b, eps, pcg.max_iter - fused.iterations);
-    if (verdict == RateMonitor::good) {
-        return false;
-    }
-    stand_in->give_up(verdict, system_of(fused));
-    find_preconditioner(fused);
-    fused.norms.z_is_buffered = 0;
-    fused.restarts = fused.iterations > 0 ? 1 : 0;
-    return true;
-}
-
-// Collective. The compact cycle's solves are so short that one more product would show. The updated
-// residual drifts by the rounding of A x, and x grows steadily while that cycle converges well.
-bool has_not_drifted(const hypre_EPPCG &fused, const Vector &x, HYPRE_Real limit) {
-    const auto *stand_in = static_cast<StandIn *>(fused.stand_in);
-    if (stand_in == nullptr || static_cast<hypre_PCGData *>(fused.pcg_data)->two_norm == 0 ||
-        !(fused.norms.r_dot_r <= limit / 4)) {
-        return false;
-    }
-    constexpr double margin = 100; // for a row's entries, and the partial sums of its product
-    const double x_squared =
-        sum_over_ranks(static_cast<Real>(fused.guess_share) + vector_passes().inner_product(x, x),
-                       hypre_StructMatrixComm(static_cast<hypre_StructMatrix *>(fused.matrix)));
-    return margin * std::numeric_limits<Real>::epsilon() * static_cast<double>(fused.iterations) *
-               stand_in->cycle().strongest_coupling() * std::sqrt(x_squared) <
-           std::sqrt(limit / 4);
 }
 
 const char *obstacle_in(const hypre_PCGData &pcg, hypre_StructMatrix *matrix) {
@@ -190,18 +117,14 @@ void hypre_EPPCGBegin(hypre_EPPCG *fused, void *pcg_data, void *A) {
     }
     fused->pcg_data = pcg_data;
     fused->matrix = A;
-    find_preconditioner(*fused);
-    report_once(comm, "PCG: fused loop%s",
-                fused->stand_in != nullptr ? ", with the compact cycle"
-                : fused->cycle != nullptr  ? ", with the PFMG cycle"
-                                           : "");
+    fused->cycle =
+        StructPreconditioner::find_cycle(preconditioner_of(pcg), pcg.precond_data, matrix);
+    fused->device_pcg = find_device_pcg(*fused);
+    report_once(comm, "PCG: fused loop%s", fused->cycle != nullptr ? ", with the PFMG cycle" : "");
 }
 
 HYPRE_Int hypre_EPPCGResidual(hypre_EPPCG *fused, void *b, void *x) {
     fused->x = x;
-    if (fused->stand_in != nullptr) {
-        fused->guess_share = vector_passes().inner_product(vector(x), vector(x));
-    }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         steps.residual(vector(b), vector(x), vector(pcg.r));
     });
@@ -230,7 +153,7 @@ HYPRE_Int hypre_EPPCGUpdate(hypre_EPPCG *fused, HYPRE_Real alpha, void *x) {
 
 HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_b, HYPRE_Real eps,
                                   HYPRE_Real *r_dot_z) {
-    const auto precondition = [=](PcgSteps &steps, const hypre_PCGData &pcg) {
+    return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
         if (fused->device_has_begun == 0) {
             steps.precondition(vector(pcg.r), vector(z), b_dot_b,
                                ignores_last_z(pcg) && fused->iterations > 0 ? std::optional(eps)
@@ -243,10 +166,7 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
         }
         fused->r_dot_z = *r_dot_z;
         fused->limit = eps * b_dot_b;
-    };
-    const HYPRE_Int is_fused = if_fused(fused, precondition);
-    return is_fused != 0 && gives_up(*fused, *r_dot_z, b_dot_b, eps) ? if_fused(fused, precondition)
-                                                                     : is_fused;
+    });
 }
 
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
@@ -254,16 +174,12 @@ HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta) {
         return 1;
     }
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
-        const Real factor = std::exchange(fused->restarts, 0) != 0 ? 0 : static_cast<Real>(beta);
-        steps.update_direction(vector(pcg.r), vector(pcg.s), factor, vector(pcg.p));
+        steps.update_direction(vector(pcg.s), static_cast<Real>(beta), vector(pcg.p));
     });
 }
 
-HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real limit,
-                                  HYPRE_Real *r_dot_r) {
+HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real *r_dot_r) {
     return if_fused(fused, [=](PcgSteps &steps, const hypre_PCGData &pcg) {
-        *r_dot_r = has_not_drifted(*fused, vector(x), limit)
-                       ? fused->norms.r_dot_r
-                       : steps.true_residual(vector(b), vector(x), vector(pcg.r));
+        *r_dot_r = steps.true_residual(vector(b), vector(x), vector(pcg.r));
     });
 }

@@ -6,7 +6,7 @@
 #ifndef HYPRE_EP_KRYLOV_HOOKS_H
 #define HYPRE_EP_KRYLOV_HOOKS_H
 
-#include "ep/krylov/pcg_norms.h"
+#include "ep/fused/krylov/pcg_norms.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,11 +16,8 @@ extern "C" {
 typedef struct {
     void *pcg_data; /* NULL if this Solve is not fused */
     void *matrix;
-    void *cycle;    /* the preconditioner's solver, if that is one of the overlay's cycles */
-    void *stand_in; /* the same, if it is the compact cycle */
+    void *cycle; /* the preconditioner's solver, if that is one of the overlay's cycles */
     HYPRE_Int iterations;
-    HYPRE_Int restarts;     /* the preconditioner has changed since the last direction */
-    HYPRE_Real guess_share; /* of <x, x> at the start, with the compact cycle */
     hypre_EPPCGNorms norms;
 
     /* For iterations that a device runs whole. */
@@ -54,9 +51,8 @@ HYPRE_Int hypre_EPPCGPrecondition(hypre_EPPCG *fused, void *z, HYPRE_Real b_dot_
 /* p = s + beta p */
 HYPRE_Int hypre_EPPCGDirection(hypre_EPPCG *fused, HYPRE_Real beta);
 
-/* <r, r> for r = b - A x. It may give the updated residual's, if both must be below `limit`. */
-HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real limit,
-                                  HYPRE_Real *r_dot_r);
+/* <r, r> for r = b - A x */
+HYPRE_Int hypre_EPPCGTrueResidual(hypre_EPPCG *fused, void *b, void *x, HYPRE_Real *r_dot_r);
 
 #ifdef __cplusplus
 }

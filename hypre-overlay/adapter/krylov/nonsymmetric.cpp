@@ -3,9 +3,9 @@
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/adapter/krylov/preconditioner.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
+#include "ep/fused/krylov/nonsymmetric_steps.hpp"
 #include "ep/grid/constant_rows.hpp"
-#include "ep/kernels/obstacles.hpp"
-#include "ep/krylov/nonsymmetric_steps.hpp"
 
 using namespace hypre_ep;
 
@@ -39,7 +39,7 @@ void begin(hypre_EPKrylov &fused, const char *name, const Solver &solver, void *
         StructPreconditioner::find_cycle(preconditioner_of(fused), fused.precond_data, matrix);
     fused.cycle = found;
     const bool is_compact =
-        StandIn::behind(preconditioner_of(fused), fused.precond_data) != nullptr;
+        StandIn::behind(preconditioner_of(fused), fused.precond_data).has_value();
     fused.is_rounded = is_compact || (found != nullptr && found->cycle->needs_rhs_norm()) ? 1 : 0;
     report_once(comm, "%s: fused loop%s", name, found != nullptr ? ", with the PFMG cycle" : "");
 }

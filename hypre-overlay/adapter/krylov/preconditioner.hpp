@@ -5,7 +5,7 @@
 #include "ep/adapter/compact/stand_in.hpp"
 #include "ep/adapter/grid/grid_state.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
-#include "ep/krylov/preconditioner.hpp"
+#include "ep/fused/krylov/preconditioner.hpp"
 
 namespace hypre_ep {
 
@@ -15,10 +15,9 @@ public:
     // nothing else. Only the function can tell: a caller's own may do more with the same data.
     static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data,
                                   hypre_StructMatrix *a) {
-        PfmgSolver *solver =
-            solve == HYPRE_StructPFMGSolve && StandIn::behind(solve, data) == nullptr
-                ? PfmgSolver::of(data)
-                : nullptr;
+        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve && !StandIn::behind(solve, data)
+                                 ? PfmgSolver::of(data)
+                                 : nullptr;
         return solver != nullptr && solver->data.result.is_refused == 0 &&
                        solver->iteration().is_preconditioner() &&
                        have_same_boxes(solver->data.A_l[0], a) && solver->refresh(a, true)
@@ -59,23 +58,6 @@ private:
     HYPRE_StructSolver data_;
     hypre_StructMatrix *a_;
     PfmgSolver *found_;
-};
-
-class CompactPreconditioner final : public Preconditioner {
-public:
-    CompactPreconditioner(BufferedCycle &cycle, bool shares_passes)
-        : cycle_(cycle), shares_passes_(shares_passes) {}
-
-    std::optional<Real> apply(const Vector &r, const Vector &z, Real r_squared) override {
-        return cycle_.apply(r, z, r_squared);
-    }
-    bool needs_norm() const override { return true; }
-    bool may_be_skipped() const override { return true; }
-    BufferedCycle *buffered() const override { return shares_passes_ ? &cycle_ : nullptr; }
-
-private:
-    BufferedCycle &cycle_;
-    bool shares_passes_;
 };
 
 } // namespace hypre_ep

@@ -3,10 +3,10 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
-#include "ep/kernels/contrast.hpp"
-#include "ep/kernels/obstacles.hpp"
-#include "ep/kernels/product.hpp"
-#include "ep/multigrid/plane_cycle.hpp"
+#include "ep/fused/kernels/contrast.hpp"
+#include "ep/fused/kernels/obstacles.hpp"
+#include "ep/fused/kernels/product.hpp"
+#include "ep/fused/smg/plane_cycle.hpp"
 #include "ep/runtime/context.hpp"
 #include "smg.h"
 

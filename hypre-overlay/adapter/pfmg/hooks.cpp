@@ -4,7 +4,7 @@
 #include "ep/adapter/compact/own_solver.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
-#include "ep/multigrid/choice.hpp"
+#include "ep/fused/pfmg/choice.hpp"
 
 using namespace hypre_ep;
 

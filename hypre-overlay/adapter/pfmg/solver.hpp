@@ -3,8 +3,8 @@
 #pragma once
 
 #include "ep/adapter/pfmg/stock_pfmg.hpp"
-#include "ep/krylov/device_pcg.hpp"
-#include "ep/multigrid/cycle.hpp"
+#include "ep/fused/krylov/device_pcg.hpp"
+#include "ep/fused/pfmg/cycle.hpp"
 
 namespace hypre_ep {
 

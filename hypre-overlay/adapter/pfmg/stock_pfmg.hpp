@@ -4,7 +4,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
-#include "ep/multigrid/stock_solver.hpp"
+#include "ep/fused/pfmg/stock_solver.hpp"
 #include "pfmg.h"
 
 namespace hypre_ep {

@@ -3,7 +3,7 @@
 #ifndef HYPRE_EP_RUNTIME_HOOKS_H
 #define HYPRE_EP_RUNTIME_HOOKS_H
 
-#include "ep/runtime/globals.h"
+#include "ep/endpoints/globals.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,7 +19,7 @@ void hypre_EPCheckEnvironment(void);
 /* Threads that first meet hypre at the same time must not both make the process's handle. */
 void hypre_EPCreateHandleOnce(hypre_Handle **handle);
 
-/* Stops the process's team, and frees its device buffers. */
+/* Stops the process's team, and frees the memory that it keeps for later solves. */
 void hypre_EPFinalize(void);
 
 #ifdef __cplusplus

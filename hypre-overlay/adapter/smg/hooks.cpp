@@ -3,7 +3,7 @@
 
 #include "_hypre_struct_ls.h"
 #include "ep/adapter/views.hpp"
-#include "ep/kernels/contrast.hpp"
+#include "ep/fused/kernels/contrast.hpp"
 #include "ep/runtime/owned.hpp"
 #include "smg.h"
 

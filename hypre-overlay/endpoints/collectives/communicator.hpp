@@ -2,6 +2,7 @@
 // One endpoint's view of a communicator or a group: some of the set's endpoints, in some order.
 #pragma once
 
+#include "_hypre_utilities.h"
 #include "ep/runtime/memory.hpp"
 
 namespace hypre_ep {

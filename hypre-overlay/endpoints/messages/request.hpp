@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #pragma once
 
+#include "_hypre_utilities.h"
 #include "ep/device/buffer.hpp"
-#include "ep/endpoints/messages/scatter.hpp"
+#include "ep/halo/scatter.hpp"
 #include "ep/runtime/memory.hpp"
 
 #include <atomic>

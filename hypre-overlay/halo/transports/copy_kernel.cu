@@ -123,7 +123,7 @@ void CopyKernel::run(const T *from, T *to, bool accumulate) const {
 template void CopyKernel::run(const float *, float *, bool) const;
 template void CopyKernel::run(const double *, double *, bool) const;
 #if defined(HYPRE_COMPLEX) || defined(HYPRE_LONG_DOUBLE)
-template void CopyKernel::run(const HYPRE_Complex *, HYPRE_Complex *, bool) const;
+template void CopyKernel::run(const Value *, Value *, bool) const;
 #endif
 
 } // namespace hypre_ep

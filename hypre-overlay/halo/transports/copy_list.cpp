@@ -33,8 +33,8 @@ void CopyList::cut_into_chunks() {
     for (const Copy &copy : whole) {
         const int axis = copy.size[2] > 1 ? 2 : copy.size[1] > 1 ? 1 : 0;
         const auto slab =
-            static_cast<HYPRE_Int>(std::max(1LL, chunk_cells * copy.size[axis] / copy.cells()));
-        for (HYPRE_Int first = 0; first < copy.size[axis]; first += slab) {
+            static_cast<Int>(std::max(1LL, chunk_cells * copy.size[axis] / copy.cells()));
+        for (Int first = 0; first < copy.size[axis]; first += slab) {
             Copy piece = copy;
             piece.size[axis] = std::min(slab, copy.size[axis] - first);
             piece.from.start += first * copy.from.step[axis];

@@ -10,14 +10,20 @@ namespace hypre_ep {
 
 // A call to memmove takes longer than the row of a small box.
 template <class T>
-void copy_row(const T *source, HYPRE_Int length, T *target) {
-    constexpr HYPRE_Int block = 4;
-    if (length < block || length > 8 * block) {
+void copy_row(const T *source, Int length, T *target) {
+    constexpr Int block = 4;
+    if (length > 0 && length < block) {
+        for (const Int at : {Int{0}, length / 2, length - 1}) {
+            target[at] = source[at];
+        }
+        return;
+    }
+    if (length > 8 * block) {
         std::copy_n(source, length, target);
         return;
     }
-    for (HYPRE_Int i = 0; i < length; i += block) {
-        const HYPRE_Int at = std::min(i, length - block);
+    for (Int i = 0; i < length; i += block) {
+        const Int at = std::min(i, length - block);
         __builtin_memcpy(target + at, source + at, block * sizeof(T));
     }
 }
@@ -26,20 +32,30 @@ template <bool Add, class T>
 void run_copy(const Copy &copy, const T *from, T *to) {
     static constexpr T zero[1]{};
     const bool is_stored = copy.from.start != zeros.start;
-    const HYPRE_Int length = copy.size[0];
+    const Int length = copy.size[0];
     const ptrdiff_t from_step = is_stored ? copy.from.step[0] : 0;
     const ptrdiff_t to_step = copy.to.step[0];
-    for (HYPRE_Int k = 0; k < copy.size[2]; ++k) {
-        for (HYPRE_Int j = 0; j < copy.size[1]; ++j) {
+    for (Int k = 0; k < copy.size[2]; ++k) {
+        for (Int j = 0; j < copy.size[1]; ++j) {
             const T *source = is_stored ? from + copy.from.at(0, j, k) : zero;
             T *target = to + copy.to.at(0, j, k);
             if (!Add && from_step == 1 && to_step == 1) {
                 copy_row(source, length, target);
                 continue;
             }
-            for (HYPRE_Int i = 0; i < length; ++i) {
-                target[i * to_step] =
-                    Add ? target[i * to_step] + source[i * from_step] : source[i * from_step];
+            const auto move = [=](auto read_step, auto write_step) {
+                for (Int i = 0; i < length; ++i) {
+                    target[i * write_step] = Add ? target[i * write_step] + source[i * read_step]
+                                                 : source[i * read_step];
+                }
+            };
+            // The compact cycle's rows by colour, from plain ones and back.
+            if (from_step == 2 && to_step == 1) {
+                move(std::integral_constant<int, 2>(), std::integral_constant<int, 1>());
+            } else if (from_step == 1 && to_step == 2) {
+                move(std::integral_constant<int, 1>(), std::integral_constant<int, 2>());
+            } else {
+                move(from_step, to_step);
             }
         }
     }
@@ -71,10 +87,9 @@ public:
             run_range(0, copies_.size());
             return;
         }
-        parallel_for(static_cast<HYPRE_Int>(chunk_starts_.size() - 1),
-                     [&](HYPRE_Int begin, HYPRE_Int end) {
-                         run_range(chunk_starts_[begin], chunk_starts_[end]);
-                     });
+        parallel_for(static_cast<Int>(chunk_starts_.size() - 1), [&](Int begin, Int end) {
+            run_range(chunk_starts_[begin], chunk_starts_[end]);
+        });
     }
 
 private:

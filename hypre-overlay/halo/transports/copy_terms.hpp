@@ -30,11 +30,11 @@ struct CopyCells {
             found += found[left / 2].first_cell <= index ? left / 2 : 0;
         }
         const Copy &copy = found->copy;
-        const HYPRE_Int within = index - found->first_cell;
-        const HYPRE_Int row = within / copy.size[0];
-        const HYPRE_Int i = within - row * copy.size[0];
-        const HYPRE_Int k = row / copy.size[1];
-        const HYPRE_Int j = row - k * copy.size[1];
+        const Int within = index - found->first_cell;
+        const Int row = within / copy.size[0];
+        const Int i = within - row * copy.size[0];
+        const Int k = row / copy.size[1];
+        const Int j = row - k * copy.size[1];
         ends.move({copy.from.at(i, j, k), copy.to.at(i, j, k)});
     }
 

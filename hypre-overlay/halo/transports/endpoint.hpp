@@ -29,8 +29,7 @@ private:
         for (size_t index = 0; index < known.count; ++index) {
             Copy copy = known.first[index];
             if (sender == nullptr || receiver == nullptr) {
-                (sender == nullptr ? copy.from : copy.to).start -=
-                    static_cast<HYPRE_Int>(known.start);
+                (sender == nullptr ? copy.from : copy.to).start -= static_cast<Int>(known.start);
             } else if (receiver->count == known.count &&
                        std::equal(copy.size, copy.size + 3, receiver->first[index].size)) {
                 copy.to = receiver->first[index].to;

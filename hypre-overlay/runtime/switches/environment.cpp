@@ -58,9 +58,7 @@ size_t edit_distance(std::string_view typed, std::string_view name) {
 }
 
 bool is_first_process() {
-    HYPRE_Int rank = 0;
-    hypre_MPI_Comm_rank(hypre_MPI_COMM_WORLD, &rank);
-    return rank == 0;
+    return mpi::rank(mpi::world()) == 0;
 }
 
 } // namespace

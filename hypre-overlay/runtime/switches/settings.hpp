@@ -2,7 +2,7 @@
 // The values of the switches.
 #pragma once
 
-#include "ep/include/HYPRE_parallel_for.h"
+#include "ep/runtime/platform.hpp"
 
 namespace hypre_ep {
 
@@ -13,6 +13,10 @@ enum class Progress { automatic, multiple, funneled };
 enum class Overlap { automatic, always, never };
 enum class Answer { automatic, yes, no };
 enum class Emulation { off, staged, direct };
+
+// As in HYPRE_parallel_for.h.
+using LoopBody = void (*)(Int begin, Int end, void *data);
+using ParallelFor = void (*)(Int count, LoopBody body, void *data, void *context);
 
 // What a new endpoint inherits.
 struct Settings {
@@ -34,7 +38,7 @@ struct Settings {
     int gather_ranks = 64;
     int wait_seconds = 60;
     int team_size = 1;
-    HYPRE_ParallelFor parallel_for = nullptr;
+    ParallelFor parallel_for = nullptr;
     int parallel_for_width = 1;
     void *parallel_for_context = nullptr;
 };

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The cycle's passes as kernels. A large level takes one launch for each pass, and a small one a
+// launch for each stage, which one block then takes together with the levels below.
+#include "ep/compact/backends/device/backend.hpp"
+#include "ep/compact/backends/device/clear.hpp"
+#include "ep/compact/backends/device/tile_pass.hpp"
+#include "ep/compact/levels/rows.hpp"
+#include "ep/device/one_block.hpp"
+#include "ep/halo/transports/copy_terms.hpp"
+
+namespace hypre_ep::compact {
+namespace {
+
+using device::Batch;
+using device::Cells;
+
+// A launch for each stage reads half of a level's cells.
+constexpr int most_indices_in_block = 6144;
+
+struct Relax {
+    using Result = device::Nothing;
+
+    HYPRE_EP_KERNEL void operator()(int index) const {
+        with_axes(box, [&](auto axes) {
+            const Neighbours<decltype(axes)::value> cell(arrays, box,
+                                                         Run{run.start + index, 1, run.colour});
+            with_sweep(sweep, [&](auto kind) {
+                swept_block<decltype(kind)::value, Simd<float, 1, 1>>(cell, 0).store(cell.x);
+            });
+        });
+    }
+
+    Arrays arrays;
+    StoredBox box;
+    Run run;
+    Sweep sweep;
+};
+
+struct AddResidual {
+    explicit AddResidual(const Level &level)
+        : arrays(level.arrays), last_colour(last_colour_to_transfer(level)) {}
+
+    HYPRE_EP_KERNEL void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
+        if (cell.colour <= last_colour) {
+            with_axes(box, [&](auto axes) {
+                add_residual(Neighbours<decltype(axes)::value>(arrays, box, cell), 1, sum);
+            });
+        }
+    }
+
+    Arrays arrays;
+    int last_colour;
+};
+
+// Of those that a tile pass has left.
+struct AddStoredResidual {
+    HYPRE_EP_KERNEL void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
+        *sum += cell.colour == red ? smoothed[cell.start + box.black] : 0;
+    }
+
+    const float *smoothed;
+};
+
+struct Dot {
+    using Result = float;
+
+    HYPRE_EP_KERNEL float operator()(const StoredBox & /*box*/, const HalfRow &cell) const {
+        return b[cell.start] * x[cell.start];
+    }
+
+    const float *b;
+    const float *x;
+};
+
+using SmallLevels = device::OneBlock<Relax, Cells<OnAggregate<AddResidual>>,
+                                     Cells<OnCell<AddCorrection>>, Clear, CopyCells<float>>;
+
+bool takes_tiles(const Level &level) {
+    ptrdiff_t cells = 0;
+    for (const StoredBox &box : level.storage.boxes) {
+        cells += box.stored.cells();
+    }
+    return cells > most_indices_in_block && level.aggregates != nullptr &&
+           !level.layout.exchanges_every_sweep();
+}
+
+// Short tiles fill the device more evenly, and long ones repeat less work.
+template <class Pass>
+Int choose_depth(const Level &level) {
+    const int at_once = device::resident_blocks<device::TermWork<Pass, device::OnePart<Pass>>>();
+    Int deepest = 1;
+    for (const StoredBox &box : level.storage.boxes) {
+        deepest = std::max(deepest, box.cells.size(2));
+    }
+    const auto steps_with = [&](Int depth) {
+        ptrdiff_t tiles = 0;
+        for (const StoredBox &box : level.storage.boxes) {
+            tiles += Pass::tiles_in(box.cells, depth);
+        }
+        return ((tiles - 1) / at_once + 1) * (depth + Pass::extra_steps);
+    };
+    Int best = deepest;
+    for (Int cuts = 2; cuts <= std::min<Int>(deepest, 32); ++cuts) {
+        const Int depth = (deepest - 1) / cuts + 1;
+        best = steps_with(depth) < steps_with(best) ? depth : best;
+    }
+    return best;
+}
+
+template <bool Descends>
+void queue_tiles(const Level &level, float *b_dot_x) {
+    using Pass = TilePass<Descends>;
+    const Int depth = choose_depth<Pass>(level);
+    Batch<Pass> batch;
+    for (size_t box = 0; box < level.storage.boxes.size(); ++box) {
+        batch.add(Pass::tiles_in(level.storage.boxes[box].cells, depth), Pass(level, box, depth));
+    }
+    batch.submit(b_dot_x);
+}
+
+Region rows_of(const Level &level, const StoredBox &box, int stage) {
+    return level.layout.exchanges_every_sweep() ? box.cells : box.rows_of_stage(stage);
+}
+
+void exchange_before(Level &level, int stage) {
+    if (stage > 0 && level.layout.exchanges_every_sweep()) {
+        level.ghosts.run(level.arrays.x, level.arrays.x);
+    }
+}
+
+void queue_sweep(Level &level, int stage, Sweep sweep) {
+    exchange_before(level, stage);
+    Batch<Relax> batch;
+    for (const StoredBox &box : level.storage.boxes) {
+        const Run run = box.run(rows_of(level, box, stage), colour_of(stage));
+        batch.add(run.length, {level.arrays, box, run, sweep});
+    }
+    batch.submit();
+}
+
+} // namespace
+
+float *DeviceBackend::descend(Level &level) {
+    if (takes_tiles(level)) {
+        queue_tiles<true>(level, nullptr);
+        queue_aggregates(level, AddStoredResidual{level.arrays.smoothed});
+        return level.arrays.smoothed;
+    }
+    if (level.layout.exchanges_every_sweep()) {
+        level.storage.clear(level.arrays.x);
+    }
+    for (int stage = 0; stage + 1 < stages; ++stage) {
+        queue_sweep(level, stage, sweep_of(stage, true));
+    }
+    exchange_before(level, stages - 1);
+    if (level.aggregates != nullptr) {
+        queue_aggregates(level, AddResidual(level));
+    }
+    return level.arrays.x;
+}
+
+void DeviceBackend::ascend(Level &level) {
+    float *b_dot_x = &level == finest_.first ? &state_.data()->b_dot_x : nullptr;
+    if (takes_tiles(level)) {
+        queue_tiles<false>(level, b_dot_x);
+        return;
+    }
+    if (level.aggregates != nullptr) {
+        queue_cells(
+            level.storage, [&](const StoredBox &box) { return rows_of(level, box, 0); },
+            [&](size_t box) { return AddCorrection(level, box); }, nullptr,
+            level.layout.exchanges_every_sweep() ? device::both_colours : red);
+    }
+    for (int stage = 1; stage < stages; ++stage) {
+        queue_sweep(level, stage, sweep_of(stage - 1, false));
+    }
+    if (b_dot_x != nullptr) {
+        queue_cells(
+            level.storage, own_cells,
+            [&](size_t /*box*/) {
+                return Dot{level.arrays.b, level.arrays.x};
+            },
+            b_dot_x);
+    }
+}
+
+void clear_on_device(float *values, ptrdiff_t count) {
+    device::for_each_index(count, Clear{values});
+}
+
+void DeviceBackend::run_cycle(const Calls &cycle) {
+    const Phase phase("Compact cycle");
+    cycle_.run([&] {
+        const size_t first = device::Program::recording->operations.size();
+        cycle();
+        SmallLevels::join(first, most_indices_in_block);
+    });
+}
+
+Owned<Backend> make_device_backend(const Finest &finest) {
+    return make<DeviceBackend>(finest);
+}
+
+} // namespace hypre_ep::compact

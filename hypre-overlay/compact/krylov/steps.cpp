@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/compact/krylov/steps.hpp"
+
+#include "ep/compact/cycle/v_cycle.hpp"
+#include "ep/runtime/counters.hpp"
+
+namespace hypre_ep::compact {
+
+Steps::Steps(const Hierarchy &hierarchy, Finest &finest, Backend &backend, System &given)
+    : system(given), hierarchy_(hierarchy), finest_(finest), backend_(backend),
+      scalars_(backend.scalars), comm_(finest.given->layout.comm),
+      is_alone_(mpi::size(comm_) == 1) {
+    scalars_.scale = finest.factors.scale;
+    scalars_.earlier_r_dot_z = 0;
+    backend.note_new_vectors();
+}
+
+void Steps::sum(double *shares, int count) const {
+    const Phase phase("Reduction");
+    ++counters.reductions;
+    double here[5];
+    std::copy_n(shares, count, here);
+    mpi::sum(here, shares, count, comm_);
+}
+
+double Steps::begin(const Vector *guess) {
+    if (guess != nullptr) {
+        system.fill_ghosts(*guess);
+    }
+    // Most right-hand sides need no factor, and the rest are loaded twice.
+    return load(guess, guess == nullptr || backend_.is_zero(*guess), false, 1, true);
+}
+
+double Steps::load(const Vector *guess, double expected, bool keeps) {
+    if (guess != nullptr) {
+        system.fill_ghosts(*guess);
+    }
+    return load(guess, guess == nullptr, keeps, factor_for(expected), false);
+}
+
+double Steps::load(const Vector *guess, bool is_zero, bool keeps, double factor, bool begins) {
+    const auto load_here = [&] {
+        const Phase phase("Residual");
+        return is_zero ? backend_.load(system.b, factor)
+                       : backend_.load_residual(system, *guess,
+                                                keeps || finest_.factors.has_isolated, factor);
+    };
+    const Squares here = load_here();
+    const double b_share = is_zero  ? here.coupled + here.isolated
+                           : begins ? backend_.squares(system.b)
+                                    : 0;
+    double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal, b_share,
+                     is_zero ? 0.0 : 1.0};
+    sum(sums, 5);
+    const auto [coupled, isolated, isolated_over_diagonal, all_of_b, guesses] = sums;
+    if (const double best = factor_for(coupled);
+        coupled > 0 && (factor < 0x1p-30 * best || factor > 0x1p12 * best)) {
+        factor = best;
+        load_here();
+    }
+    finest_.move_b_to_first();
+
+    if (begins) {
+        b_squared = all_of_b;
+        guess_was_zero = guesses == 0;
+    }
+    isolated_r_ = !(here.isolated > 0) ? nullptr : is_zero ? &system.b : &system.r();
+    isolated_r_dot_z_ = isolated_over_diagonal;
+    scalars_.earlier_r_dot_z *= factor / scalars_.factor;
+    scalars_.factor = factor;
+    scalars_.r_dot_r = coupled * factor * factor;
+    scalars_.r_dot_z = 0;
+    has_r_dot_r_share_ = has_r_dot_z_share_ = false;
+    backend_.upload_scalars();
+    return coupled + isolated;
+}
+
+void Steps::solve_isolated(const Vector &x) {
+    if (const Vector *r = std::exchange(isolated_r_, nullptr)) {
+        backend_.solve_isolated(*r, x);
+    }
+    isolated_r_dot_z_ = 0;
+}
+
+void Steps::precondition() {
+    v_cycle(hierarchy_, backend_);
+    has_r_dot_z_share_ = true;
+}
+
+void Steps::store_z(bool adds, const Vector &x) {
+    const Phase phase("Correction");
+    backend_.store(finest_.on_given(finest_.first->arrays.x), {scalars_.scale / scalars_.factor},
+                   adds, x);
+    solve_isolated(x);
+}
+
+void Steps::queue_step() {
+    const Arrays &arrays = finest_.first->arrays;
+    finest_.near_ghosts.run(arrays.x, arrays.x);
+    if (!is_alone_ || !backend_.queue_find_beta()) {
+        scalars_.find_beta();
+        backend_.upload_scalars();
+    }
+    {
+        const Phase phase("Direction and product");
+        backend_.update_direction();
+    }
+    if (!is_alone_ || !backend_.queue_find_alpha()) {
+        backend_.download_scalars();
+        sum(&scalars_.p_dot_q, 1);
+        scalars_.find_alpha();
+        backend_.upload_scalars();
+    }
+    const Phase phase("Correction");
+    backend_.store(finest_.on_given(arrays.direction), backend_.step(), true, system.x);
+    backend_.update_residual();
+}
+
+void Steps::step() {
+    solve_isolated(system.x);
+    queue_step();
+    has_r_dot_r_share_ = true;
+}
+
+void Steps::step_and_precondition() {
+    solve_isolated(system.x);
+    const auto iteration = [&] {
+        queue_step();
+        v_cycle(hierarchy_, backend_);
+    };
+    is_alone_ ? backend_.run_iteration(iteration) : iteration();
+    has_r_dot_r_share_ = has_r_dot_z_share_ = true;
+}
+
+void Steps::restart() {
+    scalars_.earlier_r_dot_z = 0;
+    backend_.upload_scalars();
+}
+
+void Steps::reduce() {
+    // A device's copy may still hold this rank's share of a sum that is complete here.
+    const double r_dot_r = scalars_.r_dot_r;
+    backend_.download_scalars();
+    double sums[] = {scalars_.r_dot_r, scalars_.r_dot_z};
+    sum(sums, 2);
+    scalars_.r_dot_r = std::exchange(has_r_dot_r_share_, false) ? sums[0] : r_dot_r;
+    scalars_.r_dot_z = std::exchange(has_r_dot_z_share_, false) ? sums[1] : 0;
+}
+
+double Steps::r_dot_r() const {
+    return scalars_.r_dot_r / scalars_.factor / scalars_.factor;
+}
+
+double Steps::r_dot_z() const {
+    return scalars_.r_dot_z / scalars_.factor * (std::abs(scalars_.scale) / scalars_.factor) +
+           isolated_r_dot_z_;
+}
+
+bool Steps::is_small_change(bool of_step, double fraction) {
+    const Arrays &arrays = finest_.first->arrays;
+    backend_.store(finest_.on_given(of_step ? arrays.direction : arrays.x),
+                   {of_step ? scalars_.step : scalars_.scale / scalars_.factor}, false,
+                   system.spare());
+    double sums[] = {backend_.squares(system.spare()), backend_.squares(system.x)};
+    sum(sums, 2);
+    return sums[0] < fraction * fraction * sums[1];
+}
+
+bool Steps::is_rounding(double r_squared) {
+    constexpr double entries_of_a_row = 12; // in units of the strongest coupling
+    double x_squared = backend_.squares(system.x);
+    sum(&x_squared, 1);
+    const double product = entries_of_a_row * finest_.factors.strongest / std::abs(scalars_.scale) *
+                           std::sqrt(x_squared);
+    return std::sqrt(r_squared) <=
+           4 * std::numeric_limits<Real>::epsilon() * (product + std::sqrt(b_squared));
+}
+
+void Steps::clear(const Vector &x) {
+    backend_.store(finest_.given->arrays.x, {0}, false, x);
+}
+
+} // namespace hypre_ep::compact

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The steps of an iteration, with their messages and sums. Figures are in the caller's units, and
+// all calls are collective.
+#pragma once
+
+#include "ep/compact/backends/backend.hpp"
+
+namespace hypre_ep::compact {
+
+class Steps {
+public:
+    Steps(const Hierarchy &hierarchy, Finest &finest, Backend &backend, System &given);
+
+    // A solve's first `load`. It also measures b.
+    double begin(const Vector *guess);
+    // r = b - A guess in the caller's precision, or b without a guess. Returns <r, r>, which is
+    // likely to be near `expected`. With `keeps`, the system's r has it too.
+    double load(const Vector *guess, double expected, bool keeps = false);
+    // Solves the isolated cells of the last load, once.
+    void solve_isolated(const Vector &x);
+
+    // z = M r
+    void precondition();
+    // x = z, or x += z
+    void store_z(bool adds, const Vector &x);
+
+    // p = z + beta p, x += alpha p, and r -= alpha A p.
+    void step();
+    void step_and_precondition();
+    // The next direction is z alone.
+    void restart();
+
+    // Completes the sums of the steps since the last call.
+    void reduce();
+    double r_dot_r() const;
+    double r_dot_z() const;
+    bool has_broken_down() const { return scalars_.alpha == 0; }
+
+    // Whether the last step, or else z, is within this fraction of x.
+    bool is_small_change(bool of_step, double fraction);
+    // Whether rounding in A x explains such a residual.
+    bool is_rounding(double r_squared);
+    void clear(const Vector &x);
+
+    System &system;
+    double b_squared = 0;
+    bool guess_was_zero = true;
+
+private:
+    double load(const Vector *guess, bool is_zero, bool keeps, double factor, bool begins);
+    void sum(double *shares, int count) const;
+    void queue_step();
+
+    const Hierarchy &hierarchy_;
+    Finest &finest_;
+    Backend &backend_;
+    Scalars &scalars_;
+    Comm comm_;
+    bool is_alone_; // there is one rank
+    bool has_r_dot_r_share_ = false;
+    bool has_r_dot_z_share_ = false;
+    const Vector *isolated_r_ = nullptr; // while it has unsolved cells on this rank
+    double isolated_r_dot_z_ = 0;
+};
+
+} // namespace hypre_ep::compact

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/compact/levels/level.hpp"
+
+namespace hypre_ep::compact {
+
+void Level::allocate(bool with_ghosts, bool is_finest) {
+    // On the host, an array that is never written takes no memory.
+    const int count = (is_finest ? 9 : 6) + (layout.is_on_device ? 1 : 0);
+    storage.allocate(
+        layout, [](const Region &cells) { return cells; },
+        [&](const Region &cells) { return with_ghosts ? layout.with_ghosts(cells) : cells; }, count,
+        true);
+    int used = 0;
+    const auto next = [&] { return storage.array(used++); };
+    arrays.b = next();
+    arrays.x = next();
+    arrays.direction = is_finest ? next() : nullptr;
+    arrays.inverse = next();
+    // Rows of the finest level's other coefficients may be shared.
+    storage.advise_huge_pages(0, is_finest ? used : count);
+    arrays.face[0] = next();
+    arrays.excess = is_finest ? next() : arrays.x;
+    arrays.face[1] = next();
+    arrays.face[2] = next();
+    arrays.unweight = is_finest ? next() : nullptr;
+    arrays.smoothed = layout.is_on_device ? next() : nullptr;
+    if (with_ghosts) {
+        ghosts.plan(layout, own_cells(), stored_cells());
+    }
+}
+
+void Level::advise_huge_pages_for_coefficients() const {
+    storage.advise_huge_pages(4, layout.bounds.size(2) > 1 ? 4 : 3);
+}
+
+void Level::link(const Coarsening &coarsening, const Level &coarse) {
+    const auto of_cells = [&](const Region &cells) { return coarsening.parents(cells); };
+    const auto of_stored = [&](const Region &cells) { return of_cells(layout.with_ghosts(cells)); };
+    aggregates = make<Aggregates>();
+    Aggregates &own = *aggregates;
+    own.coarsening = coarsening;
+    // Either way, the aggregates of a half row lie side by side.
+    own.storage.allocate(layout, of_cells, of_stored, Aggregates::arrays, coarsening.shift[0] == 0);
+    own.storage.advise_huge_pages(0, Aggregates::arrays);
+    own.are_shared = std::any_of(layout.boxes.begin(), layout.boxes.end(), [&](const RankBox &box) {
+        return of_cells(box.cells).cells() != coarsening.begun_in(box.cells).cells();
+    });
+    own.to_coarse.plan(coarse.layout, {layout, own.storage, of_cells}, coarse.stored_cells());
+    own.from_coarse.plan(coarse.layout, coarse.own_cells(), {layout, own.storage, of_stored});
+}
+
+void Level::send_aggregates(const Level &coarse, float *array, int number) const {
+    if (aggregates->are_shared) {
+        coarse.storage.clear(array);
+    }
+    aggregates->to_coarse.run(aggregates->values(number), array, aggregates->are_shared);
+}
+
+} // namespace hypre_ep::compact

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+#include "ep/compact/matrix/finest.hpp"
+
+namespace hypre_ep::compact {
+
+void Finest::allocate(Owned<Level> on_callers_boxes, Hierarchy &hierarchy) {
+    given = on_callers_boxes.get();
+    boxes.own = given->layout.own();
+    first = &hierarchy.levels.add();
+    if (first->layout.regroup(given->layout, hierarchy.least_cells)) {
+        first->allocate(true, true);
+        first->advise_huge_pages_for_coefficients();
+        given->allocate(false, true);
+        to_first_.plan(first->layout, given->own_cells(), first->own_cells());
+        from_first_.plan(first->layout, first->own_cells(), given->own_cells());
+        apart_ = std::move(on_callers_boxes);
+    } else {
+        given->allocate(true, true);
+        hierarchy.levels.replace(0, std::move(on_callers_boxes));
+        first = given;
+    }
+    const auto with_nearest = [&](const Region &cells) {
+        return first->layout.with_ghosts(cells).intersection(cells.grown(1));
+    };
+    near_ghosts.plan(first->layout, first->own_cells(),
+                     {first->layout, first->storage, with_nearest});
+}
+
+const char *Finest::read(const Matrix &a, bool may_share_rows) {
+    if (const char *obstacle = obstacle_in(a.stencil)) {
+        return obstacle;
+    }
+    if (const char *obstacle = read_conductances(MatrixRows(a, given->layout, boxes), *given,
+                                                 may_share_rows && apart_ == nullptr, factors)) {
+        return obstacle;
+    }
+    const Arrays &from = given->arrays;
+    const Arrays &to = first->arrays;
+    if (apart_ != nullptr) {
+        to_first_.run(from.excess, to.excess);
+    }
+    if (apart_ != nullptr && factors.is_weighted) {
+        to_first_.run(from.unweight, to.unweight);
+    }
+    SharedRows::expose_borders(first->storage, to);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (given->layout.bounds.size(axis) == 1) {
+            continue;
+        }
+        if (apart_ != nullptr) {
+            to_first_.run(from.face[axis], to.face[axis]);
+        }
+        first->ghosts.run(to.face[axis], to.face[axis]);
+    }
+    return nullptr;
+}
+
+void Finest::move_b_to_first() {
+    if (apart_ != nullptr) {
+        to_first_.run(given->arrays.b, first->arrays.b);
+    }
+}
+
+const float *Finest::on_given(const float *values) {
+    if (apart_ == nullptr) {
+        return values;
+    }
+    from_first_.run(values, given->arrays.x);
+    return given->arrays.x;
+}
+
+} // namespace hypre_ep::compact

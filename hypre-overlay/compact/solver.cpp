@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The set-up, and the rule for when the solver stands in and how.
+#include "ep/compact/solver.hpp"
+
+#include "ep/compact/krylov/cg.hpp"
+#include "ep/compact/krylov/cycles.hpp"
+#include "ep/compact/krylov/rate_monitor.hpp"
+#include "ep/grid/constant_rows.hpp"
+#include "ep/halo/gathering.hpp"
+
+#include <iterator>
+
+namespace hypre_ep::compact {
+namespace {
+
+constexpr const char *obstacle_elsewhere = "another rank cannot fuse, or has it switched off";
+
+class CompactSolver final : public Solver {
+public:
+    const char *allocate(const Grid &grid, double gather_cells, const Options &options) {
+        Owned<Level> given = make<Level>();
+        const char *obstacle = given->layout.read(grid, finest_.boxes.origin);
+        const double here = obstacle != nullptr ? 1 : 0;
+        double anywhere = 0;
+        mpi::max(&here, &anywhere, 1, grid.comm);
+        if (anywhere != 0) {
+            return obstacle != nullptr ? obstacle : obstacle_elsewhere;
+        }
+        hierarchy_.least_cells = least_cells_for(gather_cells);
+        hierarchy_.finest_cells = given->layout.cells();
+        finest_.allocate(std::move(given), hierarchy_);
+        options_ = options;
+        ranks_ = mpi::size(grid.comm);
+        std::copy_n(grid.period, 3, period_);
+        backend_ = (options.make_backend != nullptr ? options.make_backend
+                    : device::in_use()              ? make_device_backend
+                                                    : make_simd_backend)(finest_);
+        return nullptr;
+    }
+
+    // Local. If all ranks say yes, the grid is the same.
+    bool fits(const Grid &grid, const Options &options) const {
+        const Layout &layout = finest_.given->layout;
+        const CallerBoxes &boxes = finest_.boxes;
+        size_t same = 0;
+        size_t all = 0;
+        for_each_box(grid.boxes, [&](Int number, const Region &cells) {
+            same += all < boxes.size() && boxes[all].number == number &&
+                            boxes[all].cells.moved(boxes.origin) == cells
+                        ? 1
+                        : 0;
+            ++all;
+        });
+        return same == all && all == boxes.size() &&
+               std::equal(period_, period_ + 3, grid.period) && layout.comm == grid.comm &&
+               layout.self == mpi::rank(grid.comm) && ranks_ == mpi::size(grid.comm) &&
+               layout.is_on_device == device::in_use() &&
+               options_.make_backend == options.make_backend &&
+               options_.make_level_solver == options.make_level_solver;
+    }
+    // A communicator's handle may have passed to another, whose ranks come from different solvers.
+    double hash_of_boxes() const {
+        uint32_t hash = 0;
+        for (const RankBox &box : finest_.given->layout.boxes) {
+            for (int axis = 0; axis < 3; ++axis) {
+                for (const Int figure : {box.rank, box.cells.lo[axis] + finest_.boxes.origin[axis],
+                                         box.cells.hi[axis]}) {
+                    hash = (hash + static_cast<uint32_t>(figure)) * 0x9e3779b1;
+                }
+            }
+        }
+        return hash;
+    }
+    bool gathers_at(double gather_cells) const {
+        return hierarchy_.least_cells == least_cells_for(gather_cells);
+    }
+
+    const char *refresh(const Matrix &a) override {
+        const Phase phase("Compact set-up");
+        ConstantRows constants;
+        const char *obstacle = finest_.read(constants.expand(a), backend_->can_share_rows());
+        obstacle = obstacle != nullptr ? obstacle : hierarchy_.coarsen(options_.make_level_solver);
+        if (obstacle != nullptr) {
+            return obstacle;
+        }
+        backend_->note_new_levels(hierarchy_);
+        // With couplings this close, neither anisotropy nor a jump can slow the cycle down.
+        constexpr double harmless_contrast = 16;
+        is_proven_ = finest_.factors.contrast <= harmless_contrast && !hierarchy_.has_splits;
+        return nullptr;
+    }
+
+    Outcome solve(System &system, const Goal &goal) override {
+        Steps steps(hierarchy_, finest_, *backend_, system);
+        if (goal.use == Goal::krylov ||
+            (goal.use == Goal::alone && goal.tolerance >= least_tolerance && goal.limit > 1)) {
+            return conjugate_gradients(steps, goal);
+        }
+        const Vector *guess = goal.zero_guess ? nullptr : &system.x;
+        const double r_squared = steps.begin(guess);
+        if (!std::isfinite(r_squared) || !std::isfinite(steps.b_squared)) {
+            return {Outcome::failed};
+        }
+        if (steps.b_squared == 0 && goal.tolerance > 0) {
+            return {Outcome::zero_b};
+        }
+        if (!is_proven_ && steps.b_squared > 0) {
+            is_proven_ = passes_trial(steps, finest_.factors.contrast);
+            if (!is_proven_) {
+                return {Outcome::slow};
+            }
+            steps.load(guess, r_squared);
+        }
+        return repeat_cycle(steps, goal, r_squared);
+    }
+
+    void describe(const char *name) const override {
+        report_once(finest_.given->layout.comm,
+                    "%s: compact cycle on %zu levels%s%s%s%s; the smoother's settings are ignored",
+                    name, hierarchy_.levels.size(),
+                    hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
+                    finest_.factors.is_weighted ? ", with scaled rows" : "",
+                    finest_.factors.has_shared_rows ? ", with equal rows stored once" : "",
+                    finest_.given->layout.is_on_device ? ", on the device" : "");
+    }
+
+    double number = 0; // of its set-up, which is the same on all ranks
+
+private:
+    // The setting counts PFMG's cells, each of which costs several of this cycle's.
+    static double least_cells_for(double gather_cells) { return 8 * gather_cells; }
+
+    Options options_;
+    Int ranks_ = 0;
+    Int period_[3]{};
+    Hierarchy hierarchy_;
+    Finest finest_;
+    Owned<Backend> backend_;
+    bool is_proven_ = false; // on this matrix's values, for cycles that nobody watches
+};
+
+// The least and the most of each rank's value.
+struct Range {
+    explicit Range(double value = 0) : most(value), minus_least(-value) {}
+
+    double least() const { return -minus_least; }
+    bool is_same() const { return least() == most; }
+
+    double most;
+    double minus_least;
+};
+
+} // namespace
+
+const char *Outcome::obstacle() const {
+    return end == slow   ? "it has converged slowly on this matrix"
+           : end == late ? "it would not meet the tolerance within the iteration limit"
+                         : "the residual has stalled at the level of rounding, or is not finite";
+}
+
+Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {
+    Owned<CompactSolver> solver(static_cast<CompactSolver *>(earlier.release()));
+    std::atomic<long long> &set_ups = current_context().compact_set_ups;
+    const Range here[] = {
+        Range(options.is_wanted ? 1 : 0),
+        Range(options.obstacle != nullptr ? 1 : 0),
+        Range(device::in_use() ? 1 : 0),
+        Range(cells_to_gather()),
+        Range(solver != nullptr && solver->fits(a.grid, options) ? solver->number : 0),
+        Range(solver != nullptr ? solver->hash_of_boxes() : 0),
+        Range(static_cast<double>(++set_ups))};
+    Range all[std::size(here)];
+    mpi::max(&here[0].most, &all[0].most, 2 * std::size(here), a.grid.comm);
+    const auto &[wish, obstacle, on_device, gather_cells, earlier_number, earlier_boxes, number] =
+        all;
+    if (wish.most == 0) {
+        return {};
+    }
+    if (!wish.is_same()) {
+        return {nullptr, "the ranks disagree on HYPRE_EP_CYCLE"};
+    }
+    if (obstacle.most != 0) {
+        return {nullptr, options.obstacle != nullptr ? options.obstacle : obstacle_elsewhere};
+    }
+    if (!on_device.is_same()) {
+        return {nullptr, "only some ranks use a device"};
+    }
+
+    const char *found = nullptr;
+    if (earlier_number.most == 0 || !earlier_number.is_same() || !earlier_boxes.is_same() ||
+        !solver->gathers_at(gather_cells.least())) {
+        solver = nullptr;
+        solver = make<CompactSolver>();
+        found = solver->allocate(a.grid, gather_cells.least(), options);
+    }
+    set_ups = static_cast<long long>(solver->number = number.most);
+    found = found != nullptr ? found : solver->refresh(a);
+    return {found == nullptr ? std::move(solver) : nullptr, found};
+}
+
+} // namespace hypre_ep::compact

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 OR MIT
+// The cycle with stock's hierarchy and iterates, in few passes over the host's memory.
+#pragma once
+
+#include "ep/fused/pfmg/cycle.hpp"
+#include "ep/fused/pfmg/stock_solver.hpp"
+
+namespace hypre_ep {
+
+// Collective. With `single`, it is in single precision if the matrix allows.
+Candidate make_fused_cycle(StockSolver &stock, bool single);
+
+} // namespace hypre_ep

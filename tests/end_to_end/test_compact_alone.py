@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: Apache-2.0 OR MIT
+"""The compact solver and the foundations, built with MPI alone, on each back end."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from helpers import CORES, PROGRAMS, ROOT, run
+
+FOLDERS = ("runtime", "device", "loops", "grid", "halo", "compact")
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("alone")
+    (folder / "ep").symlink_to(ROOT / "hypre-overlay")
+    sources = [*(PROGRAMS / "compact_alone").iterdir()]
+    sources += [path for name in FOLDERS for path in (folder / "ep" / name).rglob("*.c[up]*")]
+    flags = ["-std=c++17", "-fopenmp-simd", "-DOMPI_SKIP_MPICXX", "-DHYPRE_DEBUG", "-I.", "-xc++"]
+
+    def compile_one(number):
+        run("mpicxx", *flags, "-c", sources[number], "-o", f"{number}.o", cwd=folder)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(compile_one, range(len(sources))))
+    run("mpicxx", "-pthread", *folder.glob("*.o"), "-o", folder / "alone")
+    return folder / "alone"
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_every_back_end_cycles_as_the_reference_does_and_solves(program, processes):
+    lines = [line.split() for line in run("mpirun", "-np", processes, program).stdout.splitlines()]
+    assert [line[1] for line in lines] == ["reference", "simd", "device"] * 8
+    for problem, backend, iterations, residuals, residual, distance in lines:
+        where = f"{problem} on {backend}"
+        assert float(distance) < 1e-5, where
+        assert float(residual) < 1e-10, where
+        assert 4 <= int(iterations) <= 11, where
+        assert 2 <= int(residuals) <= 3, where
