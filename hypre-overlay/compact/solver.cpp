@@ -124,7 +124,7 @@ public:
                     finest_.given->layout.is_on_device ? ", on the device" : "");
     }
 
-    double number = 0; // of its set-up, which is the same on all ranks
+    double set_up_number = 0; // the same on all ranks
 
 private:
     // The setting counts PFMG's cells, each of which costs several of this cycle's.
@@ -166,7 +166,7 @@ Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {
         Range(options.obstacle != nullptr ? 1 : 0),
         Range(device::in_use() ? 1 : 0),
         Range(cells_to_gather()),
-        Range(solver != nullptr && solver->fits(a.grid, options) ? solver->number : 0),
+        Range(solver != nullptr && solver->fits(a.grid, options) ? solver->set_up_number : 0),
         Range(solver != nullptr ? solver->hash_of_boxes() : 0),
         Range(static_cast<double>(++set_ups))};
     Range all[std::size(here)];
@@ -193,7 +193,7 @@ Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {
         solver = make<CompactSolver>();
         found = solver->allocate(a.grid, gather_cells.least(), options);
     }
-    set_ups = static_cast<long long>(solver->number = number.most);
+    set_ups = static_cast<long long>(solver->set_up_number = number.most);
     found = found != nullptr ? found : solver->refresh(a);
     return {found == nullptr ? std::move(solver) : nullptr, found};
 }

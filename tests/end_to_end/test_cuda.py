@@ -146,8 +146,9 @@ def test_receives_come_before_packing_and_the_core_is_launched_while_messages_tr
 @pytest.mark.parametrize("merge", ["0", "1"])
 def test_an_iteration_on_one_gpu_replays_the_first_with_one_read_back(traces, cycle, merge):
     env = {"HYPRE_EP_CYCLE": cycle, "HYPRE_EP_MERGE_BOXES": merge} | ORDER
-    (events,) = traces("--tolerance", 0.01, processes=1, env=env)
-    first, *later = inside("PCG iteration", events)
+    (events,) = traces("--tolerance", 0.01, processes=1, iterations=4, env=env)
+    # The last iteration may do without its cycle.
+    first, *later = inside("PCG iteration", events)[:3]
     assert len(later) == 2
     (stream,) = {stream for _, stream, _ in only("launch", first)}
     for own in later:

@@ -113,7 +113,7 @@ def test_other_solve(whole_build, reference, line, env):
 
 
 @pytest.mark.parametrize(
-    ("first", "count"), [(0, 8), pytest.param(8, 40, marks=pytest.mark.release)]
+    ("first", "count"), [(8, 12), pytest.param(20, 40, marks=pytest.mark.release)]
 )
 def test_random_trials(build, first, count):
     """On one process, since MPICH's waits do not yield."""

@@ -3,6 +3,7 @@
 
 #ifdef HYPRE_USING_CUDA
 
+#include "_hypre_utilities.h"
 #include "_hypre_utilities.hpp"
 #include "ep/device/gpu_aware_mpi.hpp"
 #include "ep/runtime/messages.hpp"

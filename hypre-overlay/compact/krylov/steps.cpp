@@ -16,6 +16,9 @@ Steps::Steps(const Hierarchy &hierarchy, Finest &finest, Backend &backend, Syste
 }
 
 void Steps::sum(double *shares, int count) const {
+    if (is_alone_) {
+        return;
+    }
     const Phase phase("Reduction");
     ++counters.reductions;
     double here[5];

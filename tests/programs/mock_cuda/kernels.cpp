@@ -24,7 +24,7 @@ public:
     Launch(const void *kernel, dim3 grid, void **arguments)
         : name_(kernel_names().at(kernel)), blocks_(grid.x) {
         if (name_.rfind("_ZN8hypre_ep6device6kernel", 0) == 0) {
-            const bool has_two_ends = has("CopyCells") || has("AddInnerProduct");
+            const bool has_two_ends = has("CopyCells");
             memcpy(words_.data(), arguments[0], (has_two_ends ? 4 : 2) * sizeof(double *));
             total_ = *static_cast<double **>(arguments[2]);
         }
@@ -50,12 +50,16 @@ private:
         thread_local int levels = 0;
         if (has("FindAlpha")) {
             set_ones(words_[1], 3);
-        } else if (has("AddInnerProduct")) {
-            set_ones(words_[3], 1);
+        } else if (has("FindStep")) { // the compact solver's Scalars: seven doubles, and alpha
+            set_ones(words_[1], 7);
+            *static_cast<float *>(mock::reachable(words_[1] + 7)) = 1;
+        } else if (total_ != nullptr && (has("TilePass") || (has("compact") && has("3Dot")))) {
+            *static_cast<float *>(mock::reachable(total_)) = 1;
         } else if (has("Invert")) {
             set_ones(total_, ++levels < 3 ? 3 : 0);
         } else if (total_ != nullptr &&
-                   (has("StepAnd") || (!has("compact") && !has("CountNonzeros")))) {
+                   (has("4Load") || has("Square") || has("Multiply") || has("NewResidual") ||
+                    (!has("compact") && !has("CountNonzeros")))) {
             set_ones(total_, 1);
         }
     }

@@ -20,7 +20,7 @@ constexpr int most_indices_in_block = 6144;
 struct Relax {
     using Result = device::Nothing;
 
-    HYPRE_EP_KERNEL void operator()(int index) const {
+    HYPRE_EP_SHARED void operator()(int index) const {
         with_axes(box, [&](auto axes) {
             const Neighbours<decltype(axes)::value> cell(arrays, box,
                                                          Run{run.start + index, 1, run.colour});
@@ -40,7 +40,7 @@ struct AddResidual {
     explicit AddResidual(const Level &level)
         : arrays(level.arrays), last_colour(last_colour_to_transfer(level)) {}
 
-    HYPRE_EP_KERNEL void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
+    HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
         if (cell.colour <= last_colour) {
             with_axes(box, [&](auto axes) {
                 add_residual(Neighbours<decltype(axes)::value>(arrays, box, cell), 1, sum);
