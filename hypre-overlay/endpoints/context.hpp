@@ -7,6 +7,7 @@
 
 namespace hypre_ep {
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): hypre_ep_globals then leads to both
 struct EndpointContext : hypre_EPGlobals, Context {
     EndpointContext() : hypre_EPGlobals{} {}
 };

@@ -36,7 +36,9 @@ auto sum_over_own_rows(const CallerBoxes &boxes, const Work &work) {
                                                   Real factor) {
     const StoredBox stored = finest.given->storage.boxes[box];
     const RowFactors &factors = finest.factors;
-    const auto [first, length, k] = std::tuple(rows.lo[0], rows.size(0), rows.lo[2]);
+    const Int first = rows.lo[0];
+    const Int length = rows.size(0);
+    const Int k = rows.lo[2];
     Squares sums;
     for (Int j = rows.lo[1]; j <= rows.hi[1]; ++j) {
         const Real *r = residual.at(first, j, k);
