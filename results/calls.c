@@ -47,7 +47,7 @@ static void deal_boxes(const int *size, const int *parts, int missing) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     const long all = (long)parts[0] * parts[1] * parts[2];
-    boxes = calloc(all, sizeof *boxes);
+    boxes = calloc(all > 0 ? all : 1, sizeof *boxes);
     unsigned random = 1;
     for (long number = 0; number < all; ++number) {
         random = random * 1664525 + 1013904223;
@@ -180,7 +180,7 @@ static HYPRE_Int run_round(const char *solver, const double *rows, double *value
 
 int main(int argc, char **argv) {
     if (argc < 8) {
-        fprintf(stderr, "usage: calls SOLVER NX NY NZ PX PY PZ [MISSING]\n");
+        fputs("usage: calls SOLVER NX NY NZ PX PY PZ [MISSING]\n", stderr);
         return 2;
     }
     MPI_Init(&argc, &argv);
@@ -192,8 +192,8 @@ int main(int argc, char **argv) {
     deal_boxes(numbers, numbers + 3, numbers[6]);
     double *rows = calloc(largest_box + 1, sizeof row);
     double *values = calloc(2 * largest_box + 1, sizeof *values);
-    for (long cell = 0; cell < largest_box; ++cell) {
-        memcpy(rows + ENTRIES * cell, row, sizeof row);
+    for (long value = 0; value < ENTRIES * largest_box; ++value) {
+        rows[value] = row[value % ENTRIES];
     }
     HYPRE_Int iterations = 0;
     for (int round = 0; round < ROUNDS; ++round) {

@@ -42,7 +42,7 @@ static double relative_residual(const double *b, const double *x, long n) {
 int main(int argc, char **argv) {
     const int n = argc == 3 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (n < 2 || n > 1024) {
-        fprintf(stderr, "usage: fft SIDE THREADS, with a side from 2 to 1024\n");
+        fputs("usage: fft SIDE THREADS, with a side from 2 to 1024\n", stderr);
         return 2;
     }
     const int threads = (int)strtol(argv[2], NULL, 10);
