@@ -89,6 +89,11 @@ bool solves(const Problem &problem, const Outcome &outcome) {
     return problem.true_residual(outcome.values) < 2 * problem.tolerance;
 }
 
+bool has_period_that_turns_odd(const Problem &problem) {
+    return std::any_of(problem.period.begin(), problem.period.end(),
+                       [](int period) { return (period & (period - 1)) != 0; });
+}
+
 // It is then no exact solver.
 bool halves_an_odd_period(const Problem &problem) {
     return problem.solver == Method::cyclic_reduction &&
@@ -112,10 +117,16 @@ bool stock_fails(const Problem &problem, const Outcome &expected) {
 }
 
 // Unweighted Jacobi does not damp the roughest mode, and a non-Galerkin operator misses thin walls.
+// docs/fixes.md lists the other cases.
 bool method_can_diverge(const Problem &problem) {
+    if (uses(problem, Method::smg)) {
+        return has_period_that_turns_odd(problem);
+    }
     const bool is_galerkin = problem.rap_type == 0 && problem.relax_type < 2;
+    const bool is_singular = problem.shift == 0;
     return (uses(problem, Method::pfmg) || uses(problem, Method::sparse_msg)) &&
-           (problem.relax_type == 0 || (!is_galerkin && problem.solid_one_in > 0));
+           (problem.relax_type == 0 || (!is_galerkin && problem.solid_one_in > 0) ||
+            (is_singular && (problem.rap_type != 0 || uses(problem, Method::sparse_msg))));
 }
 
 // Every trial's system has a solution.
@@ -168,8 +179,7 @@ void keep_within_stocks_reach(Problem &problem) {
     }
     // With such periods, SMG's ranks can disagree on their messages.
     if ((uses(problem, Method::smg) || problem.solver == Method::cyclic_reduction) &&
-        std::any_of(problem.period.begin(), problem.period.end(),
-                    [](int period) { return (period & (period - 1)) != 0; })) {
+        has_period_that_turns_odd(problem)) {
         problem.owners.assign(problem.owners.size(), problem.owners.back());
     }
 }

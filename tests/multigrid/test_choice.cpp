@@ -72,3 +72,30 @@ TEST_CASE("shapes on which a fused path is slower than stock's are left to stock
     const std::string report = report_of([&] { check_same_answer(expected, by_patched(problem)); });
     CHECK(mentions(report, is_line ? "lines are few and long" : "a few cells in each plane"));
 }
+
+TEST_CASE("PFMG takes a triangular grid's stencil wherever stock does") {
+    Problem problem;
+    problem.strength = {1, 0.7, 0.4};
+    problem.shift = 0.5;
+    problem.bounds = {{0, 0, 0}, {12, 11, 0}};
+    problem.owners = {0, 1};
+    problem.max_iterations = 100;
+    problem.ndim = 2;
+    problem.boxes = {{{0, 0, 0}, {12, 4, 0}}, {{0, 5, 0}, {12, 11, 0}}};
+    problem.mark_cells();
+    problem.symmetric = false;
+    problem.reach = 2;
+    problem.stencil = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {1, 1}, {-1, -1}};
+    problem.solver = Method::gmres;
+    const auto settings = GENERATE(Index{2, 0, 0}, Index{1, 1, 0}, Index{1, 2, 0}, Index{1, 0, 1});
+    problem.relax_type = settings[0];
+    problem.rap_type = settings[1];
+    problem.max_levels = settings[2];
+    INFO(problem.describe());
+    const Outcome outcome = by_patched(problem);
+    check_same_answer(by_stock(problem), outcome);
+    CHECK(problem.true_residual(outcome.values) < problem.tolerance);
+    HYPRE_SetCycle("compact");
+    CHECK(problem.true_residual(by_patched(problem).values) < problem.tolerance);
+    HYPRE_SetCycle("stock");
+}

@@ -106,28 +106,6 @@ TEST_CASE("SMG takes a plane's or a line's stencil on a grid of one", "[solvers]
     CHECK(problem.true_residual(outcome.values) < problem.tolerance);
 }
 
-TEST_CASE("PFMG takes a triangular grid's stencil wherever stock does", "[solvers]") {
-    Problem problem = small_problem({13, 12, 1});
-    problem.ndim = 2;
-    problem.boxes = {{{0, 0, 0}, {12, 4, 0}}, {{0, 5, 0}, {12, 11, 0}}};
-    problem.mark_cells();
-    problem.symmetric = false;
-    problem.reach = 2;
-    problem.stencil = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {1, 1}, {-1, -1}};
-    problem.solver = Method::gmres;
-    const auto settings = GENERATE(Index{2, 0, 0}, Index{1, 1, 0}, Index{1, 2, 0}, Index{1, 0, 1});
-    problem.relax_type = settings[0];
-    problem.rap_type = settings[1];
-    problem.max_levels = settings[2];
-    INFO(problem.describe());
-    const Outcome outcome = by_patched(problem);
-    check_same_answer(by_stock(problem), outcome);
-    CHECK(problem.true_residual(outcome.values) < problem.tolerance);
-    HYPRE_SetCycle("compact");
-    CHECK(problem.true_residual(by_patched(problem).values) < problem.tolerance);
-    HYPRE_SetCycle("stock");
-}
-
 TEST_CASE("each solver names what else it cannot take", "[solvers]") {
     struct Case {
         Method solver;

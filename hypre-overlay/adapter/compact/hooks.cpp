@@ -3,6 +3,7 @@
 
 #include "ep/adapter/compact/level_pfmg.hpp"
 #include "ep/adapter/compact/stand_in.hpp"
+#include "ep/adapter/cycle_log.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
 #include "ep/fused/kernels/obstacles.hpp"
 
@@ -81,7 +82,7 @@ bool solve(const OwnSolver &own, const StructSystem &given) {
     own.num_iterations = outcome.iterations;
     if (system.has_logged &&
         (own.max_iter > 1 || own.zero_guess == 0 || StandIn::of(own)->any_rank_logs)) {
-        own.print_cycles(given.a, outcome.iterations);
+        print_cycles(own, given.a, outcome.iterations);
     }
     if (outcome.needs_own_solver()) {
         withdraw(own, outcome, given);

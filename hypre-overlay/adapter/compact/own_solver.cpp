@@ -42,13 +42,6 @@ OwnSolver OwnSolver::of(hypre_EPMultigrid kind, void *data) {
     return view<hypre_SparseMSGData>("SparseMSG", data, hypre_SparseMSGSetup, hypre_SparseMSGSolve);
 }
 
-void OwnSolver::print_cycles(hypre_StructMatrix *a, HYPRE_Int cycles) const {
-    const bool prints = logging > 0 && print_level > 1 && tol > 0;
-    for (HYPRE_Int done = 0; prints && done <= cycles && done < max_iter; ++done) {
-        hypre_StructPrintCycle(hypre_StructMatrixComm(a), done, norms, rel_norms);
-    }
-}
-
 void OwnSolver::report_obstacle(hypre_StructMatrix *a, const char *obstacle) const {
     report_once(hypre_StructMatrixComm(a), "%s: not the compact cycle: %s", name, obstacle);
 }

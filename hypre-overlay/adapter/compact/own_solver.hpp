@@ -13,9 +13,6 @@ struct OwnSolver {
 
     void report_obstacle(hypre_StructMatrix *a, const char *obstacle) const;
 
-    // The log of so many cycles that the overlay ran, as stock's loop would have printed it.
-    void print_cycles(hypre_StructMatrix *a, HYPRE_Int cycles) const;
-
     const char *name;
     void *data;
     hypre_EPSolverCall set_up;

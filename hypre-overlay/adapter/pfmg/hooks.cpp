@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/pfmg/hooks.h"
 
-#include "ep/adapter/compact/own_solver.hpp"
+#include "ep/adapter/cycle_log.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
 #include "ep/adapter/pfmg/solver.hpp"
 #include "ep/fused/pfmg/choice.hpp"
@@ -68,7 +68,7 @@ HYPRE_Int hypre_EPPFMGSolve(void *pfmg_data, hypre_StructMatrix *A, hypre_Struct
         hypre_StructVectorSetConstantValues(x, 0);
     } else if (data.max_iter > 0) {
         data.num_iterations = solver->cycle->iterate(view_of(b), view_of(x), iteration);
-        OwnSolver::of(hypre_EP_PFMG, pfmg_data).print_cycles(A, data.num_iterations);
+        print_cycles(data, A, data.num_iterations);
         hypre_StructResultEnd(&data.result, data.num_iterations, data.max_iter, A, b, x);
         if (!is_nested(A)) {
             MatrixState::of(A).fill_ghosts(x);
