@@ -108,10 +108,15 @@ bool is_honest(const Problem &problem, const Outcome &outcome) {
     return solves(problem, outcome) || ((outcome.error != 0 || runs_out) && shows_residual);
 }
 
-// Stock can divide by a singular part's row of zeros, and goes on after a NaN.
+// Stock can divide by a singular part's row of zeros, goes on after a NaN, and can claim a
+// convergence that is false.
 bool stock_fails(const Problem &problem, const Outcome &expected) {
     const bool breaks_down = expected.error != 0 && expected.iterations < problem.max_iterations;
-    return !std::isfinite(problem.true_residual(expected.values)) || lacks_residual(expected) ||
+    const bool is_false = expected.error == 0 && expected.residual > 0 &&
+                          expected.residual < problem.tolerance &&
+                          problem.true_residual(expected.values) > 1000 * problem.tolerance;
+    return is_false || !std::isfinite(problem.true_residual(expected.values)) ||
+           lacks_residual(expected) ||
            (halves_an_odd_period(problem) && !solves(problem, expected)) ||
            (problem.shift == 0 && has_multigrid(problem) && breaks_down);
 }

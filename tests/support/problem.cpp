@@ -200,7 +200,7 @@ double Problem::true_residual(const std::vector<double> &x) const {
             r_squared += r * r;
         });
     }
-    return std::sqrt(r_squared / b_squared);
+    return r_squared == 0 ? 0 : std::sqrt(r_squared / b_squared);
 }
 
 double Problem::guess(const Index &cell) const {
