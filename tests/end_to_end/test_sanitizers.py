@@ -208,4 +208,7 @@ def test_scenario(whole_build, scenario):
 )
 def test_the_unit_tests_that_need_no_stock_pass_on_mpich(whole_mpich, processes, cases):
     """MPICH's waits do not yield, so with more processes than cores each costs a time slice."""
-    assert "All tests passed" in whole_mpich.on_processes(processes, f"unit-tests {cases}").stdout
+    assert (
+        "All tests passed"
+        in whole_mpich.on_processes(processes, f"unit-tests {cases}~[stock]").stdout
+    )

@@ -56,7 +56,7 @@ TEST_CASE("a rank with no box need not assemble", "[solvers][slow]") {
     });
 }
 
-TEST_CASE("a rank with no box need not join a Solve that measures nothing", "[solvers]") {
+TEST_CASE("a rank with no box need not join a Solve that measures nothing", "[solvers][stock]") {
     Problem problem = small_problem({24, 6, 8});
     problem.solver = GENERATE(Method::pfmg, Method::smg, Method::jacobi, Method::cyclic_reduction);
     problem.preconditioner = Method::none;
