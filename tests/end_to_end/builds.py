@@ -91,7 +91,7 @@ class Build:
             sources = [source for folder in (*folders, SUPPORT) for source in folder.glob("*.cpp")]
             sources.remove(SUPPORT / "mended_stock.cpp")
             wraps = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
-            wraps += ",--unresolved-symbols=ignore-all"  # those of the cases tagged [stock]
+            wraps += ",--defsym=_ZN5stock5solveERK7Problemi=0"  # for the cases tagged [stock]
             options = [f"-I{ROOT}", f"-I{self.hypre}/tree/src", "-DCALLER=patched", wraps]
             return self.link(name, sources, options=options)
         if name == "trials":
