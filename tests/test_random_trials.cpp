@@ -211,12 +211,17 @@ bool check_compact_trial(Trial trial) {
     const Problem problem = trial.problem;
     const auto [expected, raises_exceptions] = reference_for(problem);
     if (!stock_solves(problem, expected)) {
-        CHECK(is_honest(problem, run(trial, false)));
+        const Outcome actual = run(trial, false);
+        note("compact", problem, actual);
+        CHECK(is_honest(problem, actual));
         return false;
     }
-    // A change of cycle restarts the Krylov loop, which costs some of the iterations.
-    trial.problem.max_iterations =
-        std::max(problem.max_iterations, is_in_stock(problem) ? expected.iterations + 10 : 240);
+    // In a loop that is not its own, the cycle may need more iterations than stock's.
+    if (problem.wraps_preconditioner || problem.preconditioner_cycles > 1 ||
+        !is_in_stock(problem)) {
+        trial.problem.max_iterations = std::max(
+            problem.max_iterations, is_in_stock(problem) ? 2 * expected.iterations + 10 : 240);
+    }
     const Outcome actual = run(trial, trial.traps && !raises_exceptions);
     if (actual.error != 0 || !solves(problem, actual)) {
         note("stock", problem, expected);

@@ -55,8 +55,7 @@ public:
                std::equal(period_, period_ + 3, grid.period) && layout.comm == grid.comm &&
                layout.self == mpi::rank(grid.comm) && ranks_ == mpi::size(grid.comm) &&
                layout.is_on_device == device::in_use() &&
-               options_.make_backend == options.make_backend &&
-               options_.make_level_solver == options.make_level_solver;
+               options_.make_backend == options.make_backend;
     }
     // A communicator's handle may have passed to another, whose ranks come from different solvers.
     double hash_of_boxes() const {
@@ -78,15 +77,12 @@ public:
     const char *refresh(const Matrix &a) override {
         const Phase phase("Compact set-up");
         ConstantRows constants;
-        const char *obstacle = finest_.read(constants.expand(a), backend_->can_share_rows());
-        obstacle = obstacle != nullptr ? obstacle : hierarchy_.coarsen(options_.make_level_solver);
-        if (obstacle != nullptr) {
+        if (const char *obstacle = finest_.read(constants.expand(a), backend_->can_share_rows())) {
             return obstacle;
         }
+        hierarchy_.coarsen();
         backend_->note_new_levels(hierarchy_);
-        // With couplings this close, neither anisotropy nor a jump can slow the cycle down.
-        constexpr double harmless_contrast = 16;
-        is_proven_ = finest_.factors.contrast <= harmless_contrast && !hierarchy_.has_splits;
+        is_precise_ = false;
         return nullptr;
     }
 
@@ -96,32 +92,29 @@ public:
             (goal.use == Goal::alone && goal.tolerance >= least_tolerance && goal.limit > 1)) {
             return conjugate_gradients(steps, goal);
         }
-        const Vector *guess = goal.zero_guess ? nullptr : &system.x;
-        const double r_squared = steps.begin(guess);
+        if (finest_.factors.is_wide) {
+            return {Outcome::unwatched};
+        }
+        const double r_squared = steps.begin(goal.zero_guess ? nullptr : &system.x);
         if (!std::isfinite(r_squared) || !std::isfinite(steps.b_squared)) {
             return {Outcome::failed};
         }
         if (steps.b_squared == 0 && goal.tolerance > 0) {
             return {Outcome::zero_b};
         }
-        if (!is_proven_ && steps.b_squared > 0) {
-            is_proven_ = passes_trial(steps, finest_.factors.contrast);
-            if (!is_proven_) {
-                return {Outcome::slow};
-            }
-            steps.load(guess, r_squared);
-        }
-        return repeat_cycle(steps, goal, r_squared);
+        return repeat_cycle(steps, goal, r_squared, is_precise_);
     }
 
     void describe(const char *name) const override {
-        report_once(finest_.given->layout.comm,
-                    "%s: compact cycle on %zu levels%s%s%s%s; the smoother's settings are ignored",
-                    name, hierarchy_.levels.size(),
-                    hierarchy_.handover != nullptr ? ", of which PFMG takes the last" : "",
-                    finest_.factors.is_weighted ? ", with scaled rows" : "",
-                    finest_.factors.has_shared_rows ? ", with equal rows stored once" : "",
-                    finest_.given->layout.is_on_device ? ", on the device" : "");
+        report_once(
+            finest_.given->layout.comm,
+            "%s: compact cycle on %zu levels%s%s%s%s%s; the smoother's settings are ignored", name,
+            hierarchy_.levels.size() + hierarchy_.graphs.size(),
+            hierarchy_.graphs.size() > 0 ? ", with split aggregates" : "",
+            finest_.factors.is_near ? ", from the nearest symmetric 7-point matrix" : "",
+            finest_.factors.is_weighted ? ", with scaled rows" : "",
+            finest_.factors.has_shared_rows ? ", with equal rows stored once" : "",
+            finest_.given->layout.is_on_device ? ", on the device" : "");
     }
 
     double set_up_number = 0; // the same on all ranks
@@ -136,7 +129,7 @@ private:
     Hierarchy hierarchy_;
     Finest finest_;
     Owned<Backend> backend_;
-    bool is_proven_ = false; // on this matrix's values, for cycles that nobody watches
+    bool is_precise_ = false; // for single cycles, on this matrix's values
 };
 
 // The least and the most of each rank's value.
@@ -153,9 +146,18 @@ struct Range {
 } // namespace
 
 const char *Outcome::obstacle() const {
-    return end == slow   ? "it has converged slowly on this matrix"
-           : end == late ? "it would not meet the tolerance within the iteration limit"
-                         : "the residual has stalled at the level of rounding, or is not finite";
+    switch (end) {
+    case slow:
+        return "it has converged slowly on this matrix";
+    case late:
+        return "it would not meet the tolerance within the iteration limit";
+    case imprecise:
+        return "the matrix is too near singular for single cycles in single precision";
+    case unwatched:
+        return "on a stencil of more than 7 points it needs its own Krylov loop";
+    default:
+        return "the residual has stalled at the level of rounding, or is not finite";
+    }
 }
 
 Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {

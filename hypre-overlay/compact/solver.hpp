@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The compact solver's whole interface. It solves 5- and 7-point systems by conjugate gradients
+// The compact solver's whole interface. It solves pressure equations by conjugate gradients
 // with a multigrid cycle, in single precision, and decides when the caller's own solver must take
 // over. All calls are collective unless they say otherwise.
 #pragma once
@@ -18,6 +18,9 @@ public:
     // out = b - A guess on some rows of one plane. It is local, and any thread may call it.
     virtual void residual(const Vector &guess, Int box, const Region &rows,
                           const View<Real> &out) const = 0;
+    // out = A guess, in the same way.
+    virtual void product(const Vector &guess, Int box, const Region &rows,
+                         const View<Real> &out) const = 0;
     // On a device: r = b - A guess. It is local.
     virtual void residual_on_device(const Vector &guess) = 0;
 
@@ -60,11 +63,14 @@ struct Outcome {
         converged,
         at_limit,
         zero_b, // x is untouched
-        // In the rest, the caller's solver must go on from x with the iterations that are left.
+        // In the rest, the caller's solver must start from x.
         stalled, // at the level of rounding
         failed,
         late,
-        slow, // and so would later solves with this matrix be
+        slow,
+        // These two are for single cycles.
+        imprecise,
+        unwatched,
     };
 
     bool needs_own_solver() const { return end >= stalled; }
@@ -86,26 +92,12 @@ public:
     virtual void describe(const char *name) const = 0;
 };
 
-// The caller's solver for a level that the cycle cannot coarsen.
-// Arrays hold the cells of the grid's boxes, one box after another, on the device if one is in use.
-class LevelSolver : public Interface {
-public:
-    // Turns b into x, by one V(2,2) cycle from zero.
-    virtual void apply(Real *values) = 0;
-};
-
-// The matrix is symmetric. Each cell has four `entries`: its diagonal, and its couplings to the
-// lower neighbours along x, y and z.
-using MakeLevelSolver = Owned<LevelSolver> (*)(const Grid &grid, Real *entries);
-
 class Backend;
 struct Finest;
 
 struct Options {
     bool is_wanted = true;
     const char *obstacle = nullptr; // one that the caller knows of, on this rank
-    // Without it, a matrix that needs one is declined.
-    MakeLevelSolver make_level_solver = nullptr;
     // In place of the quickest back end for the data's memory.
     Owned<Backend> (*make_backend)(const Finest &finest) = nullptr;
 };

@@ -21,6 +21,10 @@
 
 namespace hypre_ep::device {
 
+struct Nothing {
+    HYPRE_EP_SHARED void operator+=(const Nothing & /*other*/) {}
+};
+
 // Whether the caller's Struct data is worked on by the overlay's kernels.
 bool in_use();
 

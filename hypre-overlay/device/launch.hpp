@@ -21,10 +21,6 @@
 
 namespace hypre_ep::device {
 
-struct Nothing {
-    HYPRE_EP_KERNEL void operator+=(const Nothing & /*other*/) {}
-};
-
 template <class Work>
 using SumOf = decltype(Work::Thread::sum);
 

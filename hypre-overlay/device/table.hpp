@@ -57,6 +57,12 @@ public:
         on_device_.assign_zeros(on_device ? static_cast<ptrdiff_t>(size) : 0);
     }
 
+    // `items` is left empty.
+    void take(Array<T> &items, bool on_device) {
+        on_device ? on_device_.upload(items) : on_host_.swap(items);
+        items.assign_zeros(0);
+    }
+
     T *data() const { return on_host_.empty() ? on_device_.data() : on_host_.data(); }
 
 private:

@@ -92,4 +92,17 @@ struct Region {
     }
 };
 
+// Calls `visit(i, j, k)` in the order of the cells.
+template <class Visit>
+[[gnu::always_inline]] HYPRE_EP_SHARED inline void for_each_ijk(const Region &cells,
+                                                                const Visit &visit) {
+    for (Int k = cells.lo[2]; k <= cells.hi[2]; ++k) {
+        for (Int j = cells.lo[1]; j <= cells.hi[1]; ++j) {
+            for (Int i = cells.lo[0]; i <= cells.hi[0]; ++i) {
+                visit(i, j, k);
+            }
+        }
+    }
+}
+
 } // namespace hypre_ep

@@ -107,6 +107,14 @@ struct Simd {
         return block;
     }
 
+    [[gnu::always_inline]] HYPRE_EP_SHARED Simd min(const Simd &other) const {
+        Simd block;
+        HYPRE_EP_EACH_REGISTER(Count) {
+            block.part[r] = part[r] < other.part[r] ? part[r] : other.part[r];
+        }
+        return block;
+    }
+
     [[gnu::always_inline]] HYPRE_EP_SHARED Simd magnitude() const { return max(Simd{} - *this); }
 
     [[gnu::always_inline]] HYPRE_EP_SHARED static Simd all(T value) {

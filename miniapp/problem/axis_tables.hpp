@@ -34,11 +34,10 @@ public:
 
     double sum(const Index &cell) const { return at(0, cell) + at(1, cell) + at(2, cell); }
     double product(const Index &cell) const { return at(0, cell) * at(1, cell) * at(2, cell); }
+    double along(int axis, int cell) const { return tables_[axis][cell - lower_[axis]]; }
 
 private:
-    double at(int axis, const Index &cell) const {
-        return tables_[axis][cell[axis] - lower_[axis]];
-    }
+    double at(int axis, const Index &cell) const { return along(axis, cell[axis]); }
 
     Index lower_;
     std::array<std::vector<double>, 3> tables_;

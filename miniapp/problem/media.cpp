@@ -67,15 +67,47 @@ double layers(const Box & /*bounds*/, const Index &cell) {
     return cell[1] / 5 % 2 == 0 ? 1 : 1e-4;
 }
 
-// One drop, 7 cells across, somewhere in each cube of 12.
-double drops(const Box &bounds, const Index &cell) {
+// Each cube of 12 has its ball somewhere near the middle.
+bool in_ball(const Box &bounds, const Index &cell, double radius) {
     const Index cube{cell[0] / 12, cell[1] / 12, cell[2] / 12};
     double squared = 0;
     for (int axis = 0; axis < 3; ++axis) {
         const double offset = cell[axis] % 12 - 5.5 - 4 * noise(cube, axis);
         squared += bounds.size(axis) == 1 ? 0 : offset * offset;
     }
-    return squared < 3.5 * 3.5 ? gas : 1;
+    return squared < radius * radius;
+}
+
+double drops(const Box &bounds, const Index &cell) {
+    return in_ball(bounds, cell, 3.5) ? gas : 1;
+}
+
+// One bubble of radius 2 to 4 in each cube of 12.
+double swarm(const Box &bounds, const Index &cell) {
+    return in_ball(bounds, cell, 3 + 2 * noise({cell[0] / 12, cell[1] / 12, cell[2] / 12}, 3)) ? gas
+                                                                                               : 1;
+}
+
+// Nearly normal, with variance 1, and correlated over so many cells along each axis.
+double gaussian(const Index &cell, const std::array<double, 3> &lengths) {
+    constexpr int waves = 32;
+    double sum = 0;
+    for (int wave = 0; wave < waves; ++wave) {
+        double phase = noise({wave, 3, 7}, 0);
+        for (int axis = 0; axis < 3; ++axis) {
+            phase += noise({wave, axis, 7}, 0) * cell[axis] / lengths[axis];
+        }
+        sum += std::cos(two_pi * phase);
+    }
+    return sum / std::sqrt(waves / 2.0);
+}
+
+double lognormal(const Box & /*bounds*/, const Index &cell) {
+    return std::exp(2 * gaussian(cell, {6, 6, 6}));
+}
+
+double aquifer(const Box & /*bounds*/, const Index &cell) {
+    return std::exp(2.5 * gaussian(cell, {10, 10, 2}));
 }
 
 double blocks(const Box & /*bounds*/, const Index &cell) {
@@ -90,9 +122,9 @@ double foam(const Box & /*bounds*/, const Index &cell) {
 
 Medium medium_of(const std::string &problem) {
     static const std::map<std::string, Medium> media{
-        {"blocks", blocks}, {"bubble", bubble}, {"drops", drops},
-        {"flame", flame},   {"foam", foam},     {"furnace", furnace},
-        {"layers", layers}, {"masked", masked}, {"walls", walls}};
+        {"aquifer", aquifer},     {"blocks", blocks}, {"bubble", bubble},   {"drops", drops},
+        {"flame", flame},         {"foam", foam},     {"furnace", furnace}, {"layers", layers},
+        {"lognormal", lognormal}, {"masked", masked}, {"swarm", swarm},     {"walls", walls}};
     const auto found = media.find(problem);
     return found != media.end() ? found->second : nullptr;
 }
@@ -101,8 +133,15 @@ bool medium_has_solids(const std::string &problem) {
     return problem == "furnace" || problem == "masked" || problem == "walls";
 }
 
-double channel_width(const Box &bounds, int j) {
-    return 2 / std::tanh(2) / std::pow(std::cosh(4 * position(bounds, 1, j) - 2), 2);
+bool has_cell_widths(const std::string &problem) {
+    return problem == "stretched" || problem == "cavity" || problem == "aquifer";
+}
+
+double cell_width(const std::string &problem, const Box &bounds, int axis, int cell) {
+    if (problem == "cavity" || (problem == "stretched" && axis == 1)) {
+        return 2 / std::tanh(2) / std::pow(std::cosh(4 * position(bounds, axis, cell) - 2), 2);
+    }
+    return problem == "aquifer" && axis == 2 ? 0.1 : 1;
 }
 
 } // namespace miniapp

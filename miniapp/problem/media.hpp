@@ -15,7 +15,8 @@ using Medium = double (*)(const Box &bounds, const Index &cell);
 Medium medium_of(const std::string &problem);
 bool medium_has_solids(const std::string &problem);
 
-// The width along y of the cells in one plane of a channel's grid. Their mean is about 1.
-double channel_width(const Box &bounds, int j);
+// Most problems have cells of width 1.
+bool has_cell_widths(const std::string &problem);
+double cell_width(const std::string &problem, const Box &bounds, int axis, int cell);
 
 } // namespace miniapp

@@ -14,21 +14,22 @@ void ModelEquation::for_each_row(const Box &patch, int step, const Visit &visit)
     const Box region = patch.grown();
     const std::vector<double> density = density_.values(region, step);
     const std::array<ptrdiff_t, 3> pitch{region.pitch(0), region.pitch(1), region.pitch(2)};
-    const bool is_stretched = input_.problem == "stretched";
+    const bool has_widths = has_cell_widths(input_.problem);
     const bool is_scaled = input_.problem == "scaled";
     const AxisTables width(region, [&](int axis, int cell) {
-        return is_stretched && axis == 1 ? channel_width(bounds_, cell) : 1;
+        return cell_width(input_.problem, bounds_, axis, cell);
     });
     patch.for_each([&](const Index &cell) {
         const double *here = &density[region.offset(cell)];
         Row row;
         const auto couple = [&](int axis, int side, double there, double &coefficient) {
             // The face's area over the distance between the centres.
-            const double shape =
-                !is_stretched ? 1
-                : axis != 1   ? width.product(cell)
-                              : 2 / (width.product(cell) +
-                                   width.product({cell[0], cell[1] - 1 + 2 * side, cell[2]}));
+            double shape = 1;
+            if (has_widths) {
+                const double own = width.along(axis, cell[axis]);
+                shape = 2 * width.product(cell) / own /
+                        (own + width.along(axis, cell[axis] - 1 + 2 * side));
+            }
             if (there > 0) {
                 coefficient = -2 * shape * weights_.face[axis] / (*here + there);
                 row.centre -= coefficient;

@@ -10,10 +10,12 @@ struct Compact {
         HYPRE_SetCycle("compact");
         HYPRE_SetEmulateDevice(emulation);
         // A device would otherwise gather these small grids whole.
-        HYPRE_SetGatherCells(emulation == std::string("off") ? 128 : 4);
+        HYPRE_SetGatherCells(is_on_host() ? 128 : 4);
     }
     Compact(const Compact &) = delete;
     ~Compact() { Switches().apply(); }
+
+    bool is_on_host() const { return emulation == std::string("off"); }
 
     const char *emulation = GENERATE("off", "staged");
 };
@@ -57,7 +59,8 @@ inline void check_solved(const Problem &problem, const Outcome &outcome) {
     CHECK(problem.true_residual(outcome.values) < 1.1 * problem.tolerance);
 }
 
-inline void check_solved_by_compact(const Problem &problem, int most_iterations) {
+// Returns the report.
+inline std::string check_solved_by_compact(const Problem &problem, int most_iterations) {
     INFO(problem.describe());
     const Reported result = solve(problem);
     INFO(result.report);
@@ -65,4 +68,5 @@ inline void check_solved_by_compact(const Problem &problem, int most_iterations)
     CHECK(!mentions(result.report, "not the compact cycle"));
     CHECK(result.iterations <= most_iterations);
     check_solved(problem, result);
+    return result.report;
 }

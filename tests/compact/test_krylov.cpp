@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The settings and results of PCG, GMRES and BiCGSTAB, when the compact solver takes their Solve.
+// The settings and results of the Krylov solvers, when the compact solver takes their Solve.
 #include "tests/compact/problems.hpp"
 
 #include <numeric>
@@ -180,21 +180,19 @@ TEST_CASE("compact: a Krylov solve that reaches its limit says so, unless it has
     CHECK(solved.reports_true_residual);
 }
 
-TEST_CASE("compact: hypre's loop goes on with the count and the table of a slow solve", "[slow]") {
+TEST_CASE("compact: a limit that only the caller's solver can meet is met") {
     HYPRE_SetCycle("compact");
-    Problem problem = pressure_problem({32, 32, 32});
-    problem.solver = GENERATE(Method::pcg, Method::gmres, Method::bicgstab);
-    problem.jumps = Jumps::drops;
-    problem.jump = 1e6;
-    problem.shift = 1e-3;
-    problem.matrix_scale = problem.solver == Method::pcg ? -1 : 1;
-    problem.tolerance = 1e-7;
-    problem.max_iterations = 200;
-    const Solved solved =
-        solve_with(problem, [&](HYPRE_Solver solver) { print_table(problem.solver, solver); });
-    CHECK(mentions(solved.report, "conjugate gradients in single precision"));
-    CHECK(mentions(solved.report, "converged slowly"));
+    Problem problem = pressure_problem(GENERATE(Index{24, 21, 1}, Index{300, 1, 1}));
+    problem.solver = GENERATE(Method::smg, Method::gmres, Method::lgmres);
+    problem.preconditioner = problem.solver == Method::smg ? Method::none : Method::smg;
+    problem.growth = problem.bounds.size(1) > 1 ? 1.4 : 1;
+    problem.shift = 1e-6;
+    problem.rhs_in_range = false;
+    problem.tolerance = 1e-5;
+    problem.max_iterations = 5;
+    check_solved(problem, by_stock(problem));
+    const Reported solved = solve(problem);
+    CHECK((problem.growth > 1 || mentions(solved.report, "within the iteration limit")));
     check_solved(problem, solved);
-    CHECK(relative_norms_in(solved.printed).size() == static_cast<size_t>(solved.iterations));
     Switches().apply();
 }

@@ -63,8 +63,7 @@ TEST_CASE("compact: it stands in for each multigrid solver, alone and under each
               Method::lgmres, Method::bicgstab, Method::hybrid, Method::cbcg}) {
             problem.solver = outer;
             problem.preconditioner = outer == inner ? Method::none : inner;
-            if (static unsigned turn = 0;
-                compact.emulation == std::string("off") || is_sampled(turn)) {
+            if (static unsigned turn = 0; compact.is_on_host() || is_sampled(turn)) {
                 check_solved_by_compact(problem, outer == Method::cbcg ? 24 : 10);
             }
         }
@@ -120,20 +119,21 @@ TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathe
     const Compact compact;
     Problem problem = pressure_problem({30, 27, 22});
     problem.period = GENERATE(Index{}, Index{30, 0, 22}, Index{0, 27, 0});
+    problem.jumps = GENERATE(Jumps::none, Jumps::blocks);
+    problem.jump = 1e3;
     problem.shift = 0.001;
     problem.tolerance = 0;
     problem.max_iterations = 3;
     HYPRE_SetEmulateDevice("off");
     const Outcome expected = by_patched(problem);
     HYPRE_SetEmulateDevice(compact.emulation);
-    for (unsigned seed = 0; seed < 8; ++seed) {
+    for (unsigned seed = 0; seed < 8; seed += problem.jumps == Jumps::none ? 2 : 3) {
         deal_out(problem, seed);
-        HYPRE_SetGatherCells(seed % 2 == 0 ? 0 : 1 << seed);
+        HYPRE_SetGatherCells(seed % 4 == 0 ? 0 : 1 << seed);
         INFO(problem.describe());
         const auto program = [&](MPI_Comm comm) { return patched::solve(problem, comm); };
-        const Outcome actual =
-            seed % 3 == 0 ? on_endpoints({1, 3}, program) : on_processes(program);
-        CHECK(difference(expected, actual) < 1e-5);
+        const Outcome actual = seed == 6 ? on_endpoints({1, 3}, program) : on_processes(program);
+        CHECK(difference(expected, actual) < (problem.jumps == Jumps::none ? 1e-5 : 2e-4));
         CHECK(actual.residual == Approx(expected.residual).epsilon(1e-2));
     }
 }
@@ -141,6 +141,8 @@ TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathe
 TEST_CASE("compact: any team gives the same bits") {
     HYPRE_SetCycle("compact");
     Problem problem = pressure_problem(GENERATE(Index{41, 30, 50}, Index{300, 200, 1}));
+    problem.jumps = GENERATE(Jumps::none, Jumps::blocks);
+    problem.jump = 1e3;
     problem.rhs_in_range = false;
     problem.max_iterations = 3;
     problem.tolerance = 0;
@@ -158,6 +160,8 @@ TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") 
     problem.shift = 0.01;
     problem.solid_one_in = 100;
     problem.period = GENERATE(Index{}, Index{19, 16, 0});
+    problem.jumps = GENERATE(Jumps::none, Jumps::blocks);
+    problem.jump = 100;
     deal_out(problem, 5);
     const patched::System system(problem, MPI_COMM_WORLD);
     Random random(1);
@@ -192,6 +196,8 @@ TEST_CASE("compact: a rewritten matrix is solved as written, with no Setup", "[s
     for (const int solid_one_in : {100, 0}) {
         problem.strength[solid_one_in > 0 ? 0 : 2] *= 50;
         problem.solid_one_in = solid_one_in;
+        problem.jumps = solid_one_in > 0 ? Jumps::blocks : Jumps::none;
+        problem.jump = 1e3;
         system.write_matrix(1);
         std::vector<double> b;
         problem.bounds.for_each([&](const Index &cell) { b.push_back(problem.rhs(cell)); });
@@ -233,11 +239,13 @@ TEST_CASE("compact: what it does not cover takes the caller's solver, and the re
           "[slow]") {
     const Compact compact;
     const std::pair<std::function<void(Problem &)>, const char *> cases[] = {
-        {[](Problem &p) { p.reach = 3; }, "not a 5- or 7-point"},
+        {[](Problem &p) { p.reach = 3, p.wraps_preconditioner = true; },
+         compact.is_on_host() ? "its own Krylov loop" : "5- or 7-point"},
+        {[](Problem &p) { p.symmetric = false, p.solver = Method::gmres, p.advection = 5; },
+         "not symmetric"},
         {[](Problem &p) { p.strength[1] = -0.01, p.shift = 1; }, "one sign"},
         {[](Problem &p) { p.shift = -1e-4; }, "diagonal is smaller"},
         {[](Problem &p) { p.shift = 1e20; }, "too many decades"},
-        {[](Problem &p) { p.jumps = Jumps::blocks, p.jump = 1e6; }, "thin walls or jumps"},
         {[](Problem &p) { p.max_iterations = 4; }, "iteration limit"},
         {[](Problem &) { HYPRE_SetCycle(world_rank() == 2 ? "stock" : "compact"); }, "disagree"},
     };
@@ -253,26 +261,30 @@ TEST_CASE("compact: what it does not cover takes the caller's solver, and the re
     }
 }
 
-TEST_CASE(
-    "compact: a slow solve changes cycle, and the matrix's next solver starts with that one") {
+TEST_CASE("compact: after a solve that went badly it returns, once the matrix has changed") {
     const Compact compact;
-    Problem problem = pressure_problem({32, 32, 32});
-    problem.jumps = Jumps::drops;
-    problem.jump = 1e6;
-    problem.shift = 1e-3;
-    problem.max_iterations = 300;
+    Problem problem = pressure_problem({14, 14, 14});
+    problem.solver = GENERATE(Method::pfmg, Method::pcg);
+    problem.preconditioner = problem.solver == Method::pcg ? Method::pfmg : Method::none;
     deal_out(problem, 4);
-    const Reported result = solve(problem);
-    INFO(result.report);
-    CHECK(mentions(result.report, "converged slowly"));
-    check_solved(problem, result);
-
     const patched::System system(problem, MPI_COMM_WORLD);
-    const auto report = [&] { return report_of([&] { Pfmg(system, 30, 1e-9).solve(); }); };
-    CHECK(mentions(report(), ": compact cycle on"));
-    const std::string next = report();
-    CHECK(mentions(next, "converged slowly"));
-    CHECK(!mentions(next, ": compact cycle on"));
+    const patched::Solvers solvers(problem, MPI_COMM_WORLD);
+    solvers.set_up(system);
+    const auto iterations_with = [&](int limit) {
+        solvers.outer.set_limit(solvers.outer.handle, limit);
+        HYPRE_StructVectorSetConstantValues(system.x, 0);
+        HYPRE_ClearAllErrors();
+        return solvers.solve(system).iterations;
+    };
+    const int by_compact = iterations_with(80);
+    for (const int changes : {1, 2, 4}) {
+        iterations_with(2);
+        for (int change = 0; change < changes; ++change) {
+            CHECK(iterations_with(80) > by_compact);
+            system.write_matrix(1);
+        }
+        CHECK(iterations_with(80) == by_compact);
+    }
 }
 
 TEST_CASE("compact: PCG outlasts a stand-in that withdraws inside the loop's own call") {

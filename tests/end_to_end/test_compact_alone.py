@@ -29,10 +29,10 @@ def program(tmp_path_factory):
 @pytest.mark.parametrize("processes", [1, 2])
 def test_every_back_end_cycles_as_the_reference_does_and_solves(program, processes):
     lines = [line.split() for line in run("mpirun", "-np", processes, program).stdout.splitlines()]
-    assert [line[1] for line in lines] == ["reference", "simd", "device"] * 8
+    assert [line[1] for line in lines] == ["reference", "simd", "device"] * 11
     for problem, backend, iterations, residuals, residual, distance in lines:
         where = f"{problem} on {backend}"
         assert float(distance) < 1e-5, where
         assert float(residual) < 1e-10, where
-        assert 4 <= int(iterations) <= 11, where
-        assert 2 <= int(residuals) <= 3, where
+        assert 4 <= int(iterations) <= (22 if "rough" in problem else 11), where
+        assert 2 <= int(residuals) <= (4 if "rough" in problem else 3), where

@@ -27,7 +27,7 @@ def assert_same_solution(result, stock):
     "problem",
     [
         *("plume", "flame", "bubble", "aniso", "stretched", "heat", "masked", "furnace"),
-        *("walls", "layers", "scaled --stencil full --solver pfmg --maxiterations 200"),
+        *("walls", "layers", "cavity", "scaled --stencil full --solver pfmg --maxiterations 200"),
     ],
 )
 def test_it_finds_stocks_solution_in_fewer_iterations(problem):
@@ -40,12 +40,15 @@ def test_it_finds_stocks_solution_in_fewer_iterations(problem):
     assert "not the compact cycle" not in report
 
 
-@pytest.mark.parametrize("problem", ["blocks", "foam"])
-def test_jumps_inside_the_finest_aggregates_take_the_callers_cycle(problem):
+@pytest.mark.parametrize("problem", ["blocks", "drops", "swarm", "lognormal", "foam", "aquifer"])
+def test_rough_coefficients_split_aggregates_and_take_few_iterations(problem):
     arguments = [*GRID, "--problem", problem, "--maxiterations", 500]
     result, report = solve(*arguments)
-    assert "not the compact cycle: its aggregates would join" in report
-    assert_same_solution(result, miniapp(*PCG, *arguments, processes=2, stock=True))
+    stock = miniapp(*PCG, *arguments, processes=2, stock=True)
+    assert_same_solution(result, stock)
+    assert result["iterations"] <= min(15, 0.75 * stock["iterations"])
+    assert "with split aggregates" in report
+    assert "not the compact cycle" not in report
 
 
 @pytest.mark.parametrize("grid", ["75,75,75", "85,30,33", "33,65,17 --periodic 0,1,1"])

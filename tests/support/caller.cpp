@@ -40,6 +40,13 @@ void write_vector(const System &system, HYPRE_StructVector vector,
     }
 }
 
+template <auto Call>
+int wrapped(HYPRE_StructSolver data, HYPRE_StructMatrix a, HYPRE_StructVector b,
+            HYPRE_StructVector x) {
+    const Solver &inner = *reinterpret_cast<const Solver *>(data);
+    return (inner.*Call)(inner.handle, a, b, x);
+}
+
 #define CREATE(Name)                                                                               \
     solver = {nullptr,                                                                             \
               HYPRE_Struct##Name##Setup,                                                           \
@@ -63,7 +70,12 @@ void write_vector(const System &system, HYPRE_StructVector vector,
     CREATE(Name);                                                                                  \
     solver.set_limit = HYPRE_Struct##Name##SetMaxIter;                                             \
     HYPRE_Struct##Name##SetMaxIter(solver.handle, problem.max_iterations);                         \
-    HYPRE_Struct##Name##SetPrecond(solver.handle, inner->solve, inner->set_up, inner->handle)
+    if (problem.wraps_preconditioner)                                                              \
+        HYPRE_Struct##Name##SetPrecond(                                                            \
+            solver.handle, wrapped<&Solver::solve>, wrapped<&Solver::set_up>,                      \
+            reinterpret_cast<HYPRE_StructSolver>(const_cast<Solver *>(inner)));                    \
+    else                                                                                           \
+        HYPRE_Struct##Name##SetPrecond(solver.handle, inner->solve, inner->set_up, inner->handle)
 
 // `inner` is null for a preconditioner.
 Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver *inner) {

@@ -84,8 +84,12 @@ void Problem::for_each_entry(
 
 bool Problem::is_solid(const Index &cell) const {
     const Index block{cell[0] >> 1, cell[1] >> 1, cell[2] >> 1};
-    return solid_one_in > 0 &&
-           scramble(seed + 3, block[0] + 1000 * block[1] + 1000000 * block[2]) * solid_one_in < 1;
+    const auto from_middle = [&](int axis) {
+        return cell[axis] - (bounds.lower[axis] + bounds.upper[axis]) / 2.0;
+    };
+    return (ball > 0 && std::hypot(from_middle(0), from_middle(1), from_middle(2)) < ball) ||
+           (solid_one_in > 0 &&
+            scramble(seed + 3, block[0] + 1000 * block[1] + 1000000 * block[2]) * solid_one_in < 1);
 }
 
 double Problem::conductivity(const Index &cell) const {
@@ -103,9 +107,17 @@ double Problem::conductivity(const Index &cell) const {
         return std::hypot(from_centre(0), from_centre(1), from_centre(2)) < 2.5 ? jump : 1;
     case Jumps::channels:
         return draw(0, at[1], at[2]) < 0.1 ? jump : 1;
+    case Jumps::speckles:
+        return draw(at[0], at[1], at[2]) < 0.2 ? jump : 1;
     default:
         return 1;
     }
+}
+
+double Problem::width(int axis, int index) const {
+    const int third = bounds.size(axis) / 3;
+    return std::pow(growth, std::max({0, bounds.lower[axis] + third - index,
+                                      index + third - bounds.upper[axis]}));
 }
 
 // The area of the face between two cells, over their distance.
@@ -114,8 +126,9 @@ double Problem::shape_factor(const Index &cell, const Index &offset) const {
     double factor = 1;
     for (int axis = 0; axis < ndim; ++axis) {
         const double middle = (cell[axis] + other[axis]) / 2.0 - bounds.lower[axis];
-        const double width = std::pow(grading, middle / std::max(1, bounds.size(axis) - 1));
-        factor *= offset[axis] != 0 ? 1 / width : width;
+        const double mean = std::pow(grading, middle / std::max(1, bounds.size(axis) - 1)) *
+                            (width(axis, cell[axis]) + width(axis, other[axis])) / 2;
+        factor *= offset[axis] != 0 ? 1 / mean : mean;
     }
     return factor;
 }
@@ -142,7 +155,7 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
     if (!bounds.contains(other) || !in_grid_[bounds.offset(other)]) {
         return weight * outward;
     }
-    if (grading != 1) {
+    if (grading != 1 || growth != 1) {
         weight *= shape_factor(cell, offset);
     }
     if (jumps != Jumps::none) {
@@ -152,8 +165,25 @@ double Problem::coupling(const Index &cell, const Index &offset) const {
            (uniform ? 1 : 0.5 + scramble(seed, bounds.offset(cell) + bounds.offset(other)));
 }
 
+// What the row has on top of the symmetric coupling.
+double Problem::one_way_coupling(const Index &cell, const Index &offset) const {
+    if ((advection == 0 && !third_order_wall) || offset[1] != 0 || offset[2] != 0) {
+        return 0;
+    }
+    const double flow = advection * std::cos(6.0 * (cell[1] - bounds.lower[1]) / bounds.size(1));
+    const bool is_at_wall = third_order_wall && cell[0] == bounds.lower[0] && offset[0] == 1;
+    return coupling(cell, offset) *
+           (std::max(0.0, -offset[0] * flow) +
+            (is_at_wall ? 0.25 + 0.2 * scramble(seed + 8, bounds.offset(cell)) : 0));
+}
+
 double Problem::diagonal(const Index &cell) const {
-    double centre = shift;
+    double centre = shift + one_way_coupling(cell, {-1, 0, 0}) + one_way_coupling(cell, {1, 0, 0});
+    if (cell[0] == bounds.lower[0]) {
+        centre += penalty + (third_order_wall ? 3 * coupling(cell, {1, 0, 0}) : 0);
+    } else if (penalty > 0 && scramble(seed + 9, bounds.offset(cell)) < 0.005) {
+        centre += penalty;
+    }
     if (constant == ConstantEntries::couplings) {
         centre *= 1 + scramble(seed + 7, bounds.offset(cell));
     }
@@ -162,10 +192,14 @@ double Problem::diagonal(const Index &cell) const {
 }
 
 double Problem::coefficient(const Index &cell, const Index &offset) const {
-    const double value =
-        matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) : diagonal(cell));
+    const double value = matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) -
+                                                                      one_way_coupling(cell, offset)
+                                                                : diagonal(cell));
     switch (row_scale) {
     case RowScale::volume:
+        if (growth != 1) {
+            return value / width(0, cell[0]) / width(1, cell[1]) / width(2, cell[2]);
+        }
         return value / (0.2 + scramble(seed + 5, cell[0])) / (0.2 + scramble(seed + 6, cell[1]));
     case RowScale::diagonal:
         return value / diagonal(cell);
@@ -219,12 +253,14 @@ std::string Problem::describe() const {
          << zero_guess << ", shift " << shift << ", uniform " << uniform << ", strength "
          << strength[0] << "," << strength[1] << "," << strength[2] << ", solids " << solid_one_in
          << ", scale " << matrix_scale << ", iterations " << max_iterations << ", jumps "
-         << static_cast<int>(jumps) << " of " << jump << ", grading " << grading << ", rows "
-         << static_cast<int>(row_scale) << ", tolerance " << tolerance << ", early "
-         << static_cast<int>(early_matrix) << "," << static_cast<int>(early_vectors) << " on "
-         << early_ranks << ", twin " << twin_grid << ", by number " << by_box_number
-         << ", idle skip " << idle_ranks_skip << ", logging on " << logging_ranks << ", asking on "
-         << asking_ranks;
+         << static_cast<int>(jumps) << " of " << jump << ", grading " << grading << ", growth "
+         << growth << ", penalty " << penalty << ", wall " << third_order_wall << ", advection "
+         << advection << ", in range " << rhs_in_range << ", wrapped " << wraps_preconditioner
+         << ", cycles " << preconditioner_cycles << ", rows " << static_cast<int>(row_scale)
+         << ", tolerance " << tolerance << ", early " << static_cast<int>(early_matrix) << ","
+         << static_cast<int>(early_vectors) << " on " << early_ranks << ", twin " << twin_grid
+         << ", by number " << by_box_number << ", idle skip " << idle_ranks_skip << ", logging on "
+         << logging_ranks << ", asking on " << asking_ranks;
     return text.str();
 }
 

@@ -52,7 +52,7 @@ enum class Method {
 // When the ranks in `writers` weaken their couplings.
 enum class Rewrite { never, before_setup, between_solves };
 
-enum class Jumps { none, blocks, sheets, drops, channels };
+enum class Jumps { none, blocks, sheets, drops, channels, speckles };
 enum class RowScale { none, volume, diagonal };
 
 // The entries that hypre stores once. They need `uniform`, `self_coupled` and an `outward` of 1.
@@ -83,7 +83,13 @@ struct Problem {
     std::vector<Box> rooms;    // each is sealed from the rest of the grid
     Jumps jumps = Jumps::none;
     double jump = 1;
-    double grading = 1;                  // the last cell's width over the first's, along each axis
+    double grading = 1; // the last cell's width over the first's, along each axis
+    double growth = 1;  // of the widths from cell to cell, outside the middle third of each axis
+    double ball = 0;    // the radius of a solid one in the middle
+    double penalty = 0; // on the diagonal of the first plane along x, and of a few other cells
+    // These two break the symmetry, so they need full storage.
+    bool third_order_wall = false;       // below the first plane along x
+    double advection = 0;                // along x, in a flow that changes sign across y
     RowScale row_scale = RowScale::none; // needs full storage
     double solid_diagonal = 1;
     double matrix_scale = 1;
@@ -108,6 +114,7 @@ struct Problem {
     Method preconditioner = Method::pfmg;
     int max_iterations = 5;
     int preconditioner_cycles = 1;
+    bool wraps_preconditioner = false; // in functions of the caller's own
     double tolerance = 1e-7;
     bool zero_guess = true;
     double guess_scale = 1;
@@ -149,6 +156,8 @@ private:
     bool is_solid(const Index &cell) const;
     double shape_factor(const Index &cell, const Index &offset) const;
     double conductivity(const Index &cell) const;
+    double width(int axis, int index) const;
+    double one_way_coupling(const Index &cell, const Index &offset) const;
     double diagonal(const Index &cell) const;
 
     std::vector<bool> in_grid_;

@@ -149,6 +149,52 @@ void draw_calls(Random &random, Problem &problem) {
     problem.asking_ranks = random.pick({1U, ~0U});
 }
 
+// Matrices and calls on which single precision, aggregates or a tight limit may fail.
+void draw_difficulty(Random &random, Problem &problem) {
+    const bool is_krylov = problem.preconditioner != Method::none;
+    problem.wraps_preconditioner = is_krylov && random.one_in(3);
+    // Hybrid measures in its preconditioner's norm, which here is far from the true residual's.
+    problem.solver = problem.solver == Method::hybrid ? Method::lgmres : problem.solver;
+    switch (random.between(0, 5)) {
+    case 0:
+        (is_krylov ? problem.preconditioner : problem.solver) = Method::smg;
+        problem.max_iterations = random.between(5, 8);
+        problem.growth = random.pick({1.0, 1.3, 2.0});
+        problem.tolerance = random.pick({1e-3, 1e-5});
+        break;
+    case 1:
+        problem.shift = random.pick({1e-7, 1e-9, 1e-11});
+        problem.matrix_scale *= std::abs(problem.matrix_scale) == 1 && problem.zero_guess
+                                    ? random.pick({1.0, 1e70})
+                                    : 1;
+        problem.rhs_in_range = random.one_in(2);
+        problem.tolerance =
+            std::max(problem.tolerance, problem.rhs_in_range ? 0 : 1e-14 / problem.shift);
+        break;
+    case 2:
+        problem.penalty = random.pick({1e6, 1e14});
+        problem.shift = 1e-6;
+        problem.zero_guess = true;
+        problem.rhs_in_range = random.one_in(3);
+        break;
+    case 3:
+        problem.reach = uses(problem, Method::pfmg) ? random.between(2, problem.ndim) : 1;
+        problem.relax_type = 1;
+        problem.rap_type = 0;
+        break;
+    case 4:
+        if (problem.solver != Method::pcg && problem.solver != Method::cbcg) {
+            problem.symmetric = false;
+            problem.third_order_wall = random.one_in(2);
+            problem.advection = random.pick({0.0, 0.02, 0.2, 5.0});
+        }
+        break;
+    default:
+        problem.jumps = Jumps::speckles;
+        problem.jump = random.pick({1e-5, 1e2, 1e5});
+    }
+}
+
 } // namespace
 
 void Switches::apply() const {
@@ -240,6 +286,9 @@ Trial draw_compact_trial(unsigned seed) {
     problem.preconditioner_cycles = random.one_in(8) ? 3 : 1;
     problem.max_iterations = random.pick({20, 60});
     problem.tolerance = random.pick({1e-4, 1e-7, 1e-10});
+    if (problem.ndim > 1 && random.one_in(2)) {
+        draw_difficulty(random, problem);
+    }
     return trial;
 }
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/compact/hooks.h"
 
-#include "ep/adapter/compact/level_pfmg.hpp"
 #include "ep/adapter/compact/stand_in.hpp"
 #include "ep/adapter/cycle_log.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
-#include "ep/fused/kernels/obstacles.hpp"
 
 using namespace hypre_ep;
 using compact::Goal;
@@ -44,29 +42,10 @@ Goal goal_of(const OwnSolver &own, hypre_StructMatrix *a) {
     return goal;
 }
 
-// It goes on from x, with the cycles that are left and the rest of the log.
-void finish_with_own_solver(const OwnSolver &own, HYPRE_Int done, const StructSystem &system) {
-    const HYPRE_Int logged = own.logging > 0 ? done : 0;
-    const HYPRE_Int zero_guess = std::exchange(own.zero_guess, 0);
-    own.max_iter -= done;
-    own.norms += logged;
-    own.rel_norms += logged;
-    own.solve(own.data, system.a, system.b, system.x);
-    own.norms -= logged;
-    own.rel_norms -= logged;
-    own.max_iter += done;
-    own.num_iterations += done;
-    own.zero_guess = zero_guess;
-    if (own.max_iter - done <= 1) { // the solver took that for a single cycle
-        hypre_StructResultEnd(&own.result, own.num_iterations, own.max_iter, system.a, system.b,
-                              system.x);
-    }
-}
-
 // Returns false if the caller's solver must do all of it.
 bool solve(const OwnSolver &own, const StructSystem &given) {
-    if (const char *obstacle = StandIn::of(own)->refresh(own, given.a)) {
-        withdraw(own, obstacle, given);
+    StandIn &stand_in = *StandIn::of(own);
+    if (!stand_in.refresh(own, given)) {
         return false;
     }
     own.num_iterations = 0;
@@ -78,16 +57,17 @@ bool solve(const OwnSolver &own, const StructSystem &given) {
         return true;
     }
     MultigridSystem system(own, given);
-    const Outcome outcome = StandIn::of(own)->solver->solve(system, goal_of(own, given.a));
+    const Outcome outcome = stand_in.solver->solve(system, goal_of(own, given.a));
     own.num_iterations = outcome.iterations;
-    if (system.has_logged &&
-        (own.max_iter > 1 || own.zero_guess == 0 || StandIn::of(own)->any_rank_logs)) {
+    if (system.has_logged && (own.max_iter > 1 || own.zero_guess == 0 || stand_in.any_rank_logs)) {
         print_cycles(own, given.a, outcome.iterations);
     }
     if (outcome.needs_own_solver()) {
-        withdraw(own, outcome, given);
+        stand_in.withdraw(own, outcome.obstacle(), given);
         if (outcome.iterations > 0) {
-            finish_with_own_solver(own, outcome.iterations, given);
+            const HYPRE_Int zero_guess = std::exchange(own.zero_guess, 0);
+            own.solve(own.data, given.a, given.b, given.x);
+            own.zero_guess = zero_guess;
         }
         return outcome.iterations > 0;
     }
@@ -105,24 +85,12 @@ bool solve(const OwnSolver &own, const StructSystem &given) {
 HYPRE_Int hypre_EPCompactSetup(hypre_EPMultigrid kind, void *solver, hypre_StructMatrix *A) {
     hypre_EPCompactDestroy(kind, solver);
     const OwnSolver own = OwnSolver::of(kind, solver);
-    compact::Options options;
-    options.is_wanted = settings().compact_cycle;
-    options.make_level_solver = make_level_pfmg;
-    options.obstacle = hypre_StructMatrixCompactIsSlow(A) != 0 ? Outcome{Outcome::slow}.obstacle()
-                       : may_lack_ranks(A, own.tol)
-                           ? "with no tolerance, a rank that has no box may skip a Solve"
-                           : obstacle_to_fusing(view_of(A), Constants::taken);
-    compact::Choice chosen =
-        compact::set_up(view_of(A), options, current_context().idle_solver.take());
-    if (chosen.obstacle != nullptr) {
-        own.report_obstacle(A, chosen.obstacle);
-    }
-    if (chosen.solver == nullptr) {
+    Owned<compact::Solver> chosen = StandIn::set_up(own, A);
+    if (chosen == nullptr) {
         return 0;
     }
-    chosen.solver->describe(own.name);
     Owned<StandIn> stand_in = make<StandIn>();
-    stand_in->solver = std::move(chosen.solver);
+    stand_in->solver = std::move(chosen);
     stand_in->matrix.update(A);
     own.stand_in = stand_in.release();
     return 1;
@@ -146,7 +114,7 @@ void hypre_EPCompactDestroy(hypre_EPMultigrid kind, void *solver) {
     }
     const Owned<StandIn> stand_in(
         static_cast<StandIn *>(std::exchange(OwnSolver::of(kind, solver).stand_in, nullptr)));
-    if (stand_in != nullptr && current_context().grids > 0) {
+    if (stand_in != nullptr && stand_in->solver != nullptr && current_context().grids > 0) {
         current_context().idle_solver.reset();
         current_context().idle_solver.set(std::move(stand_in->solver));
     }

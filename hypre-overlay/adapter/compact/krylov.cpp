@@ -26,12 +26,19 @@ std::optional<Goal> goal_of(const hypre_PCGData &pcg) {
     return pcg.atolf > 0 || pcg.rtol != 0 ? std::nullopt : std::optional(goal);
 }
 
-std::optional<Goal> goal_of(const hypre_GMRESData &gmres) {
+template <class Data>
+std::optional<Goal> goal_of(const Data &gmres) {
     Goal goal;
     goal.least_iterations = gmres.min_iter;
     goal.tolerance = gmres.tol;
     goal.absolute_tolerance = gmres.a_tol;
-    goal.tests_change = gmres.rel_change != 0;
+    // Its two variants ignore that setting.
+    goal.tests_change = std::is_same_v<Data, hypre_GMRESData> && gmres.rel_change != 0;
+    if constexpr (std::is_same_v<Data, hypre_FlexGMRESData>) {
+        if (gmres.functions->modify_pc != hypre_FlexGMRESModifyPCDefault) {
+            return std::nullopt;
+        }
+    }
     return goal;
 }
 
@@ -114,7 +121,12 @@ public:
         if (prints_ && !std::is_same_v<Data, hypre_BiCGSTABData>) {
             hypre_printf("\n\n");
         }
-        if (outcome.misses_tolerance && data_.hybrid != -1) {
+        bool is_inside_hybrid = false;
+        if constexpr (!std::is_same_v<Data, hypre_FlexGMRESData> &&
+                      !std::is_same_v<Data, hypre_LGMRESData>) {
+            is_inside_hybrid = data_.hybrid == -1;
+        }
+        if (outcome.misses_tolerance && !is_inside_hybrid) {
             hypre_error_w_msg(HYPRE_ERROR_CONV, "Reached max iterations before convergence");
         }
     }
@@ -133,22 +145,20 @@ private:
 };
 
 template <class Data>
-bool solve(const char *name, Data &data, const StructSystem &given, HYPRE_Int &iterations) {
-    if (data.functions->Matvec != hypre_StructKrylovMatvec || data.cf_tol > 0 ||
-        data.max_iter <= 0) {
+bool solve(const char *name, Data &data, const StructSystem &given) {
+    if (data.functions->Matvec != hypre_StructKrylovMatvec) {
         return false;
     }
     const std::optional<OwnSolver> own = StandIn::behind(
         reinterpret_cast<HYPRE_PtrToStructSolverFcn>(data.functions->precond), data.precond_data);
     std::optional<Goal> goal = goal_of(data);
     // With more cycles in each iteration, the caller's limit is meant for fewer iterations.
-    if (!own || !goal || own->max_iter != 1 ||
+    if (!own || !goal || own->max_iter != 1 || data.cf_tol > 0 || data.max_iter <= 0 ||
         !have_same_boxes(StandIn::of(*own)->matrix.matrix(), given.a)) {
         return false;
     }
     StandIn &stand_in = *StandIn::of(*own);
-    if (const char *obstacle = stand_in.refresh(*own, given.a)) {
-        withdraw(*own, obstacle, given);
+    if (!stand_in.refresh(*own, given)) {
         return false;
     }
     goal->use = Goal::krylov;
@@ -159,36 +169,41 @@ bool solve(const char *name, Data &data, const StructSystem &given, HYPRE_Int &i
     goal->limit = cycles_in(data.max_iter);
     goal->least_iterations = cycles_in(goal->least_iterations);
     const Outcome outcome = stand_in.solver->solve(system, *goal);
-    data.num_iterations = iterations = system.end_log(outcome.iterations);
+    const HYPRE_Int iterations = system.end_log(outcome.iterations);
     own->num_iterations = 1;
     if (iterations > 0 || outcome.end == Outcome::converged) {
         report_once(hypre_StructMatrixComm(given.a),
                     "%s: conjugate gradients in single precision, with the compact cycle", name);
     }
     if (outcome.end == Outcome::converged || outcome.end == Outcome::at_limit) {
+        data.num_iterations = iterations;
         system.finish(outcome);
         return true;
     }
     // No other preconditioner gets below rounding, and the loop has its own way to end there.
     if (outcome.needs_own_solver() && (outcome.end != Outcome::stalled || system.is_pcg)) {
-        withdraw(*own, outcome, given);
+        stand_in.withdraw(*own, outcome.obstacle(), given);
     }
     return false;
 }
 
 } // namespace
 
-HYPRE_Int hypre_EPCompactKrylov(hypre_EPKrylovMethod method, void *data, void *A, void *b, void *x,
-                                HYPRE_Int *iterations) {
+HYPRE_Int hypre_EPCompactKrylov(hypre_EPKrylovMethod method, void *data, void *A, void *b,
+                                void *x) {
     const StructSystem system{static_cast<hypre_StructMatrix *>(A),
                               static_cast<hypre_StructVector *>(b),
                               static_cast<hypre_StructVector *>(x)};
-    *iterations = 0;
-    const bool is_done =
-        method == hypre_EP_PCG
-            ? solve("PCG", *static_cast<hypre_PCGData *>(data), system, *iterations)
-        : method == hypre_EP_GMRES
-            ? solve("GMRES", *static_cast<hypre_GMRESData *>(data), system, *iterations)
-            : solve("BiCGSTAB", *static_cast<hypre_BiCGSTABData *>(data), system, *iterations);
-    return is_done ? 1 : 0;
+    switch (method) {
+    case hypre_EP_PCG:
+        return solve("PCG", *static_cast<hypre_PCGData *>(data), system) ? 1 : 0;
+    case hypre_EP_GMRES:
+        return solve("GMRES", *static_cast<hypre_GMRESData *>(data), system) ? 1 : 0;
+    case hypre_EP_FLEXGMRES:
+        return solve("FlexGMRES", *static_cast<hypre_FlexGMRESData *>(data), system) ? 1 : 0;
+    case hypre_EP_LGMRES:
+        return solve("LGMRES", *static_cast<hypre_LGMRESData *>(data), system) ? 1 : 0;
+    default:
+        return solve("BiCGSTAB", *static_cast<hypre_BiCGSTABData *>(data), system) ? 1 : 0;
+    }
 }

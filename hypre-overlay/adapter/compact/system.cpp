@@ -27,6 +27,11 @@ void CompactSystem::residual(const Vector &guess, Int box, const Region &rows,
     stencil_on(a_, guess, box, rows).residual(b[box], out);
 }
 
+void CompactSystem::product(const Vector &guess, Int box, const Region &rows,
+                            const View<Real> &out) const {
+    stencil_on(a_, guess, box, rows).product(out);
+}
+
 void CompactSystem::residual_on_device(const Vector &guess) {
     device::residual(a_, guess, b, r(), nullptr);
 }

@@ -28,6 +28,8 @@ public:
     void fill_ghosts(const Vector &guess) final;
     void residual(const Vector &guess, Int box, const Region &rows,
                   const View<Real> &out) const final;
+    void product(const Vector &guess, Int box, const Region &rows,
+                 const View<Real> &out) const final;
     void residual_on_device(const Vector &guess) final;
     const Vector &r() final;
     const Vector &spare() final;

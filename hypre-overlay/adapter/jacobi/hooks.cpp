@@ -3,11 +3,11 @@
 
 #include "ep/adapter/halo/matvec_exchange.hpp"
 #include "ep/fused/kernels/obstacles.hpp"
-#include "ep/fused/kernels/planes.hpp"
 #include "ep/fused/kernels/pointwise.hpp"
 #include "ep/fused/kernels/reduction.hpp"
 #include "ep/fused/kernels/vector_passes.hpp"
 #include "ep/grid/constant_rows.hpp"
+#include "ep/grid/planes.hpp"
 
 #include <cmath>
 

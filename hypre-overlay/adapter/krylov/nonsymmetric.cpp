@@ -39,7 +39,7 @@ void begin(hypre_EPKrylov &fused, const char *name, const Solver &solver, void *
         StructPreconditioner::find_cycle(preconditioner_of(fused), fused.precond_data, matrix);
     fused.cycle = found;
     const bool is_compact =
-        StandIn::behind(preconditioner_of(fused), fused.precond_data).has_value();
+        StandIn::is_at_work_behind(preconditioner_of(fused), fused.precond_data);
     fused.is_rounded = is_compact || (found != nullptr && found->cycle->needs_rhs_norm()) ? 1 : 0;
     report_once(comm, "%s: fused loop%s", name, found != nullptr ? ", with the PFMG cycle" : "");
 }

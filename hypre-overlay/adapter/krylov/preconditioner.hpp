@@ -15,9 +15,10 @@ public:
     // nothing else. Only the function can tell: a caller's own may do more with the same data.
     static PfmgSolver *find_cycle(HYPRE_PtrToStructSolverFcn solve, void *data,
                                   hypre_StructMatrix *a) {
-        PfmgSolver *solver = solve == HYPRE_StructPFMGSolve && !StandIn::behind(solve, data)
-                                 ? PfmgSolver::of(data)
-                                 : nullptr;
+        PfmgSolver *solver =
+            solve == HYPRE_StructPFMGSolve && !StandIn::is_at_work_behind(solve, data)
+                ? PfmgSolver::of(data)
+                : nullptr;
         return solver != nullptr && solver->data.result.is_refused == 0 &&
                        solver->iteration().is_preconditioner() &&
                        have_same_boxes(solver->data.A_l[0], a) && solver->refresh(a, true)

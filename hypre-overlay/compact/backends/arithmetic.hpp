@@ -81,11 +81,6 @@ HYPRE_EP_SHARED void with_sweep(Sweep sweep, const Work &work) {
     }
 }
 
-// Across an odd period, black cells have black neighbours.
-inline int last_colour_to_transfer(const Level &level) {
-    return level.layout.exchanges_every_sweep() ? black : red;
-}
-
 // sums += b - A x
 template <class Cells>
 [[gnu::always_inline]] HYPRE_EP_SHARED inline void add_residual(const Cells cells, Int length,
@@ -104,15 +99,17 @@ struct AddCorrection {
 
     AddCorrection(const Level &level, size_t box)
         : parents(level.aggregates->storage.boxes[box]), by(level.aggregates->coarsening),
-          arrays(level.arrays), values(level.aggregates->values()) {}
+          arrays(level.arrays), values(level.aggregates->values()),
+          weight(level.aggregates->weight) {}
 
     HYPRE_EP_SHARED void operator()(const StoredBox & /*box*/, const HalfRow &half) const {
         const float *correction = values + parents.at(half.i >> by.shift[0], half.j >> by.shift[1],
                                                       half.k >> by.shift[2]);
         const float *inverse = arrays.inverse + half.start;
         float *x = arrays.x + half.start;
-        fill_row(half.length, x, [=](auto kind, Int i) {
-            return corrected(kind.load(inverse + i), kind.load(x + i), kind.load(correction + i));
+        fill_row(half.length, x, [=, times = weight](auto kind, Int i) {
+            return corrected(kind.load(inverse + i), kind.load(x + i),
+                             kind.load(correction + i) * times);
         });
     }
 
@@ -120,6 +117,36 @@ struct AddCorrection {
     Coarsening by;
     Arrays arrays;
     const float *values;
+    float weight;
+};
+
+// The residual of one of a box's split cells.
+struct SplitResidual {
+    using Result = device::Nothing;
+
+    SplitResidual(const Level &level, size_t number)
+        : arrays(level.arrays), box(level.storage.boxes[number]) {
+        const SplitCells &split = *level.split_cells;
+        const Int first = number > 0 ? split.ends[number - 1] : 0;
+        count = split.ends[number] - first;
+        cells = split.cells.data() + first;
+        residuals = split.residuals.data() + first;
+    }
+
+    HYPRE_EP_SHARED void operator()(int index) const {
+        const HalfRow place = box.cell(cells[index].i, cells[index].j, cells[index].k);
+        residuals[index] = stored != nullptr ? stored[place.start] : with_axes(box, [&](auto axes) {
+            const Neighbours<decltype(axes)::value> cell(arrays, box, place);
+            return cell.template pull<Simd<float, 1, 1>>(0).part[0] + *cell.x / *cell.inverse;
+        });
+    }
+
+    Arrays arrays;
+    StoredBox box;
+    Int count;
+    const SplitCells::Index *cells;
+    float *residuals;
+    const float *stored = nullptr; // if a pass has left all residuals there
 };
 
 HYPRE_EP_SHARED inline float dot_of(const float *x, const float *y, Int length) {

@@ -3,6 +3,7 @@
 // knows their order. reference/ defines them; simd/ and device/ make them fast.
 #pragma once
 
+#include "ep/compact/backends/nodes.hpp"
 #include "ep/compact/backends/scalars.hpp"
 #include "ep/compact/matrix/finest.hpp"
 #include "ep/compact/solver.hpp"
@@ -52,11 +53,29 @@ class Backend : public Interface {
 public:
     explicit Backend(const Finest &finest) : finest_(finest) {}
 
-    // Three red-black sweeps from x = 0, and then the sums of b - S x over the aggregates. b must
-    // have its ghosts. Returns the array whose ghosts `ascend` reads.
-    virtual float *descend(Level &level) = 0;
-    // x += its aggregate's value, and then those sweeps in reverse. The finest level sums r_dot_z.
+    // Three red-black sweeps, and then b - S x in the split cells and its sums over the aggregates.
+    // Unless they start from zero, the first half sweep is left out. b and x must have their
+    // ghosts. Returns the array whose ghosts `ascend` reads.
+    virtual float *descend(Level &level, bool from_zero) = 0;
+    // x += its aggregate's weighted value, and then those sweeps in reverse. The finest level sums
+    // r_dot_z.
     virtual void ascend(Level &level) = 0;
+
+    // On a graph: x += weight (b - S x) / diagonal in one group. `from_zero` says that x is all 0.
+    virtual void relax(const GraphArrays &arrays, const Group &group, float weight,
+                       bool from_zero) = 0;
+    // residual = b - S x, in the places before `end`.
+    virtual void find_residual(const GraphArrays &arrays, int end) = 0;
+    virtual void interpolate(const Interpolate &values) = 0;
+    // Adds the values in their order.
+    virtual void add_to_parents(const Parents &parents, const float *values, float *sums) {
+        const int *parent_of = parents.parent_of.data();
+        for (int index = 0; index < parents.count; ++index) {
+            sums[parent_of[index]] += values[index];
+        }
+    }
+    virtual void solve_bottom(const GraphLevel &level) = 0;
+    virtual void clear(float *values, int count) { std::fill_n(values, count, 0.0F); }
 
     // On the finest level, b is the residual r, and x holds z and then q.
     // p = z + beta p and q = S p. Sums p_dot_q. z must have its nearest ghosts.

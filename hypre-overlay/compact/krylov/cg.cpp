@@ -37,9 +37,7 @@ public:
         if (end == Outcome::converged && !is_kept_) {
             steps_.load(&x_, last_true_, true);
         }
-        return {*end, done_, std::sqrt(measure()),
-                *end == Outcome::at_limit && target_ > 0 &&
-                    !(measure() < target_ && is_acceptable())};
+        return {*end, done_, std::sqrt(measure()), *end == Outcome::at_limit && misses_target()};
     }
 
 private:
@@ -158,13 +156,23 @@ private:
 
     std::optional<Outcome::End> judge() {
         if (is_over()) {
-            return meets_goal() ? Outcome::converged : Outcome::at_limit;
+            return meets_goal()                            ? Outcome::converged
+                   : can_reach_target() && misses_target() ? Outcome::late
+                                                           : Outcome::at_limit;
         }
         if (done_ > 0 && steps_.has_broken_down()) {
             return Outcome::failed;
         }
-        return monitor_.judge(r_dot_z_, measure(), target_, goal_.limit - done_);
+        // An iteration seldom gains more than a factor of ten.
+        if (done_ == 0 && can_reach_target() && measure() > target_ &&
+            std::log10(measure()) - std::log10(target_) > 2.0 * goal_.limit) {
+            return Outcome::late;
+        }
+        return measure() < target_ ? std::nullopt : monitor_.judge(r_dot_z_, measure());
     }
+
+    bool can_reach_target() const { return target_ >= squared(least_tolerance); }
+    bool misses_target() const { return target_ > 0 && !(measure() < target_ && is_acceptable()); }
 
     // The squared relative residual, in the caller's norm.
     double measure() const { return (goal_.two_norm ? r_dot_r_ : std::abs(r_dot_z_)) / reference_; }

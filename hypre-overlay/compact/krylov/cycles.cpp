@@ -3,7 +3,7 @@
 
 namespace hypre_ep::compact {
 
-Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared) {
+Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_precise) {
     const Vector &x = steps.system.x;
     const bool tests = goal.tolerance > 0;
     Outcome outcome{Outcome::at_limit, 0, 1};
@@ -16,6 +16,12 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared) {
     }
     while (true) {
         steps.precondition();
+        if (!is_precise && r_squared > 0) {
+            is_precise = steps.is_z_precise();
+            if (!is_precise) {
+                return {Outcome::imprecise};
+            }
+        }
         steps.store_z(outcome.iterations > 0 || !goal.zero_guess, x);
         const bool is_last = ++outcome.iterations == goal.limit;
         if (is_last && !goal.measures_last) {
@@ -36,26 +42,6 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared) {
             return outcome;
         }
     }
-}
-
-bool passes_trial(Steps &steps, double contrast) {
-    // Nobody will watch the later cycles, so these must do better than `slowest_rate`. Errors
-    // behind weak couplings show in the residual only once the others are gone.
-    constexpr double worst_rate = 0.5;
-    constexpr double rounding = 1e4 * std::numeric_limits<Real>::epsilon();
-    const double enough = std::max(1e-3 / std::max(contrast, 1.0), rounding);
-    const Vector &guess = steps.system.spare();
-    double r_squared = steps.load(nullptr, steps.b_squared);
-    for (int done = 0; r_squared > enough * enough * steps.b_squared; ++done) {
-        steps.precondition();
-        steps.store_z(done > 0, guess);
-        const double earlier = std::exchange(r_squared, steps.load(&guess, r_squared));
-        if (!std::isfinite(r_squared) ||
-            (done >= 2 && r_squared > worst_rate * worst_rate * earlier)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 } // namespace hypre_ep::compact

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/compact/krylov/steps.hpp"
 
-#include "ep/compact/cycle/v_cycle.hpp"
+#include "ep/compact/cycle/cycle.hpp"
+#include "ep/compact/krylov/sums.hpp"
+#include "ep/grid/planes.hpp"
 #include "ep/runtime/counters.hpp"
 
 namespace hypre_ep::compact {
@@ -86,7 +88,7 @@ void Steps::solve_isolated(const Vector &x) {
 }
 
 void Steps::precondition() {
-    v_cycle(hierarchy_, backend_);
+    apply_cycle(hierarchy_, backend_);
     has_r_dot_z_share_ = true;
 }
 
@@ -100,6 +102,10 @@ void Steps::store_z(bool adds, const Vector &x) {
 void Steps::queue_step() {
     const Arrays &arrays = finest_.first->arrays;
     finest_.near_ghosts.run(arrays.x, arrays.x);
+    // Without symmetry, old directions can stall the loop.
+    if (finest_.factors.is_near && !finest_.factors.is_wide) {
+        restart();
+    }
     if (!is_alone_ || !backend_.queue_find_beta()) {
         scalars_.find_beta();
         backend_.upload_scalars();
@@ -107,6 +113,9 @@ void Steps::queue_step() {
     {
         const Phase phase("Direction and product");
         backend_.update_direction();
+        if (finest_.factors.is_near) {
+            take_true_product();
+        }
     }
     if (!is_alone_ || !backend_.queue_find_alpha()) {
         backend_.download_scalars();
@@ -119,6 +128,21 @@ void Steps::queue_step() {
     backend_.update_residual();
 }
 
+// In place of S p. A device takes no matrix that needs it.
+void Steps::take_true_product() {
+    const Level &level = *finest_.first;
+    const Vector &p = system.spare();
+    backend_.store(finest_.on_given(level.arrays.direction), {scalars_.scale}, false, p);
+    system.fill_ghosts(p);
+    const Vector &q = system.r();
+    sum_over_planes(p, [&](Int box, const Region &rows) {
+        system.product(p, box, rows, q[box]);
+        return 0;
+    });
+    finest_.load_into_x([&] { backend_.load(q, 1); });
+    scalars_.p_dot_q = dot(level, level.arrays.direction, level.arrays.x);
+}
+
 void Steps::step() {
     solve_isolated(system.x);
     queue_step();
@@ -129,7 +153,7 @@ void Steps::step_and_precondition() {
     solve_isolated(system.x);
     const auto iteration = [&] {
         queue_step();
-        v_cycle(hierarchy_, backend_);
+        apply_cycle(hierarchy_, backend_);
     };
     is_alone_ ? backend_.run_iteration(iteration) : iteration();
     has_r_dot_r_share_ = has_r_dot_z_share_ = true;
@@ -167,6 +191,15 @@ bool Steps::is_small_change(bool of_step, double fraction) {
     double sums[] = {backend_.squares(system.spare()), backend_.squares(system.x)};
     sum(sums, 2);
     return sums[0] < fraction * fraction * sums[1];
+}
+
+bool Steps::is_z_precise() {
+    constexpr double most_share = 0.25;
+    const Level &level = *finest_.first;
+    double sums[] = {squares_times_diagonal(level), dot(level, level.arrays.b, level.arrays.b)};
+    sum(sums, 2);
+    return std::numeric_limits<float>::epsilon() / 2 * std::sqrt(sums[0]) <=
+           most_share * std::sqrt(sums[1]);
 }
 
 bool Steps::is_rounding(double r_squared) {

@@ -38,6 +38,8 @@ public:
 
     // Whether the last step, or else z, is within this fraction of x.
     bool is_small_change(bool of_step, double fraction);
+    // Whether z's rounding leaves a residual well below r.
+    bool is_z_precise();
     // Whether rounding in A x explains such a residual.
     bool is_rounding(double r_squared);
     void clear(const Vector &x);
@@ -50,6 +52,7 @@ private:
     double load(const Vector *guess, bool is_zero, bool keeps, double factor, bool begins);
     void sum(double *shares, int count) const;
     void queue_step();
+    void take_true_product();
 
     const Hierarchy &hierarchy_;
     Finest &finest_;

@@ -1,19 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The set-up below the finest level: sums of faces over aggregates of up to 2 x 2 x 2 cells.
-#include "ep/compact/levels/hierarchy.hpp"
+// Sums of faces over aggregates of up to 2 x 2 x 2 cells.
+#include "ep/compact/levels/coarsening.hpp"
+
 #include "ep/compact/levels/rows.hpp"
 #include "ep/loops/lane_sum.hpp"
 
 namespace hypre_ep::compact {
 namespace {
-
-// An axis is left alone while another is this much stronger.
-constexpr double anisotropy = 2.5;
-// With a larger share of split aggregates a level is handed over, and with a much larger one the
-// level above it. So few that each costs an iteration at most are no reason.
-constexpr double most_split_share = 0.002;
-constexpr double large_split_share = 0.1;
-constexpr double harmless_splits = 4;
 
 struct AxisSums {
     constexpr AxisSums(int /*zero*/ = 0) {
@@ -93,28 +86,12 @@ struct Invert {
     Arrays arrays;
 };
 
-// Collective. Completes a level that has its faces and excess, and chooses its axes.
-Coarsening complete(Level &level) {
-    const AxisSums here = sum_over_half_rows(level.storage, own_cells,
-                                             [&](size_t /*box*/) { return Invert{level.arrays}; });
-    level.ghosts.run(level.arrays.inverse, level.arrays.inverse);
-    AxisSums strength;
-    mpi::sum(here.of, strength.of, 3, level.layout.comm);
-    const double strongest = *std::max_element(strength.of, strength.of + 3);
-    Coarsening coarsening;
-    for (int axis = 0; axis < 3; ++axis) {
-        // The margin keeps rounding, and so the layout, from deciding a tie.
-        coarsening.shift[axis] =
-            strength.of[axis] > 0 && anisotropy * 1.001 * strength.of[axis] >= strongest ? 1 : 0;
-    }
-    return coarsening;
-}
-
-// sums += factor times the faces along `axis` that lie inside an aggregate, or else those on its
-// lower side.
+// sums += factor times the faces on an aggregate's lower side along `axis`
 struct AddFaces {
     HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &half, float *sums) const {
-        if (!is_coarsened || is_odd(axis == 0 ? half.i : axis == 1 ? half.j : half.k) == inner) {
+        if (!is_coarsened || !is_odd(axis == 0 ? half.i : axis == 1 ? half.j : half.k)) {
+            // Twice as far between centres makes half the conductance.
+            const float factor = is_coarsened ? 0.5F : 1;
             const float *values = face + half.start + box.to_coefficients(half.j, half.k);
             fill_row(half.length, sums, [&](auto kind, Int i) {
                 return kind.load(sums + i) + kind.load(values + i) * factor;
@@ -125,8 +102,6 @@ struct AddFaces {
     const float *face;
     int axis;
     bool is_coarsened;
-    bool inner;
-    float factor;
 };
 
 // The faces of a narrow last cell lie between centres that are less than twice as far apart.
@@ -146,9 +121,7 @@ void widen_last_faces(const Level &fine, const Level &coarse, int axis) {
     }
 }
 
-// The aggregate's share of a cell's excess is max(w / (1 + w), (1 + w) f / ((1 + w) f + excess)),
-// where f is the cell's strongest face and w its width. A wall moves half a cell further off, and
-// a small mass term just adds up. With w = 0, the cell is an aggregate by itself and keeps all.
+// With a `width` of 0, the cell is an aggregate by itself and keeps all.
 template <int Axes>
 HYPRE_EP_SHARED void add_excess(const Arrays &arrays, const StoredBox &box, const HalfRow &run,
                                 float width, float *sums) {
@@ -156,12 +129,8 @@ HYPRE_EP_SHARED void add_excess(const Arrays &arrays, const StoredBox &box, cons
     const float least = width > 0 ? width / (1 + width) : 1;
     fill_row(run.length, sums, [=](auto kind, Int i) {
         using B = decltype(kind);
-        const B face = cells.template over_faces<B>(i, [](const B &a, const B &b) {
-            return a.max(b);
-        }) * (1 + width);
-        const B excess = B::load(cells.excess + i).max(B{}).where_positive(face, B{});
-        const B share = face / (face + excess).where_positive(face, B::all(1));
-        return B::load(sums + i) + excess * share.max(B::all(least));
+        return B::load(sums + i) + kept_excess(B::load(cells.excess + i),
+                                               cells.template strongest<B>(i) * (1 + width), least);
     });
 }
 
@@ -203,8 +172,8 @@ AddExcess excess_of(const Level &fine) {
 
 // Of the aggregates' arrays.
 constexpr int excess_sum = 0;
-constexpr int face_sum(int axis, bool inner) {
-    return 1 + axis + (inner ? 3 : 0);
+constexpr int face_sum(int axis) {
+    return 1 + axis;
 }
 
 // Makes all sums over this rank's aggregates. The host reads the level's arrays once for them.
@@ -213,14 +182,8 @@ void sum_coefficients(const Level &fine, const Level &coarse) {
         sum(excess, excess_sum);
         for (int axis = 0; axis < 3; ++axis) {
             const bool is_coarsened = fine.aggregates->coarsening.shift[axis] != 0;
-            const float *face = fine.arrays.face[axis];
-            // Twice as far between centres makes half the conductance.
             if (coarse.layout.bounds.size(axis) > 1) {
-                sum(AddFaces{face, axis, is_coarsened, false, is_coarsened ? 0.5F : 1},
-                    face_sum(axis, false));
-            }
-            if (coarse.layout.bounds.size(axis) > 1 && is_coarsened) {
-                sum(AddFaces{face, axis, true, true, 5}, face_sum(axis, true));
+                sum(AddFaces{fine.arrays.face[axis], axis, is_coarsened}, face_sum(axis));
             }
         }
     };
@@ -229,7 +192,7 @@ void sum_coefficients(const Level &fine, const Level &coarse) {
         return;
     }
     for (size_t number = 0; number < fine.storage.boxes.size(); ++number) {
-        sum_over_rows(
+        sum_over_planes(
             fine.storage.boxes[number].cells, [&](const Region &rows) __attribute__((flatten)) {
                 const StoredBox box = fine.storage.boxes[number];
                 for_each_sum([&](const auto add, int array) {
@@ -242,103 +205,30 @@ void sum_coefficients(const Level &fine, const Level &coarse) {
     }
 }
 
-struct CountSplits {
-    using Result = double;
+} // namespace
 
-    HYPRE_EP_SHARED double operator()(const StoredBox &box, const HalfRow &half) const {
-        const float *lower = face + half.start;
-        const float *upper = lower + box.to_upper(half.colour, axis);
-        LaneSum<int> count;
-        count.add(half.length, [&](Int i) {
-            return std::min(lower[i], upper[i]) > inner[half.start + i] ? 1 : 0;
-        });
-        return count.total();
-    }
-
-    const float *face;
-    const float *inner;
-    int axis;
-};
-
-// This rank's aggregates that join two well-connected halves across a weak wall along `axis`.
-double count_splits(const Level &fine, const Level &coarse, int axis) {
-    float *inner = coarse.arrays.b;
-    fine.send_aggregates(coarse, inner, face_sum(axis, true));
-    // An axis of odd length ends in aggregates that have no halves.
-    const Region whole = coarse.layout.bounds.with(axis, 0, fine.layout.bounds.size(axis) / 2 - 1);
-    return sum_over_half_rows(
-        coarse.storage, [&](const StoredBox &box) { return box.cells.intersection(whole); },
-        [&](size_t /*box*/) {
-            return CountSplits{coarse.arrays.face[axis], inner, axis};
-        });
+Coarsening complete(Level &level) {
+    cut_outer_faces(level);
+    level.shared_rows.part_by_ghosts(level.storage, level.arrays);
+    const AxisSums here = sum_over_half_rows(level.storage, own_cells,
+                                             [&](size_t /*box*/) { return Invert{level.arrays}; });
+    level.ghosts.run(level.arrays.inverse, level.arrays.inverse);
+    return choose_axes(here.of, level.layout.comm);
 }
 
-// Collective. Gives `coarse` its faces and excess. Returns how many aggregates are split.
-double sum_level(const Level &fine, const Level &coarse) {
+void sum_level(const Level &fine, const Level &coarse) {
     const Coarsening &by = fine.aggregates->coarsening;
     const auto has_faces = [&](int axis) { return coarse.layout.bounds.size(axis) > 1; };
     sum_coefficients(fine, coarse);
     for (int axis = 0; axis < 3; ++axis) {
         if (has_faces(axis)) {
-            fine.send_aggregates(coarse, coarse.arrays.face[axis], face_sum(axis, false));
+            fine.send_aggregates(coarse, coarse.arrays.face[axis], face_sum(axis));
         }
         if (has_faces(axis) && by.shift[axis] != 0) {
             widen_last_faces(fine, coarse, axis);
         }
     }
-    cut_outer_faces(coarse);
     fine.send_aggregates(coarse, coarse.arrays.excess, excess_sum);
-    double here = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        here += by.shift[axis] != 0 && has_faces(axis) ? count_splits(fine, coarse, axis) : 0;
-    }
-    double splits = 0;
-    mpi::sum(&here, &splits, 1, fine.layout.comm);
-    return splits;
-}
-
-} // namespace
-
-const char *Hierarchy::coarsen(MakeLevelSolver make_solver) {
-    const auto keep = [&](size_t count) {
-        while (levels.size() > count) {
-            levels.remove(levels.back());
-        }
-        levels.back()->aggregates.reset();
-    };
-    handover.reset();
-    has_splits = false;
-    cut_outer_faces(*levels[0]);
-    levels[0]->shared_rows.part_by_ghosts(levels[0]->storage, levels[0]->arrays);
-    double cells = finest_cells;
-    for (size_t number = 0;; ++number) {
-        Level &fine = *levels[number];
-        const Coarsening coarsening = complete(fine);
-        if (fine.aggregates == nullptr || !(fine.aggregates->coarsening == coarsening)) {
-            keep(number + 1);
-            if (coarsening.is_none()) {
-                return nullptr;
-            }
-            Level &coarse = levels.add();
-            coarse.layout.coarsen(fine.layout, coarsening);
-            coarse.layout.regroup(coarse.layout, least_cells);
-            coarse.allocate(true, false);
-            fine.link(coarsening, coarse);
-        }
-        const int axes = coarsening.shift[0] + coarsening.shift[1] + coarsening.shift[2];
-        cells /= 1 << axes;
-        const double splits = sum_level(fine, *levels[number + 1]);
-        const double share = splits / (cells * axes);
-        has_splits = has_splits || splits > 0;
-        if (splits > harmless_splits && share > most_split_share) {
-            if (number == 0 || make_solver == nullptr) {
-                return "its aggregates would join cells across thin walls or jumps";
-            }
-            keep(share > large_split_share && number > 1 ? number : number + 1);
-            handover = make<Handover>(*levels.back(), make_solver);
-            return nullptr;
-        }
-    }
 }
 
 } // namespace hypre_ep::compact

@@ -1,22 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The levels of the compact cycle.
+// The levels of the compact cycle. They are structured as long as no block splits, and graphs from
+// there down.
 #pragma once
 
-#include "ep/compact/levels/handover.hpp"
+#include "ep/compact/levels/graph/level.hpp"
+#include "ep/compact/levels/level.hpp"
 
 namespace hypre_ep::compact {
 
 struct Hierarchy {
-    // Collective. Builds all that lies below the first level's faces and excess, in the memory of
-    // the last call where it can. Returns why the matrix does not suit the cycle, or null.
-    // Without `make_solver`, no level can be handed over.
-    const char *coarsen(MakeLevelSolver make_solver);
+    // Collective. Builds all that lies below the first level's faces and excess. Structured levels
+    // keep the memory of the last call where they can.
+    void coarsen();
 
     OwnedList<Level> levels;
-    Owned<Handover> handover; // of the last level
-    double finest_cells = 0;  // on all ranks, without holes
-    double least_cells = 0;   // for each rank, before a level is gathered
-    bool has_splits = false;  // some aggregate joins cells across a weak wall
+    OwnedList<GraphLevel> graphs;
+    double finest_cells = 0; // on all ranks, without holes
+    double least_cells = 0;  // for each rank, before a level is gathered
+
+private:
+    void plan_visits();
 };
+
+// Of the correction from a level with so many visits.
+constexpr float correction_weight(int visits) {
+    return visits > 1 ? 1.15F : 1;
+}
 
 } // namespace hypre_ep::compact

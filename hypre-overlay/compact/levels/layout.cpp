@@ -10,6 +10,21 @@ double volume(const Region &region) {
 
 } // namespace
 
+Coarsening choose_axes(const double (&shares)[3], Comm comm) {
+    // An axis is left alone while another is this much stronger. The margin keeps rounding, and so
+    // the layout, from deciding a tie.
+    constexpr double anisotropy = 2.5 * 1.001;
+    double strength[3];
+    mpi::sum(shares, strength, 3, comm);
+    const double strongest = *std::max_element(strength, strength + 3);
+    Coarsening coarsening;
+    for (int axis = 0; axis < 3; ++axis) {
+        coarsening.shift[axis] =
+            strength[axis] > 0 && anisotropy * strength[axis] >= strongest ? 1 : 0;
+    }
+    return coarsening;
+}
+
 void subtract(Array<Region> &regions, const Region &cut) {
     for (size_t index = regions.size(); index-- > 0;) {
         Region rest = regions[index];
@@ -41,7 +56,7 @@ bool Domain::exchanges_every_sweep() const {
 }
 
 Region Domain::with_ghosts(const Region &cells) const {
-    const Region grown = cells.grown(exchanges_every_sweep() ? 1 : ghost_depth);
+    const Region grown = cells.grown(exchanges_every_sweep() ? 2 : ghost_depth);
     Region stored = grown.intersection(bounds);
     for (int axis = 0; axis < 3; ++axis) {
         stored = periodic[axis] ? stored.with(axis, grown.lo[axis], grown.hi[axis]) : stored;
@@ -127,6 +142,23 @@ void Layout::coarsen(const Layout &fine, const Coarsening &coarsening) {
     number_boxes();
 }
 
+void Layout::align() {
+    constexpr Coarsening all{{1, 1, 1}};
+    Layout blocks;
+    blocks.coarsen(*this, all);
+    boxes.swap(blocks.boxes);
+    for (RankBox &box : boxes) {
+        box.cells = all.children(box.cells).intersection(bounds);
+    }
+}
+
+void Layout::move_to_one_rank() {
+    for (RankBox &box : boxes) {
+        box = {boxes[0].rank, 0, box.cells};
+    }
+    number_boxes();
+}
+
 void Layout::number_boxes() {
     const auto key = [](const RankBox &box) {
         return std::tuple(box.rank, box.cells.lo[2], box.cells.lo[1], box.cells.lo[0]);
@@ -138,14 +170,13 @@ void Layout::number_boxes() {
     }
 }
 
-bool Layout::regroup(const Layout &given, double least_cells) {
+bool Layout::regroup(const Layout &given, double least_cells, double least_gain) {
     // Blocks also cover the holes.
     const double all = volume(given.bounds);
     if (least_cells == 0 || all > std::max(4 * given.cells(), 8 * least_cells)) {
         return false;
     }
-    Int ranks = 1;
-    ranks = mpi::size(given.comm);
+    const Int ranks = mpi::size(given.comm);
     const Int busy = given.ranks_with_boxes();
     const bool is_small = busy > 1 && all < least_cells * busy;
     const auto count = static_cast<long long>(
@@ -154,7 +185,7 @@ bool Layout::regroup(const Layout &given, double least_cells) {
     Layout blocks;
     static_cast<Domain &>(blocks) = given;
     blocks.cut(given.bounds, 0, count, static_cast<double>(ranks) / static_cast<double>(count));
-    if (!is_small && given.most_work() < 2 * blocks.most_work()) {
+    if (!is_small && given.most_work() < least_gain * blocks.most_work()) {
         return false;
     }
     static_cast<Domain &>(*this) = blocks;

@@ -25,6 +25,15 @@ struct Coarsening {
         return cells;
     }
 
+    // All cells that the aggregates could hold.
+    constexpr Region children(Region cells) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            cells.lo[axis] *= 1 + shift[axis];
+            cells.hi[axis] = cells.hi[axis] * (1 + shift[axis]) + shift[axis];
+        }
+        return cells;
+    }
+
     // The aggregates whose first cell is among `cells`.
     Region begun_in(Region cells) const {
         for (int axis = 0; axis < 3; ++axis) {
@@ -33,6 +42,9 @@ struct Coarsening {
         return parents(cells);
     }
 };
+
+// Collective. `shares` are this rank's sums of face / diagonal along each axis.
+Coarsening choose_axes(const double (&shares)[3], Comm comm);
 
 // Takes `cut` out of each of `regions`.
 void subtract(Array<Region> &regions, const Region &cut);
@@ -107,7 +119,7 @@ struct Domain {
     // Colours do not alternate across an odd period, and a short one has more ghosts than cells.
     // Ghosts are then exchanged after every half sweep, in place of once for each pass.
     bool exchanges_every_sweep() const;
-    // `cells` with the ghosts that a pass reads.
+    // `cells` with the ghosts that a pass reads, and those that the blocks at its sides need.
     Region with_ghosts(const Region &cells) const;
 };
 
@@ -125,7 +137,10 @@ public:
     void coarsen(const Layout &fine, const Coarsening &coarsening);
     // Cuts the cells of `given`, which may be this one, into one block for each of as many ranks as
     // can have `least_cells`. Returns false, and changes nothing, if that gains too little.
-    bool regroup(const Layout &given, double least_cells);
+    bool regroup(const Layout &given, double least_cells, double least_gain = 2);
+    // Collective. Moves the cuts to even indices, so that no block of 2 x 2 x 2 cells is divided.
+    void align();
+    void move_to_one_rank();
 
     double cells() const;
     bool has_holes() const;

@@ -7,7 +7,7 @@ void Level::allocate(bool with_ghosts, bool is_finest) {
     // On the host, an array that is never written takes no memory.
     const int count = (is_finest ? 9 : 6) + (layout.is_on_device ? 1 : 0);
     storage.allocate(
-        layout, [](const Region &cells) { return cells; },
+        layout, same_cells,
         [&](const Region &cells) { return with_ghosts ? layout.with_ghosts(cells) : cells; }, count,
         true);
     int used = 0;
@@ -33,14 +33,21 @@ void Level::advise_huge_pages_for_coefficients() const {
     storage.advise_huge_pages(4, layout.bounds.size(2) > 1 ? 4 : 3);
 }
 
-void Level::link(const Coarsening &coarsening, const Level &coarse) {
+void Level::allocate_aggregates(const Coarsening &by) {
+    aggregates = make<Aggregates>();
+    aggregates->coarsening = by;
+    // Either way, the aggregates of a half row lie side by side.
+    aggregates->storage.allocate(
+        layout, [&](const Region &cells) { return by.parents(cells); },
+        [&](const Region &cells) { return by.parents(layout.with_ghosts(cells)); },
+        Aggregates::arrays, by.shift[0] == 0);
+}
+
+void Level::link(const Level &coarse) {
+    Aggregates &own = *aggregates;
+    const Coarsening &coarsening = own.coarsening;
     const auto of_cells = [&](const Region &cells) { return coarsening.parents(cells); };
     const auto of_stored = [&](const Region &cells) { return of_cells(layout.with_ghosts(cells)); };
-    aggregates = make<Aggregates>();
-    Aggregates &own = *aggregates;
-    own.coarsening = coarsening;
-    // Either way, the aggregates of a half row lie side by side.
-    own.storage.allocate(layout, of_cells, of_stored, Aggregates::arrays, coarsening.shift[0] == 0);
     own.storage.advise_huge_pages(0, Aggregates::arrays);
     own.are_shared = std::any_of(layout.boxes.begin(), layout.boxes.end(), [&](const RankBox &box) {
         return of_cells(box.cells).cells() != coarsening.begun_in(box.cells).cells();

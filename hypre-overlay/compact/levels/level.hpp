@@ -9,8 +9,8 @@ namespace hypre_ep::compact {
 
 struct Arrays {
     float *face[3]; // minus the coupling to the lower neighbour
-    // One over the diagonal. It is negated in a cell with no neighbours, and 0 where there is no
-    // equation. Only cells where it is positive take part in restriction and interpolation.
+    // One over the diagonal, or 0 where there is no equation. It is negated in a cell that has no
+    // neighbours or is split off, which then takes no part in its block's sum and correction.
     float *inverse;
     // The row sum, from walls and mass terms. Below the finest level only the set-up needs it, and
     // it shares x's memory.
@@ -31,10 +31,23 @@ struct Aggregates {
     bool are_shared = false;
     Transfer to_coarse;
     Transfer from_coarse;
+    float weight = 1; // of the correction
 
-    // The set-up sums faces, inner faces and the excess at once. A cycle needs only one array.
-    static constexpr int arrays = 7;
+    // The set-up sums the faces and the excess at once. A cycle needs only one array.
+    static constexpr int arrays = 4;
     float *values(int number = 0) const { return storage.array(number); }
+};
+
+// The cells that do not belong to the first aggregate of their block, and that have a residual
+// after the way down.
+struct SplitCells {
+    struct Index {
+        Int i, j, k;
+    };
+
+    device::Values<Index> cells;
+    Array<Int> ends; // of each box's
+    device::Values<float> residuals;
 };
 
 // See EqualNeighbours.
@@ -48,14 +61,21 @@ struct Level {
     void allocate(bool with_ghosts, bool is_finest);
     // Of the finest level, if few of its rows will be shared.
     void advise_huge_pages_for_coefficients() const;
-    // Plans the transfers to and from `coarse`.
-    void link(const Coarsening &coarsening, const Level &coarse);
+    void allocate_aggregates(const Coarsening &by);
+    // Plans the transfers to and from a structured level.
+    void link(const Level &coarse);
     // Adds the aggregates' values up in an array of `coarse`, ghosts included.
     void send_aggregates(const Level &coarse, float *array, int number = 0) const;
 
-    Transfer::End own_cells() const {
-        return {layout, storage, [](const Region &cells) { return cells; }};
+    // The way down ends with a sweep of the black cells, which leaves them no residual, unless they
+    // have black neighbours across an odd period.
+    int last_colour_to_transfer() const { return layout.exchanges_every_sweep() ? 1 : 0; }
+
+    Region rows_of_stage(const StoredBox &box, int stage) const {
+        return layout.exchanges_every_sweep() ? box.cells : box.rows_of_stage(stage);
     }
+
+    Transfer::End own_cells() const { return {layout, storage, same_cells}; }
     Transfer::End stored_cells() const {
         return {layout, storage, [&](const Region &cells) { return layout.with_ghosts(cells); }};
     }
@@ -67,6 +87,8 @@ struct Level {
     SharedRows shared_rows;
     Array<EqualFaces> equal_faces; // of each box, if a back end has looked for them
     Owned<Aggregates> aggregates;  // null on the last level
+    Owned<SplitCells> split_cells; // if the next level is a graph
+    int visits = 1;                // for each one of the level above
 };
 
 } // namespace hypre_ep::compact

@@ -54,7 +54,7 @@ Result sum_on_host(const Storage &storage, const RegionOf &region_of, const Work
     for (size_t number = 0; number < storage.boxes.size(); ++number) {
         const StoredBox &box = storage.boxes[number];
         if (const Region region = region_of(box); !region.empty()) {
-            total += sum_over_rows(
+            total += sum_over_planes(
                 region, [&](const Region &rows) __attribute__((flatten)) {
                     const auto work = work_of(number);
                     Result sum = 0;

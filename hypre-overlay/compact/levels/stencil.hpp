@@ -3,14 +3,16 @@
 #pragma once
 
 #include "ep/compact/levels/level.hpp"
+#include "ep/grid/planes.hpp"
 #include "ep/loops/simd.hpp"
-#include "ep/loops/tiles.hpp"
 
 namespace hypre_ep::compact {
 
 // A run's cells with their neighbours along the first `Axes` axes.
 template <int Axes>
 struct Neighbours {
+    Neighbours() = default;
+
     // For a box that shares no rows.
     [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const Arrays &arrays, const StoredBox &box,
                                                       const Run &run)
@@ -61,6 +63,11 @@ struct Neighbours {
         return result;
     }
 
+    template <class B>
+    [[gnu::always_inline]] HYPRE_EP_SHARED B strongest(Int i) const {
+        return over_faces<B>(i, [](const B &one, const B &other) { return one.max(other); });
+    }
+
     const float *inverse;
     const float *excess;
     const float *b;
@@ -102,29 +109,32 @@ struct EqualNeighbours {
     ptrdiff_t lower[Axes];
 };
 
+// What an aggregate keeps of a cell's excess. A wall moves further off, so `face` comes in series
+// with it, but at least `least_share` is kept, and a small mass term just adds up. However large
+// the excess, as in a penalty row, the rest of the aggregate reaches it only through the cell's
+// faces.
+template <class B>
+[[gnu::always_inline]] HYPRE_EP_SHARED inline B kept_excess(const B &given, const B &face,
+                                                            float least_share) {
+    // The inverse of a smaller one would blow up the rounding in b.
+    const B excess = given.max(face * 2e-8F).where_positive(given.min(face), B{});
+    const B share = face / (face + excess).where_positive(face, B::all(1));
+    const B least = excess * least_share;
+    return (excess * share).max(least_share < 1 ? least.min(face * 1.5F) : least);
+}
+
+// The same for a cell of full width.
+template <class B>
+[[gnu::always_inline]] inline B kept_excess(const B &given, const B &strongest) {
+    return kept_excess(given, strongest + strongest, 0.5F);
+}
+
 // Calls `work(the number of axes, as a type)`.
 template <class Work>
 [[gnu::always_inline]] HYPRE_EP_SHARED inline auto with_axes(const StoredBox &box,
                                                              const Work &work) {
     return box.is_flat() ? work(std::integral_constant<int, 2>())
                          : work(std::integral_constant<int, 3>());
-}
-
-// Shares the rows of `region` among threads, and adds up `work(some rows of one plane)` in an order
-// that does not depend on them.
-template <class Work>
-auto sum_over_rows(const Region &region, const Work &work) {
-    const Int rows = region.size(1);
-    return Tiles(rows * region.size(2), region.cells()).sum([&](Int first, Int last) {
-        decltype(work(region)) sum = 0;
-        while (first < last) {
-            const Int j = region.lo[1] + first % rows;
-            const Int count = std::min(last - first, region.hi[1] + 1 - j);
-            sum += work(region.plane(region.lo[2] + first / rows).with(1, j, j + count - 1));
-            first += count;
-        }
-        return sum;
-    });
 }
 
 // Sets each aggregate whose last row in the box is among `rows`. `add(half row, its aggregates)`

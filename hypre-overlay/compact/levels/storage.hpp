@@ -187,6 +187,7 @@ public:
     }
 
     float *array(int number) const { return values_.data() + number * size_; }
+    ptrdiff_t size() const { return size_; } // of one array
     void clear(float *array) const {
         is_on_device ? clear_on_device(array, size_) : void(std::fill_n(array, size_, 0.0F));
     }

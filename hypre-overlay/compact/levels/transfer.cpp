@@ -19,15 +19,15 @@ struct Lattice {
 };
 
 template <class Visit>
-void for_each_lattice(size_t source, size_t target, const Region &arriving, const Int (&shift)[3],
-                      const Visit &visit) {
+void for_each_lattice(const Overlap &overlap, const Visit &visit) {
+    const Region &arriving = overlap.cells;
     for (int corner = 0; corner < 8; ++corner) {
-        Lattice lattice{source, target, {}, {}, {}};
+        Lattice lattice{overlap.source, overlap.target, {}, {}, {}};
         for (int axis = 0; axis < 3; ++axis) {
             const int offset = corner >> axis & 1;
             lattice.size[axis] = (arriving.size(axis) + 1 - offset) / 2;
             lattice.to[axis] = arriving.lo[axis] + offset;
-            lattice.from[axis] = lattice.to[axis] - shift[axis];
+            lattice.from[axis] = lattice.to[axis] - overlap.shift[axis];
         }
         if (lattice.cells() > 0) {
             visit(lattice);
@@ -35,33 +35,20 @@ void for_each_lattice(size_t source, size_t target, const Region &arriving, cons
     }
 }
 
-// Two boxes that have cells in common, and the rank of the one that may not be this rank's.
-struct Pair {
-    Int rank;
-    size_t source;
-    size_t target;
-};
-
-// Those of this rank's boxes at one end with all at the other. Both ends of a message go through
-// its parts in this order.
-void find_pairs(const Domain &domain, const Transfer::End &own, const Transfer::End &all,
-                bool sends, Array<Pair> &pairs) {
-    const BoxTree tree(own.storage.boxes.size(),
-                       [&](size_t box) { return own.boxes[own.own + box].cells; });
-    Array<Int> near;
-    for (size_t other = 0; other < all.boxes.size(); ++other) {
-        const Int rank = all.boxes[other].rank;
-        if (sends || rank != domain.self) {
-            domain.find_near(tree, all.boxes[other].cells, near);
-            for (const Int box : near) {
-                pairs.push_back(sends ? Pair{rank, own.own + box, other}
-                                      : Pair{rank, other, own.own + box});
-            }
+// Appends one value's copy, to the last one if their strides go on.
+void extend(Array<Copy> &copies, Int from, Int to) {
+    if (!copies.empty()) {
+        Copy &last = copies.back();
+        if (last.size[0] == 1) {
+            last.from.step[0] = from - last.from.start;
+            last.to.step[0] = to - last.to.start;
+        }
+        if (last.from.at(last.size[0], 0, 0) == from && last.to.at(last.size[0], 0, 0) == to) {
+            ++last.size[0];
+            return;
         }
     }
-    std::sort(pairs.begin(), pairs.end(), [](const Pair &a, const Pair &b) {
-        return std::tie(a.rank, a.source, a.target) < std::tie(b.rank, b.source, b.target);
-    });
+    copies.push_back({{1, 1, 1}, {from, {1, 0, 0}}, {to, {1, 0, 0}}});
 }
 
 // Gives each of `sources` the first round in which no box that it overlaps writes.
@@ -91,20 +78,12 @@ void number_rounds(const Array<size_t> &sources, const Array<RankBox> &boxes, Ar
 void Transfer::plan(const Domain &domain, const End &from, const End &to) {
     plan_.comm = domain.comm;
     plan_.in_place = &from.storage == &to.storage;
-    const auto for_each_part = [&](bool sends, const auto &visit) {
-        Array<Pair> pairs;
-        find_pairs(domain, sends ? from : to, sends ? to : from, sends, pairs);
-        for (const Pair &pair : pairs) {
-            const Region &given = from.boxes[pair.source].cells;
-            const Region &wanted = to.boxes[pair.target].cells;
-            domain.for_each_image(given, wanted, [&](const Int(&shift)[3]) {
-                const bool stays = shift[0] == 0 && shift[1] == 0 && shift[2] == 0;
-                if (!(plan_.in_place && pair.source == pair.target && stays)) {
-                    for_each_lattice(pair.source, pair.target,
-                                     given.moved(shift).intersection(wanted), shift,
-                                     [&](const Lattice &part) { visit(pair.rank, part); });
-                }
-            });
+    const Overlaps overlaps(domain, from, to);
+    const auto for_each_part = [&](const Array<Overlap> &list, const auto &visit) {
+        for (const Overlap &overlap : list) {
+            if (!(plan_.in_place && overlap.is_in_place())) {
+                for_each_lattice(overlap, [&](const Lattice &part) { visit(overlap.rank, part); });
+            }
         }
     };
     const auto read = [&](const Lattice &part) {
@@ -116,7 +95,7 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
 
     Array<size_t> local_sources;
     Array<size_t> remote_sources;
-    for_each_part(true, [&](Int rank, const Lattice &part) {
+    for_each_part(overlaps.sent, [&](Int rank, const Lattice &part) {
         if (rank == domain.self) {
             plan_.local.push_back(part.copy(read(part), written(part)));
             local_sources.push_back(part.source);
@@ -125,7 +104,7 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
             plan_.packing.push_back(part.copy(read(part), packed(start, part.size)));
         }
     });
-    for_each_part(false, [&](Int rank, const Lattice &part) {
+    for_each_part(overlaps.received, [&](Int rank, const Lattice &part) {
         const ptrdiff_t start = plan_.add_receive(rank, part.cells());
         plan_.unpacking.push_back(part.copy(packed(start, part.size), written(part)));
         remote_sources.push_back(part.source);
@@ -138,6 +117,28 @@ void Transfer::plan(const Domain &domain, const End &from, const End &to) {
         plan_.upload_in_rounds(local_rounds, remote_rounds);
         return;
     }
+    plan_for_host();
+}
+
+void Transfer::plan(const Domain &domain, const Array<RankPlace> &sent,
+                    const Array<RankPlace> &received) {
+    plan_.comm = domain.comm;
+    for_each_rank(sent, [&](Int rank, Span<RankPlace> values) {
+        auto at = static_cast<Int>(plan_.add_send(rank, values.end() - values.begin()));
+        for (const RankPlace &value : values) {
+            extend(plan_.packing, value.place, at++);
+        }
+    });
+    for_each_rank(received, [&](Int rank, Span<RankPlace> values) {
+        auto at = static_cast<Int>(plan_.add_receive(rank, values.end() - values.begin()));
+        for (const RankPlace &value : values) {
+            extend(plan_.unpacking, at++, value.place);
+        }
+    });
+    domain.is_on_device ? plan_.upload() : plan_for_host();
+}
+
+void Transfer::plan_for_host() {
     // Endpoints get buffers too, since a sender goes on to change its cells.
     plan_.has_endpoint_peers = false;
     transport_ = make<HostTransport<float>>(plan_);

@@ -3,31 +3,34 @@
 // is a ghost exchange, a gathering or the sum of an aggregate's parts, or all in one round.
 #pragma once
 
+#include "ep/compact/levels/overlaps.hpp"
 #include "ep/compact/levels/storage.hpp"
 #include "ep/halo/transports/device.hpp"
 #include "ep/halo/transports/host.hpp"
 
 namespace hypre_ep::compact {
 
+// One value of a message.
+struct RankPlace {
+    Int rank;
+    Int place;
+};
+
 class Transfer {
 public:
-    // The boxes of all ranks, and this rank's in memory.
-    struct End {
+    // With this rank's boxes in memory.
+    struct End : BoxList {
         template <class RegionOf>
         End(const Layout &layout, const Storage &memory, const RegionOf &region_of)
-            : storage(memory), own(layout.own().begin() - layout.boxes.begin()) {
-            for (const RankBox &box : layout.boxes) {
-                boxes.push_back({box.rank, box.number, region_of(box.cells)});
-            }
-        }
+            : BoxList(layout, region_of), storage(memory) {}
 
         const Storage &storage;
-        size_t own; // the first of this rank's
-        Array<RankBox> boxes;
     };
 
     // Does not communicate. With one storage at both ends, only the ghosts are written.
     void plan(const Domain &domain, const End &from, const End &to);
+    // For single values, in the order of their ranks, which must all be other ranks.
+    void plan(const Domain &domain, const Array<RankPlace> &sent, const Array<RankPlace> &received);
 
     void start(const float *from, float *to, bool adds);
     void finish();
@@ -37,6 +40,8 @@ public:
     }
 
 private:
+    void plan_for_host();
+
     DevicePlan plan_;
     Owned<HostTransport<float>> transport_; // null on a device
     Exchange exchange_;

@@ -5,6 +5,8 @@
 #include "ep/compact/matrix/on_device.hpp"
 #include "ep/compact/matrix/row_scaling.hpp"
 
+#include <iterator>
+
 namespace hypre_ep::compact {
 namespace {
 
@@ -158,7 +160,7 @@ Findings convert_on_host(const MatrixRows &rows, Level &level, bool shares_rows,
     Findings here;
     Real *isolated_room = factors.isolated_values.data();
     for (size_t box = 0; box < rows.boxes.size(); ++box) {
-        here += sum_over_rows(rows.boxes[box].cells, [&](const Region &region) {
+        here += sum_over_planes(rows.boxes[box].cells, [&](const Region &region) {
             Findings findings;
             for (Int j = region.lo[1]; j <= region.hi[1]; ++j) {
                 const bool repeats = shares(box) && is_repeat(rows, level, box, j, region.lo[2]);
@@ -190,7 +192,7 @@ Findings convert_on_host(const MatrixRows &rows, Level &level, bool shares_rows,
 
 // Collective.
 Findings convert_all(const MatrixRows &rows, Level &level, bool shares_rows, RowFactors &factors) {
-    const bool checks = !rows.has_symmetric_storage() && !factors.is_weighted;
+    const bool checks = !rows.has_symmetric_storage() && !factors.is_weighted && !factors.is_wide;
     const Findings here = level.storage.is_on_device
                               ? convert_on_device(rows, level, factors, checks)
                               : convert_on_host(rows, level, shares_rows, factors, checks);
@@ -198,20 +200,19 @@ Findings convert_all(const MatrixRows &rows, Level &level, bool shares_rows, Row
         std::any_of(level.storage.boxes.begin(), level.storage.boxes.end(),
                     [](const StoredBox &box) { return box.to_shared != nullptr; });
     factors.has_isolated = (here.flags & isolated) != 0;
-    const auto count = [&](Flag flag) { return (here.flags & flag) != 0 ? 1.0 : 0.0; };
-    double shares[] = {count(wrong_sign), count(deficit), count(extreme),
-                       static_cast<double>(here.asymmetry)};
-    double totals[4];
-    mpi::sum(shares, totals, 4, rows.layout.comm);
-    double range[] = {here.strongest, here.over_weakest};
-    double widest[2];
-    mpi::max(range, widest, 2, rows.layout.comm);
-    factors.strongest = widest[0];
-    factors.contrast = std::clamp<double>(widest[0], 1 / most_face, most_face) * widest[1];
+    constexpr Flag shared[] = {wrong_sign, deficit, large_deficit, extreme};
+    double shares[1 + std::size(shared)] = {static_cast<double>(here.asymmetry)};
+    std::transform(shared, std::end(shared), shares + 1,
+                   [&](Flag flag) { return (here.flags & flag) != 0 ? 1 : 0; });
+    double totals[std::size(shares)];
+    mpi::sum(shares, totals, std::size(shares), rows.layout.comm);
+    const double strongest = here.strongest;
+    mpi::max(&strongest, &factors.strongest, 1, rows.layout.comm);
     Findings all;
-    all.flags = (totals[0] > 0 ? wrong_sign : int64_t{0}) | (totals[1] > 0 ? deficit : int64_t{0}) |
-                (totals[2] > 0 ? extreme : int64_t{0});
-    all.asymmetry = static_cast<uint32_t>(static_cast<uint64_t>(totals[3]));
+    for (size_t number = 0; number < std::size(shared); ++number) {
+        all.flags |= totals[1 + number] > 0 ? shared[number] : int64_t{0};
+    }
+    all.asymmetry = static_cast<uint32_t>(static_cast<uint64_t>(totals[0]));
     return all;
 }
 
@@ -223,12 +224,17 @@ const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_
     factors.scale = choose_scale(rows, level);
     factors.device_weights.clear();
     factors.is_weighted = false;
+    factors.is_near = factors.is_wide = !rows.matrix().stencil.is_star();
     factors.drops_faces = level.storage.is_on_device;
     Findings findings = convert_all(rows, level, shares_rows, factors);
-    if ((findings.flags & extreme) != 0 || factors.contrast > most_face) {
-        // The first coupling may have been a weak one.
-        const bool rescales = factors.strongest > 2 && std::isfinite(factors.strongest);
-        factors.scale = std::ldexp(factors.scale, rescales ? -std::ilogb(factors.strongest) : 0);
+    if ((findings.flags & extreme) != 0) {
+        // The first coupling may have been far from the strongest, which now gets most of the
+        // range.
+        const int shift = std::isnormal(factors.strongest)
+                              ? std::ilogb(most_face) / 3 - std::ilogb(factors.strongest)
+                              : 0;
+        const bool rescales = shift != 0;
+        factors.scale = std::ldexp(factors.scale, shift);
         if (!std::exchange(factors.drops_faces, true) || rescales) {
             findings = convert_all(rows, level, shares_rows, factors);
         }
@@ -236,16 +242,21 @@ const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_
     if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";
     }
-    if ((findings.flags & deficit) != 0) {
+    const bool is_symmetric = findings.asymmetry + most_asymmetry <= 2 * most_asymmetry;
+    const bool on_device = level.storage.is_on_device;
+    if ((findings.flags & (is_symmetric || on_device ? deficit : large_deficit)) != 0) {
         return "a diagonal is smaller than the sum of its row's couplings";
     }
-    if ((findings.flags & extreme) == 0 &&
-        findings.asymmetry + most_asymmetry > 2 * most_asymmetry) {
-        if (!(level.storage.is_on_device
-                  ? find_row_scaling_on_device(rows, factors)
-                  : find_row_scaling(rows, factors.scale, factors.weights))) {
-            return "the matrix is not symmetric, and no scaling of its rows makes it so";
+    if ((findings.flags & extreme) == 0 && !is_symmetric) {
+        const auto fits = [&](double tolerance) {
+            return find_row_scaling(rows, factors.scale, tolerance, factors.weights);
+        };
+        const bool is_exact =
+            on_device ? find_row_scaling_on_device(rows, factors) : fits(exact_fit);
+        if (!is_exact && (on_device || !fits(near_fit))) {
+            return "the matrix is not symmetric, and no scaling of its rows makes it nearly so";
         }
+        factors.is_near = !is_exact || (findings.flags & deficit) != 0;
         factors.is_weighted = true;
         findings = convert_all(rows, level, shares_rows, factors);
     }

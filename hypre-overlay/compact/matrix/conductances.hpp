@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Reads the caller's matrix A as the symmetric matrix S = scale D A, with D diagonal and positive.
+// If there is no such matrix, one that is near will do for the cycle.
 #pragma once
 
 #include "ep/compact/levels/level.hpp"
@@ -44,7 +45,8 @@ struct RowFactors {
 
     Real scale = 1;       // a power of two, with A's sign
     double strongest = 0; // of S's faces
-    double contrast = 1;  // that over the weakest
+    bool is_near = false; // S is not quite scale D A
+    bool is_wide = false; // since A has more than 7 points
     bool is_weighted = false;
     bool drops_faces = false;     // looking for them slows the host down, so it is done on demand
     Field<Real> weights;          // D

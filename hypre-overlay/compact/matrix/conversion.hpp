@@ -22,7 +22,10 @@ constexpr Real excess_to_drop_a_face = 0x1p6 * least_face;
 constexpr Real rounding = std::max<Real>(8 * std::numeric_limits<Real>::epsilon(), 1e-13);
 constexpr Real most_deficit = std::max<Real>(rounding, 1e-6);
 
-enum Flag : int64_t { wrong_sign = 1, deficit = 2, extreme = 4, isolated = 8 };
+// A matrix that is not symmetric may have its dominant diagonal in the columns, as a Jacobian does.
+constexpr Real most_deficit_if_near = 0.05;
+
+enum Flag : int64_t { wrong_sign = 1, deficit = 2, large_deficit = 4, extreme = 8, isolated = 16 };
 
 struct Findings {
     constexpr Findings(int /*zero*/ = 0) {
@@ -30,19 +33,17 @@ struct Findings {
 
     constexpr Findings(int64_t found, Real most, Real least)
         : flags(found | (most > most_face || least < least_face ? extreme : int64_t{0})),
-          strongest(most), over_weakest(1 / std::max(least, Real{least_face})) {}
+          strongest(most) {}
 
     constexpr Findings &operator+=(const Findings &other) {
         flags |= other.flags;
         strongest = std::max(strongest, other.strongest);
-        over_weakest = std::max(over_weakest, other.over_weakest);
         asymmetry += other.asymmetry;
         return *this;
     }
 
     int64_t flags = 0;
     Real strongest = 0;
-    Real over_weakest = 0;
     uint32_t asymmetry = 0;
 };
 
@@ -73,6 +74,7 @@ convert_row(Real factor, Real centre, const Coupling &coupling, const Keep &keep
     const Real diagonal = faces > 0 ? factor * centre : 0;
     const Real rest = diagonal - faces;
     found |= rest >= -most_deficit * diagonal ? int64_t{0} : deficit;
+    found |= rest >= -most_deficit_if_near * diagonal ? int64_t{0} : large_deficit;
     found |= rest > most_excess ? extreme : int64_t{0};
     found |= faces > 0 ? int64_t{0} : isolated;
     excess = std::abs(rest) > rounding * std::abs(diagonal)

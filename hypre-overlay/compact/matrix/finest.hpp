@@ -17,6 +17,16 @@ struct Finest {
     // Between the two levels, without ghosts. If they are one, nothing moves.
     void move_b_to_first();
     const float *on_given(const float *values);
+    // `load()` sets the given level's b. This sends its values to the first level's x instead.
+    template <class Load>
+    void load_into_x(const Load &load) {
+        std::swap(given->arrays.b, given->arrays.x);
+        load();
+        std::swap(given->arrays.b, given->arrays.x);
+        if (apart_ != nullptr) {
+            to_first_.run(given->arrays.x, first->arrays.x);
+        }
+    }
 
     Level *given = nullptr; // on the caller's boxes
     Level *first = nullptr;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/compact/matrix/matrix_rows.hpp"
 
-#include <cstdlib>
 #include <functional>
 
 namespace hypre_ep::compact {
@@ -11,16 +10,18 @@ const char *obstacle_in(const Stencil &stencil) {
     for (int e = 0; e < stencil.count; ++e) {
         const int(&step)[3] = stencil.offset[e];
         const int bit = 1 << (13 + step[0] + 3 * step[1] + 9 * step[2]);
-        if (std::abs(step[0]) + std::abs(step[1]) + std::abs(step[2]) != 1 || (seen & bit) != 0) {
-            return "the stencil is not a 5- or 7-point one";
+        if ((seen & bit) != 0) {
+            return "the stencil has one neighbour twice";
         }
         seen |= bit;
     }
-    return nullptr;
+    return device::in_use() && !stencil.is_star()
+               ? "on a device, the stencil must be a 5- or 7-point one"
+               : nullptr;
 }
 
 MatrixRows::MatrixRows(const Matrix &a, const Layout &given, const CallerBoxes &caller)
-    : layout(given), boxes(caller), a_(a) {
+    : layout(given), boxes(caller), a_(a), is_wide_(!a.stencil.is_star()) {
     for (int e = 0; e < a.stencil.count; ++e) {
         for (int axis = 0; axis < 3; ++axis) {
             if (const int step = a.stencil.offset[e][axis]; step != 0) {
@@ -85,11 +86,61 @@ bool MatrixRows::are_equal(size_t box, Int j, Int k, Int other_j, Int other_k) c
     return is_equal;
 }
 
+// A coupling moves onto one face for each axis that it crosses, and the row keeps its sum. For a
+// smooth solution, that is the same operator.
+void MatrixRows::read_wide(size_t box, RowPart &part) const {
+    const Coefficients<Real> values = a_[boxes[box].number];
+    const Int length = part.length;
+    const auto given = [&](int entry) -> const Real * {
+        return boxes.shifted(values.of(entry)).at(part.first[0], part.first[1], part.first[2]);
+    };
+    Real *centre = part.centre_copy;
+    part.centre = centre;
+    std::copy_n(given(a_.stencil.centre), length, centre);
+    for (int face = 0; face < 6; ++face) {
+        Real *sum = part.coupling_copy[face / 2][face % 2];
+        part.coupling[face / 2][face % 2] = sum;
+        std::fill_n(sum, length, Real(0));
+    }
+    for (int e = 0; e < a_.stencil.count; ++e) {
+        int step[3];
+        for (int axis = 0; axis < 3; ++axis) {
+            step[axis] = a_.grid.period[axis] == 1 ? 0 : a_.stencil.offset[e][axis];
+        }
+        Real coupling[RowPart::max_length];
+        std::copy_n(given(a_.stencil.entry[e]), length, coupling);
+        for (size_t number = first_edge_[box]; number < first_edge_[box + 1]; ++number) {
+            if (const Edge &edge = edges_[number]; step[edge.axis] == 2 * edge.side - 1) {
+                const auto [begin, end] = edge.cells_in(part);
+                std::fill(coupling + std::min(begin, end), coupling + end, Real(0));
+            }
+        }
+        const auto add_to = [&](Real *sum, Real times) {
+            HYPRE_EP_SIMD
+            for (Int i = 0; i < length; ++i) {
+                sum[i] += times * coupling[i];
+            }
+        };
+        Real faces = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (step[axis] != 0) {
+                add_to(part.coupling_copy[axis][step[axis] > 0 ? 1 : 0], 1);
+                ++faces;
+            }
+        }
+        add_to(centre, 1 - faces);
+    }
+}
+
 void MatrixRows::read(size_t box, const Int (&first)[3], Int length, RowPart &part) const {
     const Coefficients<Real> values = a_[boxes[box].number];
     const auto [i, j, k] = first;
     std::copy_n(first, 3, part.first);
     part.length = length;
+    if (is_wide_) {
+        read_wide(box, part);
+        return;
+    }
     static constexpr Real zeros[RowPart::max_length]{};
     const auto given = [&, i = i, j = j, k = k](int entry) -> const Real * {
         return entry < 0 ? zeros : boxes.shifted(values.of(entry)).at(i, j, k);
@@ -112,9 +163,8 @@ void MatrixRows::read(size_t box, const Int (&first)[3], Int length, RowPart &pa
     }
     for (size_t e = first_edge_[box]; e < first_edge_[box + 1]; ++e) {
         const Edge &edge = edges_[e];
-        const Int begin = std::max<Int>(edge.cells.lo[0] - i, 0);
-        const Int end = std::min(edge.cells.hi[0] + 1 - i, length);
-        if (!edge.cells.spans(1, j) || !edge.cells.spans(2, k) || begin >= end) {
+        const auto [begin, end] = edge.cells_in(part);
+        if (begin >= end) {
             continue;
         }
         const Real *&coupling = part.coupling[edge.axis][edge.side];

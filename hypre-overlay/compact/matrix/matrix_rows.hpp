@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The caller's matrix by the layout's indices, without the couplings that lead to no cell.
+// The caller's matrix by the layout's indices, as 7 points, and without the couplings that lead to
+// no cell.
 #pragma once
 
 #include "ep/compact/levels/layout.hpp"
@@ -64,6 +65,14 @@ public:
 
     // Cells with no neighbour on one side.
     struct Edge {
+        // The first of them in `part`, and the end.
+        std::pair<Int, Int> cells_in(const RowPart &part) const {
+            const auto [i, j, k] = part.first;
+            const bool is_met = cells.spans(1, j) && cells.spans(2, k);
+            return {std::max<Int>(cells.lo[0] - i, 0),
+                    is_met ? std::clamp<Int>(cells.hi[0] + 1 - i, 0, part.length) : 0};
+        }
+
         Region cells;
         int axis;
         int side;
@@ -80,8 +89,10 @@ public:
 
 private:
     void read(size_t box, const Int (&first)[3], Int length, RowPart &part) const;
+    void read_wide(size_t box, RowPart &part) const;
 
     const Matrix &a_;
+    bool is_wide_;
     int entry_[3][2]{{-1, -1}, {-1, -1}, {-1, -1}};
     Array<Edge> edges_;
     Array<size_t> first_edge_; // of each box

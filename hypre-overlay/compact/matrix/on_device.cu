@@ -204,7 +204,8 @@ bool find_row_scaling_on_device(const MatrixRows &rows, RowFactors &factors) {
     device::download(std::exchange(copy.data, values.data()), values.size() * sizeof(Real),
                      values.data());
     Field<Real> weights;
-    if (!find_row_scaling(MatrixRows(copy, rows.layout, rows.boxes), factors.scale, weights)) {
+    if (!find_row_scaling(MatrixRows(copy, rows.layout, rows.boxes), factors.scale, exact_fit,
+                          weights)) {
         return false;
     }
     factors.device_weights.allocate(rows.boxes);

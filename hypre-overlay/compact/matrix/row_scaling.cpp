@@ -15,9 +15,13 @@ constexpr double most_weight = 0x1p40;
 // A float holds a set's number exactly.
 constexpr Int most_sets = 1 << 24;
 
-bool agree(double a, double b) {
-    return std::abs(a - b) <= 1e-3 * a;
-}
+struct Agreement {
+    bool operator()(double a, double b) const {
+        return std::abs(a - b) <= tolerance * std::max(a, b);
+    }
+
+    double tolerance;
+};
 
 // factor(first) first_face = factor(second) second_face
 struct Link {
@@ -50,7 +54,7 @@ public:
     }
 
     // Returns whether the link is consistent with the earlier ones.
-    bool join(const Link &link) {
+    bool join(const Link &link, const Agreement &agree) {
         const Node first = root_of(link.first);
         const Node second = root_of(link.second);
         const double faces[] = {first.factor * link.first_face, second.factor * link.second_face};
@@ -71,8 +75,8 @@ private:
 
 class RowScaling {
 public:
-    RowScaling(const MatrixRows &rows, Real scale, Field<Real> &weights)
-        : rows_(rows), layout_(rows.layout), scale_(-scale), weights_(weights) {
+    RowScaling(const MatrixRows &rows, Real scale, double tolerance, Field<Real> &weights)
+        : rows_(rows), layout_(rows.layout), scale_(-scale), agree_{tolerance}, weights_(weights) {
         const auto with_lower_ghosts = [](const Region &cells) {
             return cells.hull(cells.moved({1, 1, 1}, -1));
         };
@@ -117,7 +121,7 @@ public:
         find_links(links);
         gather_from_all(links, layout_.comm, all);
         if (!std::all_of(all.begin(), all.end(),
-                         [&](const Link &link) { return sets.join(link); })) {
+                         [&](const Link &link) { return sets.join(link, agree_); })) {
             return false;
         }
         move_to_roots(sets, [](Int root) { return root; });
@@ -157,9 +161,9 @@ private:
                     is_consistent_ &= other < most_weight * own && own < most_weight * other;
                     *weight = is_consistent_ ? static_cast<Real>(other / own) : 1;
                 } else if (tree == other_tree || tree == 0 || other_tree == 0) {
-                    is_consistent_ &= agree(*weight * own, other);
+                    is_consistent_ &= agree_(*weight * own, other);
                 } else {
-                    is_consistent_ &= trees_.join({tree, other_tree, *weight * own, other});
+                    is_consistent_ &= trees_.join({tree, other_tree, *weight * own, other}, agree_);
                 }
             }
             tree = tree == 0 && faces > 0 ? trees_.add() : tree;
@@ -225,8 +229,8 @@ private:
                                 upper_face(axis)[at - stride]};
                 const bool repeats = !links.empty() && links.back().first == link.first &&
                                      links.back().second == link.second &&
-                                     agree(links.back().first_face * link.second_face,
-                                           links.back().second_face * link.first_face);
+                                     agree_(links.back().first_face * link.second_face,
+                                            links.back().second_face * link.first_face);
                 if (!repeats && (link.first_face != 0 || link.second_face != 0)) {
                     links.push_back(link);
                 }
@@ -237,6 +241,7 @@ private:
     const MatrixRows &rows_;
     const Layout &layout_;
     Real scale_;
+    Agreement agree_;
     Field<Real> &weights_;
     Storage storage_;
     Transfer ghosts_;
@@ -246,8 +251,8 @@ private:
 
 } // namespace
 
-bool find_row_scaling(const MatrixRows &rows, Real scale, Field<Real> &weights) {
-    return RowScaling(rows, scale, weights).find();
+bool find_row_scaling(const MatrixRows &rows, Real scale, double tolerance, Field<Real> &weights) {
+    return RowScaling(rows, scale, tolerance, weights).find();
 }
 
 } // namespace hypre_ep::compact

@@ -8,7 +8,12 @@
 
 namespace hypre_ep::compact {
 
+// By how much two paths may differ, as a share of the larger weight. More than the second comes
+// from strong advection.
+constexpr double exact_fit = 1e-3;
+constexpr double near_fit = 0.5;
+
 // Collective. `scale` brings the couplings near -1. Returns whether there is such a D.
-bool find_row_scaling(const MatrixRows &rows, Real scale, Field<Real> &weights);
+bool find_row_scaling(const MatrixRows &rows, Real scale, double tolerance, Field<Real> &weights);
 
 } // namespace hypre_ep::compact

@@ -2,7 +2,7 @@
 // Linear combinations of vectors on the host, each in one pass. Sums are this rank's share.
 #pragma once
 
-#include "ep/fused/kernels/planes.hpp"
+#include "ep/grid/planes.hpp"
 
 namespace hypre_ep {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ep/fused/kernels/plane_stencil.hpp"
-#include "ep/fused/kernels/planes.hpp"
+#include "ep/grid/planes.hpp"
 #include "ep/halo/vector_exchange.hpp"
 
 namespace hypre_ep {

@@ -2,8 +2,8 @@
 #include "ep/fused/kernels/tall_skinny.hpp"
 
 #include "ep/fused/kernels/device/tall_skinny.hpp"
-#include "ep/fused/kernels/planes.hpp"
 #include "ep/fused/kernels/vector_passes.hpp"
+#include "ep/grid/planes.hpp"
 #include "ep/loops/simd.hpp"
 
 #include <numeric>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/fused/kernels/vector_passes.hpp"
 
-#include "ep/fused/kernels/planes.hpp"
 #include "ep/fused/kernels/pointwise.hpp"
 #include "ep/fused/kernels/product.hpp"
 #include "ep/fused/kernels/row_update.hpp"
+#include "ep/grid/planes.hpp"
 
 namespace hypre_ep {
 namespace {

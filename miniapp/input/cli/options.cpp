@@ -66,16 +66,17 @@ void add_problem_options(Overrides &options) {
                     const Index flags = parse_integers(text, 0, 1);
                     input.grid.periodic = {flags[0] == 1, flags[1] == 1, flags[2] == 1};
                 });
-    options.add("--problem", "NAME",
-                "Solve one of these in place of a .ups file's own equation: laplace (the default "
-                "without a FILE), plume, bubble, paper, flame, aniso, stretched, heat, masked, "
-                "furnace, walls, layers, drops, blocks, foam or scaled",
-                [](Input &input, const std::string &text) {
-                    input.problem =
-                        parse_choice(text, {"laplace", "plume", "bubble", "paper", "flame", "aniso",
-                                            "stretched", "heat", "masked", "furnace", "walls",
-                                            "layers", "drops", "blocks", "foam", "scaled"});
-                });
+    options.add(
+        "--problem", "NAME",
+        "Solve one of these in place of a .ups file's own equation: laplace (the default "
+        "without a FILE), plume, bubble, paper, flame, aniso, stretched, heat, masked, "
+        "furnace, walls, layers, drops, swarm, blocks, foam, lognormal, aquifer, cavity or scaled",
+        [](Input &input, const std::string &text) {
+            input.problem = parse_choice(
+                text, {"laplace", "plume",  "bubble",    "paper",   "flame",  "aniso", "stretched",
+                       "heat",    "masked", "furnace",   "walls",   "layers", "drops", "swarm",
+                       "blocks",  "foam",   "lognormal", "aquifer", "cavity", "scaled"});
+        });
     options.add("--stencil", "NAME",
                 "symmetric (default) or full (default for Wasatch with a variable density)",
                 [](Input &input, const std::string &text) {

@@ -25,6 +25,7 @@ struct Problem {
     bool has_solid = false;
     bool scales_rows = false;
     double open_side = 2; // the conductance of the wall above the last row
+    int rough = 0;        // the size of the blocks whose conductivities differ
 
     Region bounds() const { return {{0, 0, 0}, {size[0] - 1, size[1] - 1, size[2] - 1}}; }
 
@@ -40,8 +41,9 @@ struct Problem {
         const auto [i, j, k] = wrapped(given);
         const bool is_solid = has_solid && i >= 7 && i < 14 && j >= 3 && j < 7 && k < 5;
         return !bounds().meets({{i, j, k}, {i, j, k}}) || is_solid ? 0
-               : varies ? 2 + std::sin(0.3 * i + 0.2 * j + 0.4 * k)
-                        : 1;
+               : rough > 0 ? std::pow(0.03, (i / rough * 7 + j / rough * (3 + k / rough)) % 3)
+               : varies    ? 2 + std::sin(0.3 * i + 0.2 * j + 0.4 * k)
+                           : 1;
     }
 
     // The diagonal, and then the lower and the upper neighbour along each axis.
@@ -50,7 +52,7 @@ struct Problem {
                                       : cell[1] + 1 == size[1] ? open_side
                                                                : 0};
         for (int face = 0; face < 6; ++face) {
-            entries[1 + face] = -std::sqrt(conductivity(cell) * conductivity(beside(cell, face)));
+            entries[1 + face] = -std::min(conductivity(cell), conductivity(beside(cell, face)));
             entries[0] -= entries[1 + face];
         }
         for (double &entry : entries) {
@@ -126,6 +128,14 @@ public:
         for_each_cell(rows, [&](const Cell &cell) {
             *out.at(cell[0], cell[1], cell[2]) =
                 value(b, cell) - product(cell, [&](const Cell &at) { return value(guess, at); });
+        });
+    }
+
+    void product(const Vector &guess, Int /*box*/, const Region &rows,
+                 const View<Real> &out) const override {
+        for_each_cell(rows, [&](const Cell &cell) {
+            *out.at(cell[0], cell[1], cell[2]) =
+                product(cell, [&](const Cell &at) { return value(guess, at); });
         });
     }
 
@@ -235,6 +245,9 @@ int main(int argc, char **argv) {
              Problem{"odd-period", {15, 12, 9}, 1, {15, 0, 9}},
              Problem{"closed", {16, 14, 12}, 2, {}, true, false, false, 0},
              Problem{"scaled-rows", {16, 14, 12}, 0, {}, true, true, true},
+             Problem{"rough", {27, 22, 19}, 2, {}, false, true, false, 2, 3},
+             Problem{"rough-below", {32, 30, 24}, 0, {32, 0, 0}, false, false, false, 2, 6},
+             Problem{"rough-flat", {45, 33, 1}, 1, {45, 0, 0}, false, false, false, 0, 3},
          }) {
         solve_with_each_backend(problem);
     }

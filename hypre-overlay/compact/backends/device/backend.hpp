@@ -11,8 +11,15 @@ public:
     explicit DeviceBackend(const Finest &finest) : Backend(finest) { state_.assign_zeros(1); }
 
     // In passes.cu.
-    float *descend(Level &level) override;
+    float *descend(Level &level, bool from_zero) override;
     void ascend(Level &level) override;
+    void relax(const GraphArrays &arrays, const Group &group, float weight,
+               bool from_zero) override;
+    void find_residual(const GraphArrays &arrays, int end) override;
+    void interpolate(const Interpolate &values) override;
+    void add_to_parents(const Parents &parents, const float *values, float *sums) override;
+    void solve_bottom(const GraphLevel &level) override;
+    void clear(float *values, int count) override { clear_on_device(values, count); }
     void run_cycle(const Calls &cycle) override;
 
     // In vectors.cu.

@@ -38,7 +38,7 @@ struct Relax {
 
 struct AddResidual {
     explicit AddResidual(const Level &level)
-        : arrays(level.arrays), last_colour(last_colour_to_transfer(level)) {}
+        : arrays(level.arrays), last_colour(level.last_colour_to_transfer()) {}
 
     HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
         if (cell.colour <= last_colour) {
@@ -55,10 +55,12 @@ struct AddResidual {
 // Of those that a tile pass has left.
 struct AddStoredResidual {
     HYPRE_EP_KERNEL void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
-        *sum += cell.colour == red ? smoothed[cell.start + box.black] : 0;
+        *sum +=
+            cell.colour == red && inverse[cell.start] > 0 ? smoothed[cell.start + box.black] : 0;
     }
 
     const float *smoothed;
+    const float *inverse;
 };
 
 struct Dot {
@@ -72,15 +74,37 @@ struct Dot {
     const float *x;
 };
 
-using SmallLevels = device::OneBlock<Relax, Cells<OnAggregate<AddResidual>>,
-                                     Cells<OnCell<AddCorrection>>, Clear, CopyCells<float>>;
+struct AddChildren {
+    using Result = device::Nothing;
 
+    HYPRE_EP_KERNEL void operator()(int family) const {
+        float &place = sums[parent_of[children[first_child[family]]]];
+        float sum = place;
+        for (int at = first_child[family]; at < first_child[family + 1]; ++at) {
+            sum += values[children[at]];
+        }
+        place = sum;
+    }
+
+    const int *parent_of;
+    const int *first_child;
+    const int *children;
+    const float *values;
+    float *sums;
+};
+
+using SmallLevels =
+    device::OneBlock<Relax, Cells<OnAggregate<AddResidual>>, Cells<OnCell<AddCorrection>>, Clear,
+                     CopyCells<float>, SplitResidual, RelaxNode, Interpolate, AddChildren,
+                     SolveBottomNode>;
+
+// A tile has no registers for the x that a second visit starts from.
 bool takes_tiles(const Level &level) {
     ptrdiff_t cells = 0;
     for (const StoredBox &box : level.storage.boxes) {
         cells += box.stored.cells();
     }
-    return cells > most_indices_in_block && level.aggregates != nullptr &&
+    return cells > most_indices_in_block && level.aggregates != nullptr && level.visits == 1 &&
            !level.layout.exchanges_every_sweep();
 }
 
@@ -118,10 +142,6 @@ void queue_tiles(const Level &level, float *b_dot_x) {
     batch.submit(b_dot_x);
 }
 
-Region rows_of(const Level &level, const StoredBox &box, int stage) {
-    return level.layout.exchanges_every_sweep() ? box.cells : box.rows_of_stage(stage);
-}
-
 void exchange_before(Level &level, int stage) {
     if (stage > 0 && level.layout.exchanges_every_sweep()) {
         level.ghosts.run(level.arrays.x, level.arrays.x);
@@ -132,30 +152,42 @@ void queue_sweep(Level &level, int stage, Sweep sweep) {
     exchange_before(level, stage);
     Batch<Relax> batch;
     for (const StoredBox &box : level.storage.boxes) {
-        const Run run = box.run(rows_of(level, box, stage), colour_of(stage));
+        const Run run = box.run(level.rows_of_stage(box, stage), colour_of(stage));
         batch.add(run.length, {level.arrays, box, run, sweep});
+    }
+    batch.submit();
+}
+
+void queue_split_residuals(const Level &level, bool are_stored) {
+    Batch<SplitResidual> batch;
+    for (size_t box = 0; level.split_cells != nullptr && box < level.storage.boxes.size(); ++box) {
+        SplitResidual split(level, box);
+        split.stored = are_stored ? level.arrays.smoothed + split.box.black : nullptr;
+        batch.add(split.count, split);
     }
     batch.submit();
 }
 
 } // namespace
 
-float *DeviceBackend::descend(Level &level) {
+float *DeviceBackend::descend(Level &level, bool from_zero) {
     if (takes_tiles(level)) {
         queue_tiles<true>(level, nullptr);
-        queue_aggregates(level, AddStoredResidual{level.arrays.smoothed});
+        queue_aggregates(level, AddStoredResidual{level.arrays.smoothed, level.arrays.inverse});
+        queue_split_residuals(level, true);
         return level.arrays.smoothed;
     }
-    if (level.layout.exchanges_every_sweep()) {
+    if (from_zero && level.layout.exchanges_every_sweep()) {
         level.storage.clear(level.arrays.x);
     }
-    for (int stage = 0; stage + 1 < stages; ++stage) {
-        queue_sweep(level, stage, sweep_of(stage, true));
+    for (int stage = from_zero ? 0 : 1; stage + 1 < stages; ++stage) {
+        queue_sweep(level, stage, sweep_of(stage, from_zero));
     }
     exchange_before(level, stages - 1);
     if (level.aggregates != nullptr) {
         queue_aggregates(level, AddResidual(level));
     }
+    queue_split_residuals(level, false);
     return level.arrays.x;
 }
 
@@ -167,7 +199,7 @@ void DeviceBackend::ascend(Level &level) {
     }
     if (level.aggregates != nullptr) {
         queue_cells(
-            level.storage, [&](const StoredBox &box) { return rows_of(level, box, 0); },
+            level.storage, [&](const StoredBox &box) { return level.rows_of_stage(box, 0); },
             [&](size_t box) { return AddCorrection(level, box); }, nullptr,
             level.layout.exchanges_every_sweep() ? device::both_colours : red);
     }
@@ -182,6 +214,29 @@ void DeviceBackend::ascend(Level &level) {
             },
             b_dot_x);
     }
+}
+
+void DeviceBackend::relax(const GraphArrays &arrays, const Group &group, float weight,
+                          bool /*from_zero*/) {
+    device::for_each_index(group.end - group.first, RelaxNode{arrays, group.first, weight});
+}
+
+void DeviceBackend::find_residual(const GraphArrays &arrays, int end) {
+    device::for_each_index(end, RelaxNode{arrays, 0, 0});
+}
+
+void DeviceBackend::interpolate(const Interpolate &values) {
+    device::for_each_index(values.count, values);
+}
+
+void DeviceBackend::add_to_parents(const Parents &parents, const float *values, float *sums) {
+    device::for_each_index(parents.families,
+                           AddChildren{parents.parent_of.data(), parents.first_child.data(),
+                                       parents.children.data(), values, sums});
+}
+
+void DeviceBackend::solve_bottom(const GraphLevel &level) {
+    device::for_each_index(level.own_places, SolveBottomNode(level));
 }
 
 void clear_on_device(float *values, ptrdiff_t count) {

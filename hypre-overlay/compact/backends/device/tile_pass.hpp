@@ -50,7 +50,8 @@ public:
     TilePass(const Level &level, size_t number, Int depth)
         : box_(level.storage.boxes[number]), parents_(level.aggregates->storage.boxes[number]),
           by_(level.aggregates->coarsening), arrays_(level.arrays),
-          corrections_(level.aggregates->values()), depth_(depth) {
+          corrections_(level.aggregates->values()), weight_(level.aggregates->weight),
+          depth_(depth) {
         for (int stage = 1; stage < stages; ++stage) {
             to_stage_[stage - 1] =
                 static_cast<Int>((stage % 2) * box_.black - (stage * box_.stride[2] + 1) / 2);
@@ -171,7 +172,7 @@ private:
         const One inverse{{state.inverse}};
         const One start{{state.start}};
         One above = Descends ? swept(Sweep::from_zero, inverse, start, start)
-                             : corrected(inverse, start, One{{state.correction}});
+                             : corrected(inverse, start, One{{weight_ * state.correction}});
         One old{};
         float upper_face = state.face;
         HYPRE_EP_UNROLL for (int stage = 1; stage < stages; ++stage) {
@@ -189,7 +190,7 @@ private:
                 if (is_kept) {
                     arrays_.smoothed[at] = old.part[0];
                     arrays_.smoothed[at + box_.black] =
-                        residual_of(One{{row.inverse}}, pull, old).part[0];
+                        residual_of(One{{row.inverse}}.magnitude(), pull, old).part[0];
                 }
                 break;
             }
@@ -212,6 +213,7 @@ private:
     Coarsening by_;
     Arrays arrays_;
     const float *corrections_;
+    float weight_;
     Int depth_;
     Int to_stage_[ghost_depth]{}; // from stage 0's cell
     Int to_upper_[2][2]{};        // by colour and axis

@@ -17,13 +17,7 @@ template <class Visit>
 void for_each_cell(const Level &level, const Visit &visit) {
     for (size_t number = 0; number < level.storage.boxes.size(); ++number) {
         const StoredBox &box = level.storage.boxes[number];
-        for (Int k = box.cells.lo[2]; k <= box.cells.hi[2]; ++k) {
-            for (Int j = box.cells.lo[1]; j <= box.cells.hi[1]; ++j) {
-                for (Int i = box.cells.lo[0]; i <= box.cells.hi[0]; ++i) {
-                    visit(Cell{box, number, i, j, k});
-                }
-            }
-        }
+        for_each_ijk(box.cells, [&](Int i, Int j, Int k) { visit(Cell{box, number, i, j, k}); });
     }
 }
 
@@ -48,10 +42,22 @@ float pull(const Level &level, const Cell &cell) {
            over_neighbours(level, cell, [&](ptrdiff_t at) { return level.arrays.x[at]; });
 }
 
+float residual_of(const Level &level, const Cell &cell) {
+    return pull(level, cell) -
+           level.arrays.x[cell.at()] / std::abs(level.arrays.inverse[cell.at()]);
+}
+
+template <class Work>
+void for_each_place(int count, const Work &work) {
+    for (int index = 0; index < count; ++index) {
+        work(index);
+    }
+}
+
 // Six half sweeps. The first and the last are Gauss-Seidel, and the others SOR.
-void smooth(Level &level, int first_colour) {
+void smooth(Level &level, int first_colour, int first_half = 0) {
     float *x = level.arrays.x;
-    for (int half = 0; half < 6; ++half) {
+    for (int half = first_half; half < 6; ++half) {
         level.ghosts.run(x, x);
         const float weight = half == 0 || half == 5 ? 1 : 1.22F;
         for_each_cell(level, [&](const Cell &cell) {
@@ -64,7 +70,7 @@ void smooth(Level &level, int first_colour) {
     }
 }
 
-// Calls `visit(cell, its aggregate's value)` for the cells that have neighbours.
+// Calls `visit(cell, its aggregate's value)` for the cells of each block's first aggregate.
 template <class Visit>
 void for_each_child(const Level &level, const Visit &visit) {
     const int(&shift)[3] = level.aggregates->coarsening.shift;
@@ -81,16 +87,26 @@ class ReferenceBackend final : public Backend {
 public:
     using Backend::Backend;
 
-    float *descend(Level &level) override {
+    float *descend(Level &level, bool from_zero) override {
         const Arrays &arrays = level.arrays;
-        level.storage.clear(arrays.x);
-        smooth(level, 0);
+        if (from_zero) {
+            level.storage.clear(arrays.x);
+        }
+        smooth(level, 0, from_zero ? 0 : 1);
         if (level.aggregates != nullptr) {
             level.ghosts.run(arrays.x, arrays.x);
             level.aggregates->storage.clear(level.aggregates->values());
-            for_each_child(level, [&](const Cell &cell, float &sum) {
-                sum += pull(level, cell) - arrays.x[cell.at()] / arrays.inverse[cell.at()];
-            });
+            for_each_child(level,
+                           [&](const Cell &cell, float &sum) { sum += residual_of(level, cell); });
+        }
+        if (const SplitCells *split = level.split_cells.get(); split != nullptr) {
+            for (size_t box = 0, at = 0; box < split->ends.size(); ++box) {
+                for (; at < static_cast<size_t>(split->ends[box]); ++at) {
+                    const auto [i, j, k] = split->cells.data()[at];
+                    split->residuals.data()[at] =
+                        residual_of(level, {level.storage.boxes[box], box, i, j, k});
+                }
+            }
         }
         return arrays.x;
     }
@@ -98,8 +114,9 @@ public:
     void ascend(Level &level) override {
         const Arrays &arrays = level.arrays;
         if (level.aggregates != nullptr) {
-            for_each_child(level,
-                           [&](const Cell &cell, float value) { arrays.x[cell.at()] += value; });
+            for_each_child(level, [&](const Cell &cell, float value) {
+                arrays.x[cell.at()] += level.aggregates->weight * value;
+            });
         }
         smooth(level, 1);
         if (&level == finest_.first) {
@@ -107,6 +124,18 @@ public:
                 scalars.r_dot_z += double{arrays.b[cell.at()]} * arrays.x[cell.at()];
             });
         }
+    }
+
+    void relax(const GraphArrays &arrays, const Group &group, float weight,
+               bool /*from_zero*/) override {
+        for_each_place(group.end - group.first, RelaxNode{arrays, group.first, weight});
+    }
+    void find_residual(const GraphArrays &arrays, int end) override {
+        for_each_place(end, RelaxNode{arrays, 0, 0});
+    }
+    void interpolate(const Interpolate &values) override { for_each_place(values.count, values); }
+    void solve_bottom(const GraphLevel &level) override {
+        for_each_place(level.own_places, SolveBottomNode(level));
     }
 
     void update_direction() override {

@@ -11,10 +11,17 @@ public:
     using Backend::Backend;
 
     // In passes.cpp.
-    float *descend(Level &level) override;
+    float *descend(Level &level, bool from_zero) override;
     void ascend(Level &level) override;
     void update_direction() override;
     void update_residual() override;
+
+    // In graphs.cpp.
+    void relax(const GraphArrays &arrays, const Group &group, float weight,
+               bool from_zero) override;
+    void find_residual(const GraphArrays &arrays, int end) override;
+    void interpolate(const Interpolate &values) override;
+    void solve_bottom(const GraphLevel &level) override;
 
     // In vectors.cpp.
     Squares load(const Vector &r, double factor) override;

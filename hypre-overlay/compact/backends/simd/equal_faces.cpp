@@ -46,7 +46,7 @@ EqualFaces find_equal_faces(const Level &level, const StoredBox &box) {
         faces.along[axis] = first_face(level.arrays, box, axis, cells[axis]);
     }
     std::atomic<bool> differ{false};
-    sum_over_rows(box.stored, [&](const Region &rows) {
+    sum_over_planes(box.stored, [&](const Region &rows) {
         for (int axis = 0; axis < 3 && !differ.load(std::memory_order_relaxed); ++axis) {
             if (!all_have(faces.along[axis], level.arrays, box, axis,
                           rows.intersection(cells[axis]))) {

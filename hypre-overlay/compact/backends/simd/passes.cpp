@@ -33,7 +33,7 @@ template <Sweep Kind, int Axes>
 }
 
 // A half sweep.
-void relax(const Level &level, size_t box, const Region &rows, Colour colour, Sweep sweep) {
+void sweep_rows(const Level &level, size_t box, const Region &rows, Colour colour, Sweep sweep) {
     with_axes(level.storage.boxes[box], [&](auto axes) {
         with_sweep(sweep, [&](auto kind) {
             relax_rows<decltype(kind)::value, decltype(axes)::value>(level, box, rows, colour);
@@ -50,7 +50,7 @@ void relax(const Level &level, size_t box, const Region &rows, Colour colour, Sw
     const StoredBox stored = level.storage.boxes[box];
     const Arrays arrays = level.arrays;
     const EqualFaces faces = level.equal_faces[box];
-    const int last_colour = last_colour_to_transfer(level);
+    const int last_colour = level.last_colour_to_transfer();
     const auto add_by = [&](const auto &neighbours_of) {
         sum_aggregates(level, box, rows, [&](const HalfRow &half, float *sums) {
             if (half.colour <= last_colour) {
@@ -70,10 +70,10 @@ void relax(const Level &level, size_t box, const Region &rows, Colour colour, Sw
     });
 }
 
-[[gnu::flatten]] void interpolate(const Level &level, size_t box, const Region &rows) {
+[[gnu::flatten]] void correct_rows(const Level &level, size_t box, const Region &rows) {
     const StoredBox stored = level.storage.boxes[box];
     const AddCorrection add(level, box);
-    for (int colour = red; colour <= last_colour_to_transfer(level); ++colour) {
+    for (int colour = red; colour <= level.last_colour_to_transfer(); ++colour) {
         stored.for_each_half_row(rows, colour, [&](const HalfRow &half) { add(stored, half); });
     }
 }
@@ -93,7 +93,7 @@ void run_stages(Level &level, const Stage &stage) {
             level.ghosts.run(level.arrays.x, level.arrays.x);
         }
         for (size_t box = 0; box < boxes.size(); ++box) {
-            sum_over_rows(boxes[box].cells, [&](const Region &rows) {
+            sum_over_planes(boxes[box].cells, [&](const Region &rows) {
                 stage(s, box, rows);
                 return 0;
             });
@@ -141,19 +141,28 @@ private:
 
 } // namespace
 
-float *SimdBackend::descend(Level &level) {
+float *SimdBackend::descend(Level &level, bool from_zero) {
     const Phase phase("Smoothing and restriction");
     // Across an odd period, a cell is read before its colour has had a sweep.
-    if (level.layout.exchanges_every_sweep()) {
+    if (from_zero && level.layout.exchanges_every_sweep()) {
         level.storage.clear(level.arrays.x);
     }
     run_stages(level, [&](int stage, size_t box, const Region &rows) {
-        if (stage + 1 < stages) {
-            relax(level, box, rows, colour_of(stage), sweep_of(stage, true));
-        } else if (level.aggregates != nullptr) {
+        if (stage + 1 < stages && (from_zero || stage > 0)) {
+            sweep_rows(level, box, rows, colour_of(stage), sweep_of(stage, from_zero));
+        } else if (stage > 0 && level.aggregates != nullptr) {
             restrict_residual(level, box, rows);
         }
     });
+    for (size_t box = 0; level.split_cells != nullptr && box < level.storage.boxes.size(); ++box) {
+        const SplitResidual split(level, box);
+        Tiles(split.count, split.count).run([&](Int first, Int last) {
+            const SplitResidual own = split;
+            for (auto index = static_cast<int>(first); index < last; ++index) {
+                own(index);
+            }
+        });
+    }
     return level.arrays.x;
 }
 
@@ -162,9 +171,9 @@ void SimdBackend::ascend(Level &level) {
     const Arrays &arrays = level.arrays;
     const auto smooth = [&](int stage, size_t box, const Region &rows) {
         if (stage > 0) {
-            relax(level, box, rows, colour_of(stage), sweep_of(stage - 1, false));
+            sweep_rows(level, box, rows, colour_of(stage), sweep_of(stage - 1, false));
         } else if (level.aggregates != nullptr) {
-            interpolate(level, box, rows);
+            correct_rows(level, box, rows);
         }
     };
     if (&level != finest_.first) {
@@ -207,7 +216,7 @@ void SimdBackend::update_direction() {
 void SimdBackend::update_residual() {
     const Level &level = *finest_.first;
     for (const StoredBox &box : level.storage.boxes) {
-        scalars.r_dot_r += sum_over_rows(
+        scalars.r_dot_r += sum_over_planes(
             box.cells, [&](const Region &rows) __attribute__((flatten)) {
                 double sum = 0;
                 const auto update = [&](const Run &run) {

@@ -11,7 +11,7 @@ namespace {
 template <class Work>
 auto sum_over_own_rows(const CallerBoxes &boxes, const Work &work) {
     const auto on_box = [&](size_t box) {
-        return sum_over_rows(
+        return sum_over_planes(
             boxes[box].cells, [&](const Region &rows) __attribute__((flatten)) {
                 return work(box, rows, [&](const Vector &vector) {
                     return boxes.shifted(vector[boxes[box].number]);
@@ -174,7 +174,7 @@ bool SimdBackend::is_zero(const Vector &x) {
         for (int axis = 0; axis < 3; ++axis) {
             near = finest_.given->layout.bounds.size(axis) > 1 ? near : near.with(axis, 0, 0);
         }
-        sum_over_rows(near, [&](const Region &rows) {
+        sum_over_planes(near, [&](const Region &rows) {
             int64_t others = 0;
             const auto look = [&](Int length, const Real *row) {
 #pragma omp simd reduction(| : others)

@@ -2,8 +2,8 @@
 // A level that is not smoothed only passes b down and x up, straight from one array to the next.
 #pragma once
 
-#include "ep/fused/kernels/planes.hpp"
 #include "ep/fused/pfmg/host/level.hpp"
+#include "ep/grid/planes.hpp"
 #include "ep/halo/transports/pieces.hpp"
 
 namespace hypre_ep {

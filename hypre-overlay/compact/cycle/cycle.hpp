@@ -5,7 +5,7 @@
 
 namespace hypre_ep::compact {
 
-// Collective. One V(3,3) cycle from zero, which sets the first level's x from its b.
-void v_cycle(const Hierarchy &hierarchy, Backend &backend);
+// Collective. One cycle from zero, which sets the first level's x from its b.
+void apply_cycle(const Hierarchy &hierarchy, Backend &backend);
 
 } // namespace hypre_ep::compact
