@@ -33,17 +33,23 @@ double Steps::begin(const Vector *guess) {
         system.fill_ghosts(*guess);
     }
     // Most right-hand sides need no factor, and the rest are loaded twice.
-    return load(guess, guess == nullptr || backend_.is_zero(*guess), false, 1, true);
+    const bool is_zero = guess == nullptr || backend_.is_zero(*guess);
+    const double b_share = is_zero ? 0 : backend_.squares(system.b);
+    const Loaded loaded = load(is_zero ? nullptr : guess, false, 1, b_share);
+    b_squared = loaded.b_squared;
+    guess_was_zero = !loaded.has_guess;
+    return loaded.r_squared;
 }
 
 double Steps::load(const Vector *guess, double expected, bool keeps) {
     if (guess != nullptr) {
         system.fill_ghosts(*guess);
     }
-    return load(guess, guess == nullptr, keeps, factor_for(expected), false);
+    return load(guess, keeps, factor_for(expected), 0).r_squared;
 }
 
-double Steps::load(const Vector *guess, bool is_zero, bool keeps, double factor, bool begins) {
+Steps::Loaded Steps::load(const Vector *guess, bool keeps, double factor, double b_share) {
+    const bool is_zero = guess == nullptr;
     const auto load_here = [&] {
         const Phase phase("Residual");
         return is_zero ? backend_.load(system.b, factor)
@@ -51,10 +57,7 @@ double Steps::load(const Vector *guess, bool is_zero, bool keeps, double factor,
                                                 keeps || finest_.factors.has_isolated, factor);
     };
     const Squares here = load_here();
-    const double b_share = is_zero  ? here.coupled + here.isolated
-                           : begins ? backend_.squares(system.b)
-                                    : 0;
-    double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal, b_share,
+    double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal, is_zero ? here.coupled + here.isolated : b_share,
                      is_zero ? 0.0 : 1.0};
     sum(sums, 5);
     const auto [coupled, isolated, isolated_over_diagonal, all_of_b, guesses] = sums;
@@ -65,10 +68,6 @@ double Steps::load(const Vector *guess, bool is_zero, bool keeps, double factor,
     }
     finest_.move_b_to_first();
 
-    if (begins) {
-        b_squared = all_of_b;
-        guess_was_zero = guesses == 0;
-    }
     isolated_r_ = !(here.isolated > 0) ? nullptr : is_zero ? &system.b : &system.r();
     isolated_r_dot_z_ = isolated_over_diagonal;
     scalars_.earlier_r_dot_z *= factor / scalars_.factor;
@@ -77,7 +76,7 @@ double Steps::load(const Vector *guess, bool is_zero, bool keeps, double factor,
     scalars_.r_dot_z = 0;
     has_r_dot_r_share_ = has_r_dot_z_share_ = false;
     backend_.upload_scalars();
-    return coupled + isolated;
+    return {coupled + isolated, all_of_b, guesses > 0};
 }
 
 void Steps::solve_isolated(const Vector &x) {

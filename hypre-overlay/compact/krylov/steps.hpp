@@ -49,7 +49,13 @@ public:
     bool guess_was_zero = true;
 
 private:
-    double load(const Vector *guess, bool is_zero, bool keeps, double factor, bool begins);
+    struct Loaded {
+        double r_squared;
+        double b_squared; // if each rank with a guess gave its share
+        bool has_guess;   // on any rank
+    };
+
+    Loaded load(const Vector *guess, bool keeps, double factor, double b_share);
     void sum(double *shares, int count) const;
     void queue_step();
     void take_true_product();
