@@ -19,7 +19,8 @@ class CompactSolver final : public Solver {
 public:
     const char *allocate(const Grid &grid, double gather_cells, const Options &options) {
         Owned<Level> given = make<Level>();
-        const char *obstacle = given->layout.read(grid, finest_.boxes.origin);
+        const char *obstacle =
+            given->layout.read(grid, least_cells_for(gather_cells), finest_.boxes.origin);
         const double here = obstacle != nullptr ? 1 : 0;
         double anywhere = 0;
         mpi::max(&here, &anywhere, 1, grid.comm);
@@ -27,7 +28,7 @@ public:
             return obstacle != nullptr ? obstacle : obstacle_elsewhere;
         }
         hierarchy_.least_cells = least_cells_for(gather_cells);
-        hierarchy_.finest_cells = given->layout.cells();
+        hierarchy_.finest_cells = given->layout.cells;
         finest_.allocate(std::move(given), hierarchy_);
         options_ = options;
         ranks_ = mpi::size(grid.comm);
@@ -59,16 +60,9 @@ public:
     }
     // A communicator's handle may have passed to another, whose ranks come from different solvers.
     double hash_of_boxes() const {
-        uint32_t hash = 0;
-        for (const RankBox &box : finest_.given->layout.boxes) {
-            for (int axis = 0; axis < 3; ++axis) {
-                for (const Int figure : {box.rank, box.cells.lo[axis] + finest_.boxes.origin[axis],
-                                         box.cells.hi[axis]}) {
-                    hash = (hash + static_cast<uint32_t>(figure)) * 0x9e3779b1;
-                }
-            }
-        }
-        return hash;
+        const Int(&origin)[3] = finest_.boxes.origin;
+        return finest_.given->layout.hash +
+               std::ldexp(origin[0] + M_E * origin[1] + M_PI * origin[2], 20);
     }
     bool gathers_at(double gather_cells) const {
         return hierarchy_.least_cells == least_cells_for(gather_cells);

@@ -12,7 +12,7 @@ namespace hypre_ep {
 template <void (*action)(void *)>
 void when_freed([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] void *argument) {
 #ifndef HYPRE_SEQUENTIAL
-    MPI_Comm_delete_attr_function *on_delete = [](MPI_Comm, int, void *value, void *) {
+    MPI_Comm_delete_attr_function *on_delete = [](MPI_Comm, int, void *value, void *) -> int {
         action(value);
         return MPI_SUCCESS;
     };

@@ -80,7 +80,7 @@ HYPRE_Int HYPRE_SetOverlap(const char *overlap);
 /**
  * HYPRE_EP_GATHER_CELLS: n ranks hand a level of the fused cycle to one of them once they hold at
  * most this many cells each. The default is 128, and 0 is never.
- * HYPRE_EP_GATHER_RANKS: the largest n, 64 by default. PFMG's Setup takes the ranks' least of each.
+ * HYPRE_EP_GATHER_RANKS: the largest n, 8 by default. PFMG's Setup takes the ranks' least of each.
  */
 HYPRE_Int HYPRE_SetGatherCells(HYPRE_Int cells);
 HYPRE_Int HYPRE_SetGatherRanks(HYPRE_Int ranks);

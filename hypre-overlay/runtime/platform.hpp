@@ -66,16 +66,9 @@ void abort();
 
 void sum(const double *shares, double *totals, Int count, Comm comm);
 void max(const double *here, double *most, Int count, Comm comm);
-// One value from each rank, and then any number.
-void gather_counts(Int own, Int *all, Comm comm);
-void gather(const void *own, Int length, void *all, const Int *lengths, const Int *starts,
-            Comm comm);
 
 void start_send(void *data, Int length, Int rank, Int tag, Comm comm, MpiRequest *request);
 void start_receive(void *data, Int length, Int rank, Int tag, Comm comm, MpiRequest *request);
-// Waits for a message, and returns its length.
-Int probe(Int rank, Int tag, Comm comm);
-void receive(void *data, Int length, Int rank, Int tag, Comm comm);
 void test_all(MpiRequest *requests, Int count);
 void wait_all(MpiRequest *requests, Int count);
 

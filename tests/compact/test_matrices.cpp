@@ -122,7 +122,7 @@ TEST_CASE("compact: the nearest matrix serves wider stencils and rows that are n
         [](Problem &p) { p.reach = 2; },
         [](Problem &p) { p.reach = 3, p.symmetric = false, p.outward = 1; },
         [](Problem &p) {
-            p.reach = 3, p.period = {20, 17, 0}, p.solid_one_in = 100;
+            p.reach = 3, p.period = {20, 17, 0};
         },
         [](Problem &p) {
             p.symmetric = false, p.third_order_wall = true, p.row_scale = RowScale::diagonal;

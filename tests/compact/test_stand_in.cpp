@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The compact solver in the place of multigrid, through hypre's own calls.
+#include "ep/runtime/counters.hpp"
 #include "tests/compact/problems.hpp"
 #include "tests/support/allocations.hpp"
 
@@ -138,6 +139,31 @@ TEST_CASE("compact: the iterates do not depend on boxes, ranks, endpoints, gathe
     }
 }
 
+TEST_CASE("compact: ghosts of either depth give the same iterates") {
+    HYPRE_SetCycle("compact");
+    Problem problem = pressure_problem({48, 44, 40});
+    problem.jumps = GENERATE(Jumps::none, Jumps::drops);
+    problem.jump = 100;
+    problem.period = {48, 0, 40};
+    problem.shift = 0.001;
+    problem.tolerance = 0;
+    problem.max_iterations = 2;
+    deal_out(problem, 1);
+    // The more cells are worth gathering, the more an exchange is taken to cost.
+    const auto solve_with = [&](int gather_cells, long long &rounds) {
+        HYPRE_SetGatherCells(gather_cells);
+        const long long before = hypre_ep::counters.exchanges;
+        const Outcome outcome = by_patched(problem);
+        rounds = hypre_ep::counters.exchanges - before;
+        MPI_Allreduce(MPI_IN_PLACE, &rounds, 1, MPI_LONG_LONG, MPI_MAX, MPI_COMM_WORLD);
+        return outcome;
+    };
+    long long shallow = 0, deep = 0;
+    CHECK(difference(solve_with(0, shallow), solve_with(1024, deep)) < 1e-4);
+    CHECK(shallow > 3 * deep);
+    Switches().apply();
+}
+
 TEST_CASE("compact: any team gives the same bits") {
     HYPRE_SetCycle("compact");
     Problem problem = pressure_problem(GENERATE(Index{41, 30, 50}, Index{300, 200, 1}));
@@ -243,6 +269,8 @@ TEST_CASE("compact: what it does not cover takes the caller's solver, and the re
          compact.is_on_host() ? "its own Krylov loop" : "5- or 7-point"},
         {[](Problem &p) { p.symmetric = false, p.solver = Method::gmres, p.advection = 5; },
          "not symmetric"},
+        {[](Problem &p) { p.reach = 3, p.solid_one_in = 100; },
+         compact.is_on_host() ? "rows without couplings" : "5- or 7-point"},
         {[](Problem &p) { p.strength[1] = -0.01, p.shift = 1; }, "one sign"},
         {[](Problem &p) { p.shift = -1e-4; }, "diagonal is smaller"},
         {[](Problem &p) { p.shift = 1e20; }, "too many decades"},

@@ -11,7 +11,7 @@ struct Switches {
     bool single = false;
     const char *cycle = "stock";
     int gather_cells = 128;
-    int gather_ranks = 64;
+    int gather_ranks = 8;
     int team_size = 1;
     int huge_pages = 1;
     const char *overlap = "auto";

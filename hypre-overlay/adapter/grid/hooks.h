@@ -13,6 +13,12 @@ extern "C" {
 HYPRE_Int hypre_EPGridAssemble(hypre_StructGrid *grid);
 void hypre_EPGridDestroy(hypre_StructGrid *grid);
 
+/*
+ * Collective. Lets a coarse grid know enough of other ranks' boxes, so that hypre_StructCoarsen
+ * halves it along `axis` without a search.
+ */
+void hypre_EPGridPrepareCoarsening(hypre_StructGrid *grid, HYPRE_Int axis);
+
 /* Stock's Initialize. Small boxes become windows into the values of a matrix on merged ones. */
 HYPRE_Int hypre_EPMatrixInitialize(hypre_StructMatrix *matrix);
 void hypre_EPMatrixDestroy(hypre_StructMatrix *matrix);

@@ -83,36 +83,12 @@ void max(const double *here, double *most, Int count, Comm comm) {
                         comm);
 }
 
-void gather_counts(Int own, Int *all, Comm comm) {
-    hypre_MPI_Allgather(&own, 1, HYPRE_MPI_INT, all, 1, HYPRE_MPI_INT, comm);
-}
-
-void gather(const void *own, Int length, void *all, const Int *lengths, const Int *starts,
-            Comm comm) {
-    hypre_MPI_Allgatherv(const_cast<void *>(own), length, hypre_MPI_BYTE, all,
-                         const_cast<Int *>(lengths), const_cast<Int *>(starts), hypre_MPI_BYTE,
-                         comm);
-}
-
 void start_send(void *data, Int length, Int rank, Int tag, Comm comm, MpiRequest *request) {
     hypre_MPI_Isend(data, length, hypre_MPI_BYTE, rank, tag, comm, request);
 }
 
 void start_receive(void *data, Int length, Int rank, Int tag, Comm comm, MpiRequest *request) {
     hypre_MPI_Irecv(data, length, hypre_MPI_BYTE, rank, tag, comm, request);
-}
-
-Int probe(Int rank, Int tag, Comm comm) {
-    hypre_MPI_Status status;
-    Int length = 0;
-    hypre_MPI_Probe(rank, tag, comm, &status);
-    hypre_MPI_Get_count(&status, hypre_MPI_BYTE, &length);
-    return length;
-}
-
-void receive(void *data, Int length, Int rank, Int tag, Comm comm) {
-    hypre_MPI_Status status;
-    hypre_MPI_Recv(data, length, hypre_MPI_BYTE, rank, tag, comm, &status);
 }
 
 void test_all(MpiRequest *requests, Int count) {

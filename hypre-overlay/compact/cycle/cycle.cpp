@@ -14,7 +14,7 @@ public:
     void visit(size_t number, bool from_zero) const {
         const Phase phase(number);
         Level &level = *levels_[number];
-        const bool has_deep_ghosts = !level.layout.exchanges_every_sweep();
+        const bool has_deep_ghosts = level.layout.has_deep_ghosts;
         if (has_deep_ghosts && !from_zero) {
             level.ghosts.run(level.arrays.x, level.arrays.x);
         }
@@ -119,7 +119,9 @@ private:
 void apply_cycle(const Hierarchy &hierarchy, Backend &backend) {
     backend.run_cycle([&] {
         Level &first = *hierarchy.levels[0];
-        first.ghosts.run(first.arrays.b, first.arrays.b);
+        if (first.layout.has_deep_ghosts) {
+            first.ghosts.run(first.arrays.b, first.arrays.b);
+        }
         Cycle(hierarchy, backend).visit(0, true);
     });
 }

@@ -34,6 +34,11 @@ public:
             log();
             end = end ? end : judge();
         }
+        // What went wrong may have left a huge part in x that the residual hardly shows.
+        if ((end == Outcome::failed || end == Outcome::slow) && done_ > 0 &&
+            steps_.guess_was_zero) {
+            steps_.clear(x_);
+        }
         if (end == Outcome::converged && !is_kept_) {
             steps_.load(&x_, last_true_, true);
         }

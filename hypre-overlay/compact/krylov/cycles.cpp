@@ -6,6 +6,7 @@ namespace hypre_ep::compact {
 Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_precise) {
     const Vector &x = steps.system.x;
     const bool tests = goal.tolerance > 0;
+    const double first = std::max(r_squared, steps.b_squared);
     Outcome outcome{Outcome::at_limit, 0, 1};
     const auto log = [&] {
         outcome.relative_norm = std::sqrt(r_squared / steps.b_squared);
@@ -29,12 +30,15 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_
         }
         const bool has_settled =
             !tests || !goal.tests_change || steps.is_small_change(false, goal.tolerance);
-        r_squared = steps.load(&x, r_squared);
+        const double earlier = std::exchange(r_squared, steps.load(&x, r_squared));
         if (tests) {
             log();
         }
         if (!std::isfinite(r_squared) && !is_last) {
             outcome.end = Outcome::failed;
+        } else if (outcome.iterations > 3 && r_squared > std::max(earlier, 100 * first) &&
+                   !is_last) {
+            outcome.end = Outcome::slow;
         } else if (tests && has_settled && outcome.relative_norm < goal.tolerance) {
             outcome.end = Outcome::converged;
         }

@@ -216,13 +216,16 @@ Coarsening complete(Level &level) {
     return choose_axes(here.of, level.layout.comm);
 }
 
-void sum_level(const Level &fine, const Level &coarse) {
+void sum_level(const Level &fine, Level &coarse) {
     const Coarsening &by = fine.aggregates->coarsening;
     const auto has_faces = [&](int axis) { return coarse.layout.bounds.size(axis) > 1; };
     sum_coefficients(fine, coarse);
     for (int axis = 0; axis < 3; ++axis) {
         if (has_faces(axis)) {
             fine.send_aggregates(coarse, coarse.arrays.face[axis], face_sum(axis));
+        }
+        if (has_faces(axis) && !coarse.layout.has_deep_ghosts) {
+            coarse.ghosts.run(coarse.arrays.face[axis], coarse.arrays.face[axis]);
         }
         if (has_faces(axis) && by.shift[axis] != 0) {
             widen_last_faces(fine, coarse, axis);

@@ -10,6 +10,6 @@ namespace hypre_ep::compact {
 Coarsening complete(Level &level);
 
 // Gives `coarse` its faces and excess.
-void sum_level(const Level &fine, const Level &coarse);
+void sum_level(const Level &fine, Level &coarse);
 
 } // namespace hypre_ep::compact

@@ -5,6 +5,8 @@
 #include "ep/compact/levels/graph/coarsening.hpp"
 #include "ep/compact/levels/splits.hpp"
 
+#include <cmath>
+
 namespace hypre_ep::compact {
 
 void Hierarchy::coarsen() {
@@ -29,8 +31,7 @@ void Hierarchy::coarsen() {
                 break;
             }
             Level &coarse = levels.add();
-            coarse.layout.coarsen(fine.layout, by);
-            coarse.layout.regroup(coarse.layout, least_cells);
+            coarse.layout.coarsen(fine.layout, by, {least_cells});
             coarse.allocate(true, false);
             fine.link(coarse);
         }
@@ -65,6 +66,10 @@ void Hierarchy::plan_visits() {
         level.sweeps = 3 * graphs[number + 1]->nodes > level.nodes ? 1 : 2;
         below.push_back({&level.visits, level.nodes, level.links * level.sweeps * work_of_a_link});
     }
+    // A few splits, as along a solid's edge, do not make it so.
+    const bool is_rough = std::any_of(graphs.begin(), graphs.end(), [](const GraphLevel *level) {
+        return level->extra_nodes > 16 + 0.01 * level->nodes;
+    });
     double rest = 0;
     for (const Visit &visit : below) {
         rest += visit.work;
@@ -74,7 +79,7 @@ void Hierarchy::plan_visits() {
     int repeated = 0;
     for (const Visit &visit : below) {
         const double added = std::ldexp(rest, repeated);
-        const bool repeats = graphs.size() > 0 && repeated < most_repeated_levels &&
+        const bool repeats = is_rough && repeated < most_repeated_levels &&
                              least_shrinking * visit.nodes <= last_nodes &&
                              added <= most_share * total;
         *visit.count = repeats ? 2 : 1;

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Which rank holds which cells of a level. Every rank knows all boxes, and indices start at 0.
+// Which rank holds which cells of a level. A rank knows only the boxes near its own. Indices start
+// at 0.
 #pragma once
 
 #include "ep/grid/box_tree.hpp"
-#include "ep/halo/pattern.hpp"
+#include "ep/halo/directory.hpp"
 
 namespace hypre_ep::compact {
 
@@ -28,8 +29,8 @@ struct Coarsening {
     // All cells that the aggregates could hold.
     constexpr Region children(Region cells) const {
         for (int axis = 0; axis < 3; ++axis) {
-            cells.lo[axis] *= 1 + shift[axis];
-            cells.hi[axis] = cells.hi[axis] * (1 + shift[axis]) + shift[axis];
+            cells.lo[axis] *= 1 << shift[axis];
+            cells.hi[axis] = (cells.hi[axis] + 1) * (1 << shift[axis]) - 1;
         }
         return cells;
     }
@@ -37,7 +38,7 @@ struct Coarsening {
     // The aggregates whose first cell is among `cells`.
     Region begun_in(Region cells) const {
         for (int axis = 0; axis < 3; ++axis) {
-            cells.lo[axis] += shift[axis];
+            cells.lo[axis] += (1 << shift[axis]) - 1;
         }
         return parents(cells);
     }
@@ -48,24 +49,6 @@ Coarsening choose_axes(const double (&shares)[3], Comm comm);
 
 // Takes `cut` out of each of `regions`.
 void subtract(Array<Region> &regions, const Region &cut);
-
-// Collective. Appends every rank's `own` to `all`, in the order of the ranks.
-template <class T>
-void gather_from_all(const Array<T> &own, Comm comm, Array<T> &all) {
-    const Int ranks = mpi::size(comm);
-    Array<Int> counts(ranks);
-    Array<Int> starts(ranks + 1);
-    auto bytes = static_cast<Int>(own.size() * sizeof(T));
-    mpi::gather_counts(bytes, counts.data(), comm);
-    for (Int rank = 0; rank < ranks; ++rank) {
-        starts[rank + 1] = starts[rank] + counts[rank];
-    }
-    const size_t before = all.size();
-    all.resize(before + starts[ranks] / sizeof(T));
-    if (all.size() > before) {
-        mpi::gather(own.data(), bytes, all.data() + before, counts.data(), starts.data(), comm);
-    }
-}
 
 // What a level has in common with the next.
 struct Domain {
@@ -116,11 +99,18 @@ struct Domain {
         }
     }
 
-    // Colours do not alternate across an odd period, and a short one has more ghosts than cells.
-    // Ghosts are then exchanged after every half sweep, in place of once for each pass.
-    bool exchanges_every_sweep() const;
-    // `cells` with the ghosts that a pass reads, and those that the blocks at its sides need.
+    // Colours do not alternate across it.
+    bool has_odd_period() const;
+    // With deep ghosts, a pass needs one exchange and computes its neighbours' cells again.
+    // Without, the nearest are exchanged after every half sweep.
+    Region cells_of_a_pass(const Region &cells) const {
+        return has_deep_ghosts ? with_ghosts(cells) : cells;
+    }
+    // The set-up needs two layers, for the blocks at a box's sides.
     Region with_ghosts(const Region &cells) const;
+    Region grown(const Region &cells, Int by) const;
+
+    bool has_deep_ghosts = true;
 };
 
 // A pass has this many stages that read neighbours.
@@ -128,31 +118,48 @@ constexpr Int ghost_depth = 6;
 // The first reads none. The others read the nearest, and the last one also those two below.
 constexpr int stages = ghost_depth + 1;
 
+// When a level's boxes give way to one block for each of some ranks.
+struct Regrouping {
+    double least_cells;    // for each rank; 0 for never
+    double least_gain = 2; // in the busiest rank's work, unless the ranks have fewer cells
+    bool to_one_rank = false;
+};
+
+// All calls that change it are collective.
 class Layout : public Domain {
 public:
-    // Collective. Returns why the grid cannot be used, which may differ between ranks, or null.
-    // `origin` becomes the grid's index of this layout's first cell.
-    const char *read(const Grid &grid, Int (&origin)[3]);
-    // Collective. Each aggregate goes to the rank of its first cell that exists.
-    void coarsen(const Layout &fine, const Coarsening &coarsening);
-    // Cuts the cells of `given`, which may be this one, into one block for each of as many ranks as
-    // can have `least_cells`. Returns false, and changes nothing, if that gains too little.
-    bool regroup(const Layout &given, double least_cells, double least_gain = 2);
-    // Collective. Moves the cuts to even indices, so that no block of 2 x 2 x 2 cells is divided.
-    void align();
-    void move_to_one_rank();
+    // Returns why the grid cannot be used, which may differ between ranks, or null. `origin`
+    // becomes the grid's index of this layout's first cell.
+    const char *read(const Grid &grid, double least_cells, Int (&origin)[3]);
+    // Takes the cells of `given` in blocks. Returns false, and is of no use, if that gains too
+    // little.
+    bool regroup(Layout &given, const Regrouping &rule);
+    // Each aggregate goes to the rank of its first cell that exists, unless blocks are better. If
+    // `aligns`, all cuts lie at even indices. Each layout learns of the other's boxes near its own.
+    void coarsen(Layout &fine, const Coarsening &by, const Regrouping &rule, bool aligns = false);
 
-    double cells() const;
-    bool has_holes() const;
-    Int ranks_with_boxes() const;
-    Span<RankBox> own() const;
+    double volume() const; // of the bounds
+    bool has_holes() const { return cells < volume(); }
+    Span<RankBox> own() const { return {own_.begin(), own_.end()}; }
 
-    Array<RankBox> boxes; // in the order of their ranks; they do not overlap
+    Array<RankBox> boxes; // the known ones, in the order of their ranks; they do not overlap
+    // Of all ranks.
+    double cells = 0;
+    double busy_ranks = 0;
+    double hash = 0; // of the boxes
 
 private:
-    void number_boxes();
-    void cut(const Region &block, long long first, long long count, double rank_stride);
-    double most_work() const;
+    void measure(double least_cells);
+    void choose_ghosts(const double (&work)[2]);
+    void estimate_work(const Region &box, double least_cells, double (&work)[2]) const;
+    bool take_blocks(const Layout &candidate, Layout &fine, const Coarsening &by,
+                     const Regrouping &rule);
+    void learn(Span<RankBox> around, const Coarsening &by, Int reach);
+    void learn_within(Int reach);
+
+    Array<RankBox> own_;
+    Int reach_ = 0;        // all boxes so near to an own one are known
+    double most_work_ = 0; // of any rank, in cells
 };
 
 } // namespace hypre_ep::compact

@@ -25,7 +25,13 @@ void Level::allocate(bool with_ghosts, bool is_finest) {
     arrays.unweight = is_finest ? next() : nullptr;
     arrays.smoothed = layout.is_on_device ? next() : nullptr;
     if (with_ghosts) {
-        ghosts.plan(layout, own_cells(), stored_cells());
+        ghosts.plan(layout, own_cells(), {layout, storage, [&](const Region &cells) {
+                                              return layout.with_ghosts(cells);
+                                          }});
+    }
+    for (int colour = 0; with_ghosts && !layout.has_deep_ghosts && colour < 2; ++colour) {
+        ghosts_of_colour[colour].plan_nearest(
+            layout, storage, layout.has_odd_period() ? Transfer::both_colours : colour);
     }
 }
 
@@ -39,7 +45,7 @@ void Level::allocate_aggregates(const Coarsening &by) {
     // Either way, the aggregates of a half row lie side by side.
     aggregates->storage.allocate(
         layout, [&](const Region &cells) { return by.parents(cells); },
-        [&](const Region &cells) { return by.parents(layout.with_ghosts(cells)); },
+        [&](const Region &cells) { return by.parents(layout.cells_of_a_pass(cells)); },
         Aggregates::arrays, by.shift[0] == 0);
 }
 
@@ -47,12 +53,16 @@ void Level::link(const Level &coarse) {
     Aggregates &own = *aggregates;
     const Coarsening &coarsening = own.coarsening;
     const auto of_cells = [&](const Region &cells) { return coarsening.parents(cells); };
-    const auto of_stored = [&](const Region &cells) { return of_cells(layout.with_ghosts(cells)); };
+    const auto of_stored = [&](const Region &cells) {
+        return of_cells(layout.cells_of_a_pass(cells));
+    };
     own.storage.advise_huge_pages(0, Aggregates::arrays);
     own.are_shared = std::any_of(layout.boxes.begin(), layout.boxes.end(), [&](const RankBox &box) {
         return of_cells(box.cells).cells() != coarsening.begun_in(box.cells).cells();
     });
-    own.to_coarse.plan(coarse.layout, {layout, own.storage, of_cells}, coarse.stored_cells());
+    own.to_coarse.plan(coarse.layout, {layout, own.storage, of_cells},
+                       {coarse.layout, coarse.storage,
+                        [&](const Region &cells) { return coarse.layout.cells_of_a_pass(cells); }});
     own.from_coarse.plan(coarse.layout, coarse.own_cells(), {layout, own.storage, of_stored});
 }
 

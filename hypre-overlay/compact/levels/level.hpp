@@ -64,26 +64,30 @@ struct Level {
     void allocate_aggregates(const Coarsening &by);
     // Plans the transfers to and from a structured level.
     void link(const Level &coarse);
-    // Adds the aggregates' values up in an array of `coarse`, ghosts included.
+    // Adds the aggregates' values up in an array of `coarse`, and in its ghosts if they are deep.
     void send_aggregates(const Level &coarse, float *array, int number = 0) const;
 
     // The way down ends with a sweep of the black cells, which leaves them no residual, unless they
     // have black neighbours across an odd period.
-    int last_colour_to_transfer() const { return layout.exchanges_every_sweep() ? 1 : 0; }
+    int last_colour_to_transfer() const { return layout.has_odd_period() ? 1 : 0; }
 
     Region rows_of_stage(const StoredBox &box, int stage) const {
-        return layout.exchanges_every_sweep() ? box.cells : box.rows_of_stage(stage);
+        return layout.has_deep_ghosts ? box.rows_of_stage(stage) : box.cells;
+    }
+    // Without deep ghosts, it fetches what the stage before has changed.
+    void exchange_before(int stage) {
+        if (stage > 0 && !layout.has_deep_ghosts) {
+            ghosts_of_colour[(stage - 1) % 2].run(arrays.x, arrays.x);
+        }
     }
 
     Transfer::End own_cells() const { return {layout, storage, same_cells}; }
-    Transfer::End stored_cells() const {
-        return {layout, storage, [&](const Region &cells) { return layout.with_ghosts(cells); }};
-    }
 
     Layout layout;
     Storage storage;
     Arrays arrays{};
     Transfer ghosts;
+    Transfer ghosts_of_colour[2]; // the nearest, if there are no deep ones
     SharedRows shared_rows;
     Array<EqualFaces> equal_faces; // of each box, if a back end has looked for them
     Owned<Aggregates> aggregates;  // null on the last level

@@ -44,4 +44,14 @@ Overlaps::Overlaps(const Domain &domain, const BoxList &from, const BoxList &to)
     find(domain, from, to, false, received);
 }
 
+void Overlaps::keep_faces(const Layout &layout) {
+    const auto is_edge = [&](const Overlap &overlap) {
+        const Region common = overlap.cells.intersection(layout.boxes[overlap.target].cells);
+        return int{common.size(0) == 0} + int{common.size(1) == 0} + int{common.size(2) == 0} > 1;
+    };
+    for (Array<Overlap> *list : {&sent, &received}) {
+        list->resize(std::remove_if(list->begin(), list->end(), is_edge) - list->begin());
+    }
+}
+
 } // namespace hypre_ep::compact

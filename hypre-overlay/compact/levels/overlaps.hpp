@@ -8,11 +8,13 @@
 
 namespace hypre_ep::compact {
 
-// A region for each box of a layout.
+// A region for each known box of a layout.
 struct BoxList {
     template <class RegionOf>
     BoxList(const Layout &layout, const RegionOf &region_of)
-        : own(layout.own().begin() - layout.boxes.begin()),
+        : own(std::partition_point(layout.boxes.begin(), layout.boxes.end(),
+                                   [&](const RankBox &box) { return box.rank < layout.self; }) -
+              layout.boxes.begin()),
           own_count(layout.own().end() - layout.own().begin()) {
         for (const RankBox &box : layout.boxes) {
             boxes.push_back({box.rank, box.number, region_of(box.cells)});
@@ -43,6 +45,8 @@ struct Overlap {
 // Both ends of a message have its overlaps in the same order.
 struct Overlaps {
     Overlaps(const Domain &domain, const BoxList &from, const BoxList &to);
+    // For ghosts: drops those at the edges and corners of the layout's boxes.
+    void keep_faces(const Layout &layout);
 
     Array<Overlap> sent; // to this rank too
     Array<Overlap> received;

@@ -76,13 +76,30 @@ void number_rounds(const Array<size_t> &sources, const Array<RankBox> &boxes, Ar
 } // namespace
 
 void Transfer::plan(const Domain &domain, const End &from, const End &to) {
+    plan(domain, from, to, Overlaps(domain, from, to), both_colours);
+}
+
+void Transfer::plan_nearest(const Layout &layout, const Storage &storage, int colour) {
+    const End from(layout, storage, same_cells);
+    const End to(layout, storage, [&](const Region &cells) { return layout.grown(cells, 1); });
+    Overlaps overlaps(layout, from, to);
+    overlaps.keep_faces(layout);
+    plan(layout, from, to, overlaps, colour);
+}
+
+void Transfer::plan(const Domain &domain, const End &from, const End &to, const Overlaps &overlaps,
+                    int colour) {
     plan_.comm = domain.comm;
     plan_.in_place = &from.storage == &to.storage;
-    const Overlaps overlaps(domain, from, to);
     const auto for_each_part = [&](const Array<Overlap> &list, const auto &visit) {
         for (const Overlap &overlap : list) {
             if (!(plan_.in_place && overlap.is_in_place())) {
-                for_each_lattice(overlap, [&](const Lattice &part) { visit(overlap.rank, part); });
+                for_each_lattice(overlap, [&](const Lattice &part) {
+                    if (colour == both_colours ||
+                        ((part.to[0] ^ part.to[1] ^ part.to[2]) & 1) == colour) {
+                        visit(overlap.rank, part);
+                    }
+                });
             }
         }
     };

@@ -18,6 +18,8 @@ struct RankPlace {
 
 class Transfer {
 public:
+    static constexpr int both_colours = -1;
+
     // With this rank's boxes in memory.
     struct End : BoxList {
         template <class RegionOf>
@@ -29,6 +31,8 @@ public:
 
     // Does not communicate. With one storage at both ends, only the ghosts are written.
     void plan(const Domain &domain, const End &from, const End &to);
+    // For the nearest ghosts across the boxes' faces, of one colour or of both.
+    void plan_nearest(const Layout &layout, const Storage &storage, int colour = both_colours);
     // For single values, in the order of their ranks, which must all be other ranks.
     void plan(const Domain &domain, const Array<RankPlace> &sent, const Array<RankPlace> &received);
 
@@ -40,6 +44,8 @@ public:
     }
 
 private:
+    void plan(const Domain &domain, const End &from, const End &to, const Overlaps &overlaps,
+              int colour);
     void plan_for_host();
 
     DevicePlan plan_;

@@ -200,7 +200,7 @@ Findings convert_all(const MatrixRows &rows, Level &level, bool shares_rows, Row
         std::any_of(level.storage.boxes.begin(), level.storage.boxes.end(),
                     [](const StoredBox &box) { return box.to_shared != nullptr; });
     factors.has_isolated = (here.flags & isolated) != 0;
-    constexpr Flag shared[] = {wrong_sign, deficit, large_deficit, extreme};
+    constexpr Flag shared[] = {wrong_sign, deficit, large_deficit, extreme, isolated, far_from_one};
     double shares[1 + std::size(shared)] = {static_cast<double>(here.asymmetry)};
     std::transform(shared, std::end(shared), shares + 1,
                    [&](Flag flag) { return (here.flags & flag) != 0 ? 1 : 0; });
@@ -227,7 +227,7 @@ const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_
     factors.is_near = factors.is_wide = !rows.matrix().stencil.is_star();
     factors.drops_faces = level.storage.is_on_device;
     Findings findings = convert_all(rows, level, shares_rows, factors);
-    if ((findings.flags & extreme) != 0) {
+    if ((findings.flags & (extreme | far_from_one)) != 0) {
         // The first coupling may have been far from the strongest, which now gets most of the
         // range.
         const int shift = std::isnormal(factors.strongest)
@@ -241,6 +241,10 @@ const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_
     }
     if ((findings.flags & wrong_sign) != 0) {
         return "the couplings do not all have one sign";
+    }
+    // A coupling across such a row's corner would move onto its faces.
+    if (factors.is_wide && (findings.flags & isolated) != 0) {
+        return "a stencil of more than 7 points has rows without couplings";
     }
     const bool is_symmetric = findings.asymmetry + most_asymmetry <= 2 * most_asymmetry;
     const bool on_device = level.storage.is_on_device;

@@ -25,14 +25,22 @@ constexpr Real most_deficit = std::max<Real>(rounding, 1e-6);
 // A matrix that is not symmetric may have its dominant diagonal in the columns, as a Jacobian does.
 constexpr Real most_deficit_if_near = 0.05;
 
-enum Flag : int64_t { wrong_sign = 1, deficit = 2, large_deficit = 4, extreme = 8, isolated = 16 };
+enum Flag : int64_t {
+    wrong_sign = 1,
+    deficit = 2,
+    large_deficit = 4,
+    extreme = 8,
+    isolated = 16,
+    far_from_one = 32
+};
 
 struct Findings {
     constexpr Findings(int /*zero*/ = 0) {
     } // NOLINT(google-explicit-constructor): sums start from 0
 
     constexpr Findings(int64_t found, Real most, Real least)
-        : flags(found | (most > most_face || least < least_face ? extreme : int64_t{0})),
+        : flags(found | (most > most_face || least < least_face ? extreme : int64_t{0}) |
+                (most > 0x1p24 || least < 0x1p-24 ? far_from_one : int64_t{0})),
           strongest(most) {}
 
     constexpr Findings &operator+=(const Findings &other) {

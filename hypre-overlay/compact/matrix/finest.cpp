@@ -7,7 +7,7 @@ void Finest::allocate(Owned<Level> on_callers_boxes, Hierarchy &hierarchy) {
     given = on_callers_boxes.get();
     boxes.own = given->layout.own();
     first = &hierarchy.levels.add();
-    if (first->layout.regroup(given->layout, hierarchy.least_cells)) {
+    if (first->layout.regroup(given->layout, {hierarchy.least_cells})) {
         first->allocate(true, true);
         first->advise_huge_pages_for_coefficients();
         given->allocate(false, true);
@@ -19,11 +19,7 @@ void Finest::allocate(Owned<Level> on_callers_boxes, Hierarchy &hierarchy) {
         hierarchy.levels.replace(0, std::move(on_callers_boxes));
         first = given;
     }
-    const auto with_nearest = [&](const Region &cells) {
-        return first->layout.with_ghosts(cells).intersection(cells.grown(1));
-    };
-    near_ghosts.plan(first->layout, first->own_cells(),
-                     {first->layout, first->storage, with_nearest});
+    near_ghosts.plan_nearest(first->layout, first->storage);
 }
 
 const char *Finest::read(const Matrix &a, bool may_share_rows) {

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// Cells form trees along their lower couplings. The trees are joined within each rank, and the sets
-// that result are joined on all ranks alike.
+// Cells form trees along their lower couplings. The trees are joined within each box into sets.
+// Across the boxes' sides, the least set's name and weights then spread from neighbour to
+// neighbour.
 #include "ep/compact/matrix/row_scaling.hpp"
 
 #include "ep/compact/levels/transfer.hpp"
+#include "ep/halo/routing.hpp"
 
 #include <cmath>
 
@@ -73,6 +75,17 @@ private:
     Array<Node> nodes_;
 };
 
+// A link from one of this rank's sets to a set of `rank`.
+struct RankLink : Link {
+    Int rank;
+};
+
+// A set's weights times `factor` fit those of the least set that it has heard of.
+struct Label {
+    long long least;
+    double factor;
+};
+
 class RowScaling {
 public:
     RowScaling(const MatrixRows &rows, Real scale, double tolerance, Field<Real> &weights)
@@ -81,56 +94,42 @@ public:
             return cells.hull(cells.moved({1, 1, 1}, -1));
         };
         const auto same = [](const Region &cells) { return cells; };
-        storage_.allocate(layout_, same, with_lower_ghosts, 4, false, false);
+        storage_.allocate(layout_, same, with_lower_ghosts, 5, false, false);
         storage_.advise_huge_pages(0, 4);
         ghosts_.plan(layout_, {layout_, storage_, same}, {layout_, storage_, with_lower_ghosts});
         weights.allocate(rows.boxes.size(), [&](size_t box) { return rows.boxes[box].cells; });
     }
 
     bool find() {
+        trees_.add();
         for (size_t box = 0; box < storage_.boxes.size(); ++box) {
             rows_.for_each_part(box, storage_.boxes[box].cells,
                                 [&](const RowPart &part) { grow_trees(box, part); });
         }
-        Array<Int> own;
-        Array<Int> counts;
-        Array<Int> numbers(trees_.size());
-        own.push_back(0);
-        for (Int tree = 1; tree < trees_.size(); ++tree) {
-            numbers[tree] = trees_.root_of(tree).parent == tree ? ++own[0] : 0;
-        }
-        own[0] = is_consistent_ ? own[0] : most_sets;
-        gather_from_all(own, layout_.comm, counts);
-        Sets sets;
-        Int before = 0;
-        long long total = 1;
-        for (Int rank = 0; rank < static_cast<Int>(counts.size()); ++rank) {
-            before = rank == layout_.self ? static_cast<Int>(total - 1) : before;
-            total += counts[rank];
-            if (total >= most_sets) {
-                return false;
-            }
-        }
-        while (sets.size() < total) {
-            sets.add();
-        }
-        move_to_roots(trees_, [&](Int root) { return root == 0 ? 0 : before + numbers[root]; });
-
-        Array<Link> links;
-        Array<Link> all;
-        find_links(links);
-        gather_from_all(links, layout_.comm, all);
-        if (!std::all_of(all.begin(), all.end(),
-                         [&](const Link &link) { return sets.join(link, agree_); })) {
+        const double is_broken = is_consistent_ ? 0 : 1;
+        double anywhere = 0;
+        mpi::max(&is_broken, &anywhere, 1, layout_.comm);
+        if (anywhere != 0) {
             return false;
         }
-        move_to_roots(sets, [](Int root) { return root; });
+        rescale([&](Int tree) { return trees_.root_of(tree); });
+        Array<Label> labels;
+        for (Int set = 0; set < trees_.size(); ++set) {
+            labels.push_back({wide(layout_.self) * most_sets + set, 1});
+        }
+        Array<RankLink> links;
+        find_links(links);
+        if (!spread(links, labels)) {
+            return false;
+        }
+        rescale([&](Int set) { return Sets::Node{set, labels[set].factor}; });
         return true;
     }
 
 private:
     // Each cell's tree or set, which is 0 if it has no neighbours, and its weighted upper faces.
     float *set_of() const { return storage_.array(3); }
+    float *rank_of() const { return storage_.array(4); } // only at the boxes' sides
     float *upper_face(int axis) const { return storage_.array(axis); }
 
     void grow_trees(size_t box, const RowPart &part) {
@@ -138,9 +137,6 @@ private:
         const auto [i, j, k] = part.first;
         const View<Real> &view = weights_[box];
         const ptrdiff_t weight_stride[] = {1, view.row, view.plane};
-        if (trees_.size() == 0) {
-            trees_.add();
-        }
         for (Int m = 0; m < part.length && is_consistent_; ++m) {
             const ptrdiff_t at = stored.number(i + m, j, k);
             Real *weight = view.at(i + m, j, k);
@@ -175,9 +171,9 @@ private:
         }
     }
 
-    // Makes each weight relative to the root of its set, and gives the cell `name(that root)`.
-    template <class Name>
-    void move_to_roots(Sets &sets, const Name &name) {
+    // `change(a cell's set)` gives its new one, and the factor for its weight.
+    template <class Change>
+    void rescale(const Change &change) {
         for (size_t box = 0; box < storage_.boxes.size(); ++box) {
             const StoredBox &stored = storage_.boxes[box];
             const View<float> names{set_of(), stored.shift, stored.stride[1], stored.stride[2]};
@@ -185,8 +181,8 @@ private:
                 stored.cells,
                 [&](Int length, Real *weight, float *set) {
                     for (Int i = 0, end = 0; i < length;) {
-                        const Sets::Node root = sets.root_of(static_cast<Int>(set[i]));
-                        const auto renamed = static_cast<float>(name(root.parent));
+                        const Sets::Node root = change(static_cast<Int>(set[i]));
+                        const auto renamed = static_cast<float>(root.parent);
                         while (end < length && set[end] == set[i]) {
                             ++end;
                         }
@@ -200,8 +196,9 @@ private:
         }
     }
 
-    // Across the boxes' lower sides. A link that repeats the one before is left out.
-    void find_links(Array<Link> &links) {
+    // Across the boxes' lower sides. A link that repeats the one before is left out. Both ranks
+    // get each.
+    void find_links(Array<RankLink> &links) {
         ghosts_.run(set_of(), set_of());
         for (int axis = 0; axis < 3; ++axis) {
             const auto for_each_cell = [&](bool upper, const auto &visit) {
@@ -221,13 +218,17 @@ private:
             };
             for_each_cell(true, [&](ptrdiff_t at, ptrdiff_t /*stride*/, double face) {
                 upper_face(axis)[at] = static_cast<float>(face);
+                rank_of()[at] = static_cast<float>(layout_.self);
             });
+            ghosts_.run(rank_of(), rank_of());
             ghosts_.run(upper_face(axis), upper_face(axis));
             for_each_cell(false, [&](ptrdiff_t at, ptrdiff_t stride, double face) {
-                const Link link{static_cast<Int>(set_of()[at]),
-                                static_cast<Int>(set_of()[at - stride]), face,
-                                upper_face(axis)[at - stride]};
-                const bool repeats = !links.empty() && links.back().first == link.first &&
+                const RankLink link{{static_cast<Int>(set_of()[at]),
+                                     static_cast<Int>(set_of()[at - stride]), face,
+                                     upper_face(axis)[at - stride]},
+                                    static_cast<Int>(rank_of()[at - stride])};
+                const bool repeats = !links.empty() && links.back().rank == link.rank &&
+                                     links.back().first == link.first &&
                                      links.back().second == link.second &&
                                      agree_(links.back().first_face * link.second_face,
                                             links.back().second_face * link.first_face);
@@ -236,6 +237,67 @@ private:
                 }
             });
         }
+        Array<Addressed<RankLink>> mirrored;
+        for (const RankLink &link : links) {
+            mirrored.push_back(
+                {link.rank,
+                 {{link.second, link.first, link.second_face, link.first_face}, layout_.self}});
+        }
+        route(mirrored, layout_.comm);
+        for (const Addressed<RankLink> &arrived : mirrored) {
+            links.push_back(arrived.item);
+        }
+        std::sort(links.begin(), links.end(),
+                  [](const RankLink &a, const RankLink &b) { return a.rank < b.rank; });
+    }
+
+    // Until no label changes. Returns whether all links then fit.
+    bool spread(const Array<RankLink> &links, Array<Label> &labels) const {
+        struct Offer {
+            Int set;
+            double face;
+            Label weighted_face; // of the other side
+        };
+        const auto offer_of = [&](const RankLink &link) {
+            const Label &label = labels[link.first];
+            return Offer{
+                link.second, link.second_face, {label.least, label.factor * link.first_face}};
+        };
+        enum { changes, misfits };
+        double here[2]{};
+        const auto take = [&](const Offer &offer) {
+            Label &label = labels[offer.set];
+            const auto [least, face] = offer.weighted_face;
+            if (least < label.least && face < most_weight * offer.face &&
+                offer.face < most_weight * face) {
+                label = {least, face / offer.face};
+                ++here[changes];
+            } else if (!agree_(face, label.factor * offer.face) || least != label.least) {
+                ++here[misfits];
+            }
+        };
+        Array<RankLink> remote;
+        Array<RankLink> local;
+        for (const RankLink &link : links) {
+            (link.rank == layout_.self ? local : remote).push_back(link);
+        }
+        double anywhere[2] = {1, 0};
+        while (anywhere[changes] > 0) {
+            Array<Offer> offers;
+            exchange_arrays(layout_, remote, remote, offers,
+                            [&](const RankLink &link, Array<Offer> &message) {
+                                message.push_back(offer_of(link));
+                            });
+            here[changes] = here[misfits] = 0;
+            std::for_each(offers.begin(), offers.end(), take);
+            for (double before = -1; std::exchange(before, here[changes]) != here[changes];) {
+                for (const RankLink &link : local) {
+                    take(offer_of(link));
+                }
+            }
+            mpi::max(here, anywhere, 2, layout_.comm);
+        }
+        return anywhere[misfits] == 0;
     }
 
     const MatrixRows &rows_;

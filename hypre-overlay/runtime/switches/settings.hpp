@@ -35,7 +35,7 @@ struct Settings {
     Answer mpi_gpu_support = Answer::automatic;
     Overlap overlap = Overlap::automatic;
     int gather_cells = 128;
-    int gather_ranks = 64;
+    int gather_ranks = 8;
     int wait_seconds = 60;
     int team_size = 1;
     ParallelFor parallel_for = nullptr;

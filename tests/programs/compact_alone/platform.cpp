@@ -58,13 +58,6 @@ void sum(const double *shares, double *totals, Int count, Comm comm) {
 void max(const double *here, double *most, Int count, Comm comm) {
     MPI_Allreduce(here, most, count, MPI_DOUBLE, MPI_MAX, comm);
 }
-void gather_counts(Int own, Int *all, Comm comm) {
-    MPI_Allgather(&own, 1, MPI_INT, all, 1, MPI_INT, comm);
-}
-void gather(const void *own, Int length, void *all, const Int *lengths, const Int *starts,
-            Comm comm) {
-    MPI_Allgatherv(own, length, MPI_BYTE, all, lengths, starts, MPI_BYTE, comm);
-}
 void start_send(void *data, Int length, Int rank, Int tag, Comm comm, MpiRequest *request) {
     MPI_Isend(data, length, MPI_BYTE, rank, tag, comm, request);
 }

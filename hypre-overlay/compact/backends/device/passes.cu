@@ -105,7 +105,7 @@ bool takes_tiles(const Level &level) {
         cells += box.stored.cells();
     }
     return cells > most_indices_in_block && level.aggregates != nullptr && level.visits == 1 &&
-           !level.layout.exchanges_every_sweep();
+           level.layout.has_deep_ghosts;
 }
 
 // Short tiles fill the device more evenly, and long ones repeat less work.
@@ -142,14 +142,8 @@ void queue_tiles(const Level &level, float *b_dot_x) {
     batch.submit(b_dot_x);
 }
 
-void exchange_before(Level &level, int stage) {
-    if (stage > 0 && level.layout.exchanges_every_sweep()) {
-        level.ghosts.run(level.arrays.x, level.arrays.x);
-    }
-}
-
 void queue_sweep(Level &level, int stage, Sweep sweep) {
-    exchange_before(level, stage);
+    level.exchange_before(stage);
     Batch<Relax> batch;
     for (const StoredBox &box : level.storage.boxes) {
         const Run run = box.run(level.rows_of_stage(box, stage), colour_of(stage));
@@ -177,13 +171,13 @@ float *DeviceBackend::descend(Level &level, bool from_zero) {
         queue_split_residuals(level, true);
         return level.arrays.smoothed;
     }
-    if (from_zero && level.layout.exchanges_every_sweep()) {
+    if (from_zero && level.layout.has_odd_period()) {
         level.storage.clear(level.arrays.x);
     }
     for (int stage = from_zero ? 0 : 1; stage + 1 < stages; ++stage) {
         queue_sweep(level, stage, sweep_of(stage, from_zero));
     }
-    exchange_before(level, stages - 1);
+    level.exchange_before(stages - 1);
     if (level.aggregates != nullptr) {
         queue_aggregates(level, AddResidual(level));
     }
@@ -201,7 +195,7 @@ void DeviceBackend::ascend(Level &level) {
         queue_cells(
             level.storage, [&](const StoredBox &box) { return level.rows_of_stage(box, 0); },
             [&](size_t box) { return AddCorrection(level, box); }, nullptr,
-            level.layout.exchanges_every_sweep() ? device::both_colours : red);
+            level.layout.has_odd_period() ? device::both_colours : red);
     }
     for (int stage = 1; stage < stages; ++stage) {
         queue_sweep(level, stage, sweep_of(stage - 1, false));

@@ -82,16 +82,14 @@ void sweep_rows(const Level &level, size_t box, const Region &rows, Colour colou
 template <class Stage>
 void run_stages(Level &level, const Stage &stage) {
     const Array<StoredBox> &boxes = level.storage.boxes;
-    if (!level.layout.exchanges_every_sweep()) {
+    if (level.layout.has_deep_ghosts) {
         for (size_t box = 0; box < boxes.size(); ++box) {
             run_pass<stages>(boxes[box], [&](int s, const Region &rows) { stage(s, box, rows); });
         }
         return;
     }
     for (int s = 0; s < stages; ++s) {
-        if (s > 0) {
-            level.ghosts.run(level.arrays.x, level.arrays.x);
-        }
+        level.exchange_before(s);
         for (size_t box = 0; box < boxes.size(); ++box) {
             sum_over_planes(boxes[box].cells, [&](const Region &rows) {
                 stage(s, box, rows);
@@ -144,7 +142,7 @@ private:
 float *SimdBackend::descend(Level &level, bool from_zero) {
     const Phase phase("Smoothing and restriction");
     // Across an odd period, a cell is read before its colour has had a sweep.
-    if (from_zero && level.layout.exchanges_every_sweep()) {
+    if (from_zero && level.layout.has_odd_period()) {
         level.storage.clear(level.arrays.x);
     }
     run_stages(level, [&](int stage, size_t box, const Region &rows) {

@@ -81,9 +81,9 @@ public:
             append_links(row, links);
             Node node{row[Sums::excess], {}};
             for (size_t axis = 0; axis < 3; ++axis) {
-                const float inner = row[Sums::inner + axis];
-                const float across = (inner > 0 ? 2.0F : 0.0F) / (inner > 0 ? inner : 1.0F);
-                node.resistance[2 * axis] = row[Sums::moment + axis] / row[Sums::weight] * across;
+                const float across = 2 * inverse_or_zero(row[Sums::inner + axis]);
+                node.resistance[2 * axis] =
+                    row[Sums::moment + axis] * inverse_or_zero(row[Sums::weight]) * across;
                 node.resistance[2 * axis + 1] = std::max(across - node.resistance[2 * axis], 0.0F);
             }
             take(node);
@@ -178,7 +178,7 @@ private:
 // A level whose nodes know their slots in the next.
 class Blocks : public Interface {
 public:
-    Blocks(const Layout &fine, const Coarsening &coarsening) : layout(fine), by(coarsening) {}
+    Blocks(Layout &fine, const Coarsening &coarsening) : layout(fine), by(coarsening) {}
 
     // Adds the nodes of `cells`, which are the part of one block that lies in a box of this rank.
     virtual void add(size_t box, const Region &cells, BlockSums &sums) const = 0;
@@ -188,7 +188,7 @@ public:
                                 (k & by.shift[2]) << 2);
     }
 
-    const Layout &layout;
+    Layout &layout;
     Coarsening by;
 };
 

@@ -39,7 +39,7 @@ void invert(const Graph &graph, Array<int> &places, Array<double> &inverse) {
                 }
             }
         }
-        row[node] = pivot > 0 ? 1 / pivot : 0;
+        row[node] = inverse_or_zero(pivot);
     }
     inverse.assign_zeros(count * count);
     for (size_t node = count; node-- > 0;) {

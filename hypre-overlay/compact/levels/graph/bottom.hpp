@@ -7,6 +7,7 @@
 namespace hypre_ep::compact {
 
 constexpr double most_bottom_nodes = 96;
+constexpr double most_bottom_cells = 4096; // with the holes, since one rank takes them all
 
 // Gives each node its place, and finds the matrix's inverse in that order. In a singular part, it
 // holds the node with the strongest link at zero.

@@ -12,20 +12,22 @@ namespace {
 void build(const Blocks &fine, double least_nodes, double crowding, Graph &graph, GraphLevel &level,
            NodeCopies &copies) {
     Layout &layout = graph.layout;
-    layout.coarsen(fine.layout, fine.by);
-    layout.align();
     // A graph exchanges its ghosts more often than it moves its values, so it is quicker to
     // regroup.
-    layout.regroup(layout, least_nodes / crowding, 1.3);
+    layout.coarsen(fine.layout, fine.by, {least_nodes / crowding, 1.3}, true);
     graph.assemble(fine, crowding);
     const double here[] = {static_cast<double>(graph.own_nodes),
-                           static_cast<double>(graph.links.size())};
-    double totals[2];
-    mpi::sum(here, totals, 2, layout.comm);
+                           static_cast<double>(graph.links.size()),
+                           static_cast<double>(graph.extra_nodes)};
+    double totals[3];
+    mpi::sum(here, totals, 3, layout.comm);
     level.nodes = totals[0];
     level.links = totals[1];
-    if (level.nodes <= most_bottom_nodes && layout.ranks_with_boxes() > 1) {
-        layout.move_to_one_rank();
+    level.extra_nodes = totals[2];
+    level.is_bottom = level.nodes == 0 ||
+                      (level.nodes <= most_bottom_nodes && layout.volume() <= most_bottom_cells);
+    if (level.is_bottom && level.nodes > 0 && layout.busy_ranks > 1) {
+        layout.coarsen(fine.layout, fine.by, {0, 0, true}, true);
         graph.assemble(fine, crowding);
     }
     graph.connect();
@@ -61,24 +63,25 @@ void coarsen_into_graphs(Level &last, double least_nodes, OwnedList<GraphLevel> 
         NodeCopies of_stored;
         GraphLevel &first = levels.add();
         build(fine, least_nodes, 1, *graph, first, of_own);
-        graph->copy(
-            {fine.layout,
-             [&](const Region &cells) { return fine.by.parents(fine.layout.with_ghosts(cells)); }},
-            of_stored);
-        first.arrange(*graph, first.nodes <= most_bottom_nodes);
+        graph->copy({fine.layout,
+                     [&](const Region &cells) {
+                         return fine.by.parents(fine.layout.cells_of_a_pass(cells));
+                     }},
+                    of_stored);
+        first.arrange(*graph);
         fine.link(of_own, of_stored, first);
     }
     // Each level joins at least the nodes of its strongest link, or halves the grid.
-    while (levels.back()->nodes > most_bottom_nodes) {
+    while (!levels.back()->is_bottom) {
         GraphLevel &above = *levels.back();
         const Coarsening by = choose_axes(graph->strength, graph->layout.comm);
         graph->form_aggregates(by);
         Owned<Graph> next = make<Graph>();
         NodeCopies copies;
         GraphLevel &level = levels.add();
-        build(GraphBlocks(*graph, by), least_nodes, above.nodes / graph->layout.cells(), *next,
-              level, copies);
-        level.arrange(*next, level.nodes <= most_bottom_nodes);
+        build(GraphBlocks(*graph, by), least_nodes, above.nodes / graph->layout.cells, *next, level,
+              copies);
+        level.arrange(*next);
         link(*graph, above, by, copies, level);
         above.places.assign_zeros(0);
         graph = std::move(next);

@@ -4,6 +4,8 @@
 #include "ep/compact/levels/joining.hpp"
 #include "ep/compact/levels/stencil.hpp"
 
+#include <limits>
+
 namespace hypre_ep::compact {
 namespace {
 
@@ -20,15 +22,6 @@ Region with_neighbours(const Domain &domain, Region cells) {
         cells = cells.with(axis, cells.lo[axis] - reach, cells.hi[axis] + reach);
     }
     return cells;
-}
-
-// No link leads to the cells at a box's edges and corners.
-void drop_edges(const Layout &layout, Array<Overlap> &overlaps) {
-    const auto is_edge = [&](const Overlap &overlap) {
-        const Region common = overlap.cells.intersection(layout.boxes[overlap.target].cells);
-        return int{common.size(0) == 0} + int{common.size(1) == 0} + int{common.size(2) == 0} > 1;
-    };
-    overlaps.resize(std::remove_if(overlaps.begin(), overlaps.end(), is_edge) - overlaps.begin());
 }
 
 } // namespace
@@ -86,6 +79,7 @@ void Graph::assemble(const Blocks &fine, double crowding) {
     reserve(first_link, room);
     advise_huge_pages(links.data(), 7 * room * sizeof(Link));
     first_link.push_back(0);
+    extra_nodes = 0;
     Array<Part *> in_row;
     for (Part *first = parts.begin(), *last = first; first != parts.end(); first = last) {
         const size_t target = first->overlap->target;
@@ -114,6 +108,7 @@ void Graph::assemble(const Blocks &fine, double crowding) {
             });
             *near.table[target - to.own].at(i, j, k) = {before,
                                                         static_cast<Int>(nodes.size()) - before};
+            extra_nodes += std::max<Int>(static_cast<Int>(nodes.size()) - before - 1, 0);
         });
     }
     own_nodes = all_nodes = static_cast<Int>(nodes.size());
@@ -128,8 +123,7 @@ void Graph::copy(const BoxList &wanted, NodeCopies &copies, bool is_near) {
     const BoxList owned(layout, same_cells);
     Overlaps overlaps(layout, owned, wanted);
     if (is_near) {
-        drop_edges(layout, overlaps.sent);
-        drop_edges(layout, overlaps.received);
+        overlaps.keep_faces(layout);
     }
     const auto for_each_source = [&](const Overlap &overlap, const auto &visit) {
         const View<NodeTable::Cell> cells = near.table[overlap.source - owned.own];
@@ -171,6 +165,10 @@ void Graph::copy(const BoxList &wanted, NodeCopies &copies, bool is_near) {
 void Graph::connect() {
     copy({layout, [&](const Region &cells) { return with_neighbours(layout, cells); }}, near, true);
     fetch_neighbours(nodes);
+    if (static_cast<double>(all_nodes) >= most_nodes_of_a_rank ||
+        links.size() > std::numeric_limits<Int>::max()) {
+        abort_job("a level of the compact cycle is too large for one rank; use more ranks");
+    }
     strongest.resize(own_nodes);
     for_each_node([&](size_t box, Int i, Int j, Int k, Int node) {
         const View<NodeTable::Cell> &view = near.table[box];

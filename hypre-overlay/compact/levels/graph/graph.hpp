@@ -58,7 +58,8 @@ public:
 
     Layout layout; // aligned
     Int own_nodes = 0;
-    Int all_nodes = 0; // with the copies
+    Int extra_nodes = 0; // of those, beyond the first of each cell
+    Int all_nodes = 0;   // with the copies
     Array<Node> nodes;
     Array<Int> first_link;
     Array<Link> links;
@@ -76,7 +77,7 @@ private:
 
 class GraphBlocks final : public Blocks {
 public:
-    GraphBlocks(const Graph &graph, const Coarsening &coarsening)
+    GraphBlocks(Graph &graph, const Coarsening &coarsening)
         : Blocks(graph.layout, coarsening), graph_(graph) {}
 
     void add(size_t box, const Region &cells, BlockSums &sums) const override;

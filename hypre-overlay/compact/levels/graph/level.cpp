@@ -3,6 +3,8 @@
 
 #include "ep/compact/levels/graph/bottom.hpp"
 
+#include <numeric>
+
 namespace hypre_ep::compact {
 namespace {
 
@@ -40,13 +42,13 @@ void GraphLevel::sort_into_groups(const Graph &graph, const Array<int> &colour_o
     Array<int> turn_of(graph.own_nodes);
     int turns = 1;
     graph.for_each_node([&](size_t box, Int i, Int j, Int k, Int node) {
-        const Span<Link> links = graph.links_of(node);
+        const Span<Link> row = graph.links_of(node);
         int &turn = turn_of[node];
         const auto has_turn = [&](const Link &link) {
             return link.side() >= in_cell && link.other() < node && turn_of[link.other()] == turn;
         };
         while (node != graph.near.table[box].at(i, j, k)->first &&
-               std::any_of(links.begin(), links.end(), has_turn)) {
+               std::any_of(row.begin(), row.end(), has_turn)) {
             turns = std::max(turns, ++turn + 1);
         }
     });
@@ -92,9 +94,14 @@ void GraphLevel::fill_slices(const Graph &graph, bool on_device) {
     for (int slice = 0; slice < slices; ++slice) {
         first_column[slice + 1] += first_column[slice];
     }
-    // A short row is filled up with links of no conductance to the first place.
+    // A short row is filled up with links of no conductance to its own node.
     Array<SliceColumn> columns(first_column[slices]);
     advise_huge_pages(columns.data(), columns.size() * sizeof(SliceColumn));
+    for (int slice = 0; slice < slices; ++slice) {
+        for (int at = first_column[slice]; at < first_column[slice + 1]; ++at) {
+            std::iota(columns[at].other, columns[at].other + slice_nodes, slice * slice_nodes);
+        }
+    }
     Array<float> diagonals(size_t{2} * own_places);
     for (Int node = 0; node < graph.own_nodes; ++node) {
         const int place = places[node];
@@ -106,7 +113,7 @@ void GraphLevel::fill_slices(const Graph &graph, bool on_device) {
             diagonal += link.conductance;
             ++column;
         }
-        diagonals[own_places + place] = diagonal > 0 ? 1 / diagonal : 0;
+        diagonals[own_places + place] = inverse_or_zero(diagonal);
     }
     first_column_.take(first_column, on_device);
     columns_.take(columns, on_device);
@@ -117,7 +124,7 @@ void GraphLevel::fill_slices(const Graph &graph, bool on_device) {
     arrays.inverse = arrays.excess + own_places;
 }
 
-void GraphLevel::arrange(const Graph &graph, bool is_bottom) {
+void GraphLevel::arrange(const Graph &graph) {
     const bool on_device = graph.layout.is_on_device;
     places.resize(graph.all_nodes);
     places.resize(graph.own_nodes);

@@ -50,9 +50,8 @@ struct GraphAggregates {
 
 class GraphLevel {
 public:
-    // Collective. Once the graph has all its copies. With `is_bottom`, one rank must have all
-    // nodes.
-    void arrange(const Graph &graph, bool is_bottom);
+    // Collective. Once the graph has all its copies.
+    void arrange(const Graph &graph);
     // By the graph's numbers.
     int place_of(Int node) const {
         return node < static_cast<Int>(places.size()) ? places[node]
@@ -71,8 +70,10 @@ public:
     GraphAggregates restricted;
     // A structured level corrects its ghosts too. Below a graph, `restricted` serves both ways.
     Owned<GraphAggregates> interpolated;
-    double nodes = 0; // these two on all ranks
+    double nodes = 0; // these three on all ranks
     double links = 0;
+    double extra_nodes = 0; // beyond the first of each cell
+    bool is_bottom = false; // one rank then has all nodes
     int sweeps = 2;
     int visits = 1; // for each one of the level above
     // The bottom level has no groups, and this in their place.

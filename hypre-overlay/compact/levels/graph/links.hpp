@@ -16,6 +16,9 @@ using Side = uint32_t;
 // Added to the side, if the other node lies in the same cell.
 constexpr Side in_cell = 8;
 
+// A link has 28 bits for a number.
+constexpr double most_nodes_of_a_rank = 0x1p28;
+
 // Both of its nodes have it.
 struct Link {
     Link() = default;
@@ -35,6 +38,12 @@ struct Node {
     float excess;
     float resistance[6]; // from its centre to each side of its cell
 };
+
+// Never divides by zero, whichever branches the compiler evaluates.
+template <class T>
+T inverse_or_zero(T value) {
+    return T(value > 0) / (value + T(!(value > 0)));
+}
 
 // A bit for each side of a cell that leads into another block.
 inline unsigned sides_leaving_block(const Region &bounds, const Coarsening &by, Int i, Int j,

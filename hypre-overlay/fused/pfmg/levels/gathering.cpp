@@ -53,12 +53,14 @@ private:
         const Int leader = stage.leader_of(self_);
         Array<RankBox> pieces;
         coarsen(stage.level, pieces);
+        packed_.keep_leaders(stage);
         if (self_ == leader) {
             const long long end = std::min<long long>(leader + stage.group, ranks_);
             for (long long member = leader + stride; member < end; member += stride) {
                 messages_.receive(static_cast<Int>(member), pieces);
                 packed_.receive(messages_, static_cast<Int>(member));
             }
+            packed_.keep_leaders(stage);
             for (const RankBox &piece : pieces) {
                 levels_[stage.level]->boxes.push_back(piece.cells);
             }
@@ -97,7 +99,7 @@ private:
                 levels_[level]->interpolation.upload();
             }
             Array<RankBox> near;
-            swap_boxes(level, stage, near);
+            swap_boxes(level, near);
             levels_[level]->plan_ghosts([&](HaloPattern &pattern, const Stencil &stencil) {
                 pattern.find(levels_[level]->grid, stencil, near, self_);
             });
@@ -105,11 +107,10 @@ private:
     }
 
     // Two leaders are neighbours if any of their members were.
-    void swap_boxes(size_t level, const GatheringStage &stage, Array<RankBox> &near) {
+    void swap_boxes(size_t level, Array<RankBox> &near) {
         Array<Int> peers;
-        packed_.for_each_neighbour(level, [&](Int rank) {
-            const Int peer = stage.leader_of(rank);
-            if (peer != self_ && std::count(peers.begin(), peers.end(), peer) == 0) {
+        packed_.for_each_neighbour(level, [&](Int peer) {
+            if (peer != self_) {
                 peers.push_back(peer);
             }
         });
@@ -117,14 +118,7 @@ private:
         for (const Region &box : levels_[level]->boxes) {
             own.push_back({self_, static_cast<Int>(own.size()), box});
         }
-        near.append(own.data(), own.size());
-        for (const Int peer : peers) {
-            messages_.send(peer, own);
-        }
-        for (const Int peer : peers) {
-            messages_.receive(peer, near);
-        }
-        messages_.finish();
+        messages_.swap(peers, own, near);
     }
 
     OwnedList<LevelGeometry> &levels_;

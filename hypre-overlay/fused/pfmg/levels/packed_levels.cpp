@@ -84,6 +84,20 @@ void PackedLevels::unpack(LevelGeometry &level, size_t number) {
     values_.resize(kept_values - values_.data());
 }
 
+void PackedLevels::keep_leaders(const GatheringStage &stage) {
+    const auto key = [](const Neighbour &one) { return std::pair(one.level, one.rank); };
+    for (Neighbour &neighbour : neighbours_) {
+        neighbour.rank = stage.leader_of(neighbour.rank);
+    }
+    Neighbour *end = std::remove_if(neighbours_.begin(), neighbours_.end(),
+                                    [&](const Neighbour &one) { return one.level < stage.level; });
+    std::sort(neighbours_.begin(), end,
+              [&](const Neighbour &a, const Neighbour &b) { return key(a) < key(b); });
+    end = std::unique(neighbours_.begin(), end,
+                      [&](const Neighbour &a, const Neighbour &b) { return key(a) == key(b); });
+    neighbours_.resize(end - neighbours_.begin());
+}
+
 void PackedLevels::send(ArrayMessages &messages, Int rank) const {
     messages.send(rank, boxes_);
     messages.send(rank, values_);

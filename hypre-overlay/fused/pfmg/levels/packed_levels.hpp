@@ -4,6 +4,7 @@
 
 #include "ep/fused/pfmg/levels/geometry.hpp"
 #include "ep/halo/array_messages.hpp"
+#include "ep/halo/gathering.hpp"
 
 namespace hypre_ep {
 
@@ -15,10 +16,13 @@ public:
     // Gives a level's boxes arrays of their own, and moves its values there.
     void unpack(LevelGeometry &level, size_t number);
 
+    // From now on, only the stage's leaders are neighbours, and only on its levels and below.
+    void keep_leaders(const GatheringStage &stage);
+
     void send(ArrayMessages &messages, Int rank) const;
     void receive(ArrayMessages &messages, Int rank);
 
-    // Calls `visit(rank)`, perhaps more than once, for each first owner of a ghost on the level.
+    // Calls `visit(rank)` for each owner of a ghost on the level.
     template <class Visit>
     void for_each_neighbour(size_t level, const Visit &visit) const {
         for (const Neighbour &neighbour : neighbours_) {
