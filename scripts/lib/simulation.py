@@ -87,7 +87,7 @@ class Simulator:
             ["smpicc", *flags.split(), f"-I{folder}/include", *inputs, *linking, "-o", program]
         )
 
-    def run(self, name: str, case: Case) -> Json:
+    def run(self, name: str, case: Case, computes: bool = True) -> Json:
         library, cycle = CONTENDERS[name]
         # Only stock polls in the calls that are timed, and long polls are quicker to simulate.
         poll = "2e-7" if name == "stock" else "1e-3"
@@ -98,6 +98,8 @@ class Simulator:
             hosts = Path(scratch, "hosts")
             hosts.write_text("".join(f"n{rank}\n" for rank in range(case.ranks)))
             settings = {**SETTINGS, "smpi/test": poll, "smpi/iprobe": poll, "smpi/tmpdir": scratch}
+            if not computes:
+                settings["smpi/simulate-computation"] = "no"
             command: list[str | Path] = ["smpirun", "-np", str(case.ranks), "-platform", platform]
             command += [
                 "-hostfile",

@@ -27,32 +27,34 @@ void hypre_EPGridPrepareCoarsening(hypre_StructGrid *grid, HYPRE_Int axis) {
     for (HYPRE_Int number = 0; number < hypre_StructGridNumBoxes(grid); ++number) {
         own.push_back({self, number, region_of(hypre_StructGridBox(grid, number))});
         for (HYPRE_Int image = 0; image < hypre_StructGridNumPeriods(grid); ++image) {
-            Region near = own.back().cells;
+            Region around = own.back().cells;
             for (HYPRE_Int d = 0; d < ndim; ++d) {
                 const HYPRE_Int shift = hypre_StructGridPShift(grid, image)[d];
-                near = near.with(static_cast<int>(d), near.lo[d] + shift - distance[d],
-                                 near.hi[d] + shift + distance[d]);
+                around = around.with(static_cast<int>(d), around.lo[d] + shift - distance[d],
+                                     around.hi[d] + shift + distance[d]);
             }
-            wanted.push_back(near.intersection(bounds));
+            wanted.push_back(around.intersection(bounds));
         }
     }
     Array<RankBox> near;
     find_boxes({bounds, mpi::size(comm), mpi::size(comm)}, comm, own, wanted, near);
     // hypre wants all boxes of each rank of which it knows one.
+    const auto count = static_cast<double>(own.size());
+    double most = 0;
+    mpi::max(&count, &most, 1, comm);
     Array<Int> peers;
     for (const RankBox &box : near) {
-        if (peers.empty() || peers.back() != box.rank) {
+        if (most > 1 && (peers.empty() || peers.back() != box.rank)) {
             peers.push_back(box.rank);
         }
     }
-    Array<RankBox> all;
-    ArrayMessages(comm).swap(peers, own, all);
-    sort_boxes(all);
+    ArrayMessages(comm).swap(peers, own, near);
+    sort_boxes(near);
 
     hypre_BoxManDestroy(manager);
-    hypre_BoxManCreate(static_cast<HYPRE_Int>(all.size()) + 1, 0, ndim,
+    hypre_BoxManCreate(static_cast<HYPRE_Int>(near.size()) + 1, 0, ndim,
                        hypre_StructGridBoundingBox(grid), comm, &manager);
-    for (RankBox box : all) {
+    for (RankBox box : near) {
         hypre_BoxManAddEntry(manager, box.cells.lo, box.cells.hi, box.rank, box.number, nullptr);
     }
     hypre_BoxManSetIsEntriesSort(manager, 1);
