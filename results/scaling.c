@@ -200,7 +200,7 @@ int main(int argc, char **argv) {
     const int along = (int)lround(cbrt(ranks));
     const int side = argc == 4 ? (int)strtol(argv[2], NULL, 10) : 0;
     if (side < 1 || along * along * along != ranks) {
-        fprintf(stderr, "usage: scaling plume|drops SIDE BYTES, on a cubic number of ranks\n");
+        fputs("usage: scaling plume|drops SIDE BYTES, on a cubic number of ranks\n", stderr);
         MPI_Abort(MPI_COMM_WORLD, 2);
     }
     has_drops = strcmp(argv[1], "drops") == 0;
