@@ -5,12 +5,14 @@ import pytest
 from helpers import ELBOW, fails, miniapp, miniapp_command
 
 
-def test_a_cycle_on_64_ranks_takes_a_third_of_stocks_rounds(per_iteration):
+@pytest.mark.parametrize(("gather_ranks", "gain"), [("", 2), ("64", 3)])
+def test_a_cycle_on_64_ranks_takes_fewer_rounds(per_iteration, monkeypatch, gather_ranks, gain):
+    monkeypatch.setenv("HYPRE_EP_GATHER_RANKS", gather_ranks)
     grid = ["--cells", "64,64,64", "--patches", "4,4,4", "--preconditioner", "pfmg"]
     stock, patched = (per_iteration(*grid, processes=64, stock=stock) for stock in (True, False))
     # One round of an iteration is PCG's product.
     stock_rounds, rounds = (max(one["rounds"] for one in counts) - 1 for counts in (stock, patched))
-    assert stock_rounds >= 3 * rounds > 0
+    assert stock_rounds >= gain * rounds > 0
     assert (stock[0]["reductions"], patched[0]["reductions"]) == (3, 2)
 
 

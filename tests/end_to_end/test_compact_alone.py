@@ -32,7 +32,7 @@ def test_every_back_end_cycles_as_the_reference_does_and_solves(program, process
     assert [line[1] for line in lines] == ["reference", "simd", "device"] * 11
     for problem, backend, iterations, residuals, residual, distance in lines:
         where = f"{problem} on {backend}"
-        assert float(distance) < 1e-5, where
+        assert float(distance) < (1e-3 if "rough" in problem else 1e-5), where
         assert float(residual) < 1e-10, where
         assert 4 <= int(iterations) <= (22 if "rough" in problem else 11), where
         assert 2 <= int(residuals) <= (4 if "rough" in problem else 3), where

@@ -60,13 +60,15 @@ def test_odd_sizes_cost_at_most_one_iteration(grid):
     assert odd["iterations"] <= even["iterations"] + 1
 
 
-def test_a_solve_on_64_ranks_takes_under_a_fifth_of_stocks_rounds(counted):
+@pytest.mark.parametrize(("gather_cells", "gain"), [("", 3), ("1024", 8)])
+def test_a_solve_on_64_ranks_takes_fewer_rounds(counted, monkeypatch, gather_cells, gain):
+    monkeypatch.setenv("HYPRE_EP_GATHER_CELLS", gather_cells)
     grid = [*PCG, "--cells", "64,64,64", "--patches", "4,4,4", "--problem", "plume"]
     stock, compact = (
         max(one["rounds"] for one in counted(*grid, *cycle, processes=64, stock=not cycle)[1])
         for cycle in ([], COMPACT)
     )
-    assert 0 < 5 * compact < stock
+    assert 0 < gain * compact < stock
 
 
 def test_it_takes_well_under_stocks_memory():

@@ -66,7 +66,11 @@ private:
 // Calls `work(a Simd of the kind to use, first index)`. The last two calls may overlap.
 template <class Work>
 [[gnu::flatten]] void for_each_register(Int length, const Work &work) {
+#ifdef __CUDACC__ // it has no such registers
+    using Wide = Simd<float, 1, 1>;
+#else
     using Wide = Simd<float, register_bytes / sizeof(float), 1>;
+#endif
     if (length < Wide::cells) {
         for (Int i = 0; i < length; ++i) {
             work(Simd<float, 1, 1>(), i);

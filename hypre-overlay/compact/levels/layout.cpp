@@ -50,60 +50,6 @@ constexpr Int most_shift = 4;
 
 } // namespace
 
-Coarsening choose_axes(const double (&shares)[3], Comm comm) {
-    // An axis is left alone while another is this much stronger. The margin keeps rounding, and so
-    // the layout, from deciding a tie.
-    constexpr double anisotropy = 2.5 * 1.001;
-    double strength[3];
-    mpi::sum(shares, strength, 3, comm);
-    const double strongest = *std::max_element(strength, strength + 3);
-    Coarsening coarsening;
-    for (int axis = 0; axis < 3; ++axis) {
-        coarsening.shift[axis] =
-            strength[axis] > 0 && anisotropy * strength[axis] >= strongest ? 1 : 0;
-    }
-    return coarsening;
-}
-
-void subtract(Array<Region> &regions, const Region &cut) {
-    for (size_t index = regions.size(); index-- > 0;) {
-        Region rest = regions[index];
-        const Region common = rest.intersection(cut);
-        if (common.empty()) {
-            continue;
-        }
-        regions[index] = regions.back();
-        regions.pop_back();
-        for (int axis = 2; axis >= 0; --axis) {
-            for (const Region &part : {rest.with(axis, rest.lo[axis], common.lo[axis] - 1),
-                                       rest.with(axis, common.hi[axis] + 1, rest.hi[axis])}) {
-                if (!part.empty()) {
-                    regions.push_back(part);
-                }
-            }
-            rest = rest.with(axis, common.lo[axis], common.hi[axis]);
-        }
-    }
-}
-
-bool Domain::has_odd_period() const {
-    const auto is_so = [&](int axis) { return periodic[axis] && is_odd(bounds.size(axis)); };
-    return is_so(0) || is_so(1) || is_so(2);
-}
-
-Region Domain::with_ghosts(const Region &cells) const {
-    return grown(cells, has_deep_ghosts ? ghost_depth : 2);
-}
-
-Region Domain::grown(const Region &cells, Int by) const {
-    const Region all = cells.grown(by);
-    Region stored = all.intersection(bounds);
-    for (int axis = 0; axis < 3; ++axis) {
-        stored = periodic[axis] ? stored.with(axis, all.lo[axis], all.hi[axis]) : stored;
-    }
-    return stored;
-}
-
 const char *Layout::read(const Grid &grid, double least_cells, Int (&origin)[3]) {
     comm = grid.comm;
     is_on_device = device::in_use();
@@ -187,10 +133,12 @@ void Layout::measure(double least_cells) {
             }
         }
     }
-    const double shares[] = {own_cells, own_.empty() ? 0.0 : 1.0, static_cast<double>(own_hash)};
-    double totals[3];
-    mpi::sum(shares, totals, 3, comm);
-    std::tie(cells, busy_ranks, hash) = std::tuple(totals[0], totals[1], totals[2]);
+    const double shares[] = {own_cells, own_.empty() ? 0.0 : 1.0, static_cast<double>(own_hash),
+                             static_cast<double>(own_.size())};
+    double totals[4];
+    mpi::sum(shares, totals, 4, comm);
+    std::tie(cells, busy_ranks, hash, box_count_) =
+        std::tuple(totals[0], totals[1], totals[2], totals[3]);
     double most[2];
     mpi::max(work, most, 2, comm);
     choose_ghosts(most);
@@ -209,8 +157,8 @@ void Layout::learn(Span<RankBox> around, const Coarsening &by, Int reach) {
 
 void Layout::learn_within(Int reach) {
     if (reach > reach_) {
-        // Up to a rank's usual side, more finds no other boxes, and may serve the next level too.
-        reach_ = std::max(reach, static_cast<Int>(std::cbrt(cells / busy_ranks + 1)) - 1);
+        // Up to a box's usual side, more finds no other boxes, and may serve the next level too.
+        reach_ = std::max(reach, static_cast<Int>(std::cbrt(cells / box_count_ + 1)) - 1);
         learn(own(), {}, reach_);
     }
 }
@@ -247,7 +195,7 @@ bool Layout::take_blocks(const Layout &candidate, Layout &fine, const Coarsening
 
     choose_ghosts(work);
     cells = all;
-    busy_ranks = count;
+    busy_ranks = box_count_ = count;
     reach_ = std::max(ghost_depth, static_cast<Int>(std::cbrt(all / count + 1)) - 1);
     own_.resize(0);
     boxes.resize(0);

@@ -12,9 +12,11 @@ namespace {
 void build(const Blocks &fine, double least_nodes, double crowding, Graph &graph, GraphLevel &level,
            NodeCopies &copies) {
     Layout &layout = graph.layout;
+    // Cells without nodes cost something too.
+    const double least_cells = least_nodes / std::max(crowding, 1.0 / 16);
     // A graph exchanges its ghosts more often than it moves its values, so it is quicker to
     // regroup.
-    layout.coarsen(fine.layout, fine.by, {least_nodes / crowding, 1.3}, true);
+    layout.coarsen(fine.layout, fine.by, {least_cells, 1.3}, true);
     graph.assemble(fine, crowding);
     const double here[] = {static_cast<double>(graph.own_nodes),
                            static_cast<double>(graph.links.size()),
