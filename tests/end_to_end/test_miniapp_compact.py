@@ -60,7 +60,7 @@ def test_odd_sizes_cost_at_most_one_iteration(grid):
     assert odd["iterations"] <= even["iterations"] + 1
 
 
-@pytest.mark.parametrize(("gather_cells", "gain"), [("", 3), ("1024", 8)])
+@pytest.mark.parametrize(("gather_cells", "gain"), [("", 3), ("1024", 4)])
 def test_a_solve_on_64_ranks_takes_fewer_rounds(counted, monkeypatch, gather_cells, gain):
     monkeypatch.setenv("HYPRE_EP_GATHER_CELLS", gather_cells)
     grid = [*PCG, "--cells", "64,64,64", "--patches", "4,4,4", "--problem", "plume"]

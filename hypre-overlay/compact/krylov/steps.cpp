@@ -57,8 +57,8 @@ Steps::Loaded Steps::load(const Vector *guess, bool keeps, double factor, double
                                                 keeps || finest_.factors.has_isolated, factor);
     };
     const Squares here = load_here();
-    double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal, is_zero ? here.coupled + here.isolated : b_share,
-                     is_zero ? 0.0 : 1.0};
+    double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal,
+                     is_zero ? here.coupled + here.isolated : b_share, is_zero ? 0.0 : 1.0};
     sum(sums, 5);
     const auto [coupled, isolated, isolated_over_diagonal, all_of_b, guesses] = sums;
     if (const double best = factor_for(coupled);
