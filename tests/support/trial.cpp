@@ -168,6 +168,8 @@ void draw_difficulty(Random &random, Problem &problem) {
                                     ? random.pick({1.0, 1e70})
                                     : 1;
         problem.rhs_in_range = random.one_in(2);
+        // Otherwise x is huge, and the tolerance must stay above the rounding of A x.
+        problem.jumps = problem.rhs_in_range ? problem.jumps : Jumps::none;
         problem.tolerance =
             std::max(problem.tolerance, problem.rhs_in_range ? 0 : 1e-14 / problem.shift);
         break;
