@@ -50,9 +50,9 @@ static void write_row(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_Int j) {
         HYPRE_Int cell[] = {i, j};
         HYPRE_Complex coefficients[] = {4, i > 0 ? -1 : 0, j > 0 ? -1 : 0};
         HYPRE_StructMatrixSetValues(a, cell, 3, entries, coefficients);
-        HYPRE_StructVectorSetValues(b, cell,
-                                    4 * exact(i, j) - exact(i - 1, j) - exact(i + 1, j) -
-                                        exact(i, j - 1) - exact(i, j + 1));
+        HYPRE_Complex source =
+            4 * exact(i, j) - exact(i - 1, j) - exact(i + 1, j) - exact(i, j - 1) - exact(i, j + 1);
+        HYPRE_StructVectorSetBoxValues(b, cell, cell, &source);
     }
 }
 

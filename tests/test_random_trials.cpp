@@ -89,11 +89,6 @@ bool solves(const Problem &problem, const Outcome &outcome) {
     return problem.true_residual(outcome.values) < 2 * problem.tolerance;
 }
 
-bool has_period_that_turns_odd(const Problem &problem) {
-    return std::any_of(problem.period.begin(), problem.period.end(),
-                       [](int period) { return (period & (period - 1)) != 0; });
-}
-
 // It is then no exact solver.
 bool halves_an_odd_period(const Problem &problem) {
     return problem.solver == Method::cyclic_reduction &&
@@ -169,24 +164,6 @@ bool check_trial(Trial trial) {
         CHECK(rounding_decides(problem, expected));
     }
     return right;
-}
-
-void keep_within_stocks_reach(Problem &problem) {
-    if (uses(problem, Method::sparse_msg)) {
-        long long cells = 0;
-        for (const Box &box : problem.boxes) {
-            cells += box.cells();
-        }
-        if (cells < problem.bounds.cells() || problem.period != Index{}) {
-            (problem.solver == Method::sparse_msg ? problem.solver : problem.preconditioner) =
-                Method::pfmg;
-        }
-    }
-    // With such periods, SMG's ranks can disagree on their messages.
-    if ((uses(problem, Method::smg) || problem.solver == Method::cyclic_reduction) &&
-        has_period_that_turns_odd(problem)) {
-        problem.owners.assign(problem.owners.size(), problem.owners.back());
-    }
 }
 
 bool stock_solves(const Problem &problem, const Outcome &outcome) {

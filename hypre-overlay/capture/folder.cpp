@@ -29,14 +29,13 @@ void make_folders(char *path) {
 
 } // namespace
 
-Folder::Folder(MPI_Comm comm, const char *parent, const char *name) : parent_(parent) {
-    hypre_MPI_Comm_rank(comm, &rank_);
-    hypre_MPI_Comm_size(comm, &ranks_);
+Folder::Folder(Comm comm, const char *parent, const char *name)
+    : rank_(mpi::rank(comm)), ranks_(mpi::size(comm)), parent_(parent) {
     snprintf(whole_, sizeof whole_, "%s/%s", parent, name);
     snprintf(partial_, sizeof partial_, "%s.partial", whole_);
 }
 
-Folder::Path Folder::file_of(HYPRE_Int rank, const char *suffix) const {
+Folder::Path Folder::file_of(Int rank, const char *suffix) const {
     Path path{};
     snprintf(path.text, sizeof path.text, "%s/rank.%05lld%s", partial_, wide(rank), suffix);
     return path;
@@ -84,7 +83,7 @@ bool Folder::has_all_files() const {
     const double now = seconds_now();
     const double oldest =
         static_cast<double>(file.st_mtime) - (now - program_start) - time_resolution;
-    for (HYPRE_Int rank = 1; rank < ranks_;) {
+    for (Int rank = 1; rank < ranks_;) {
         if (stat(file_of(rank).text, &file) == 0 && static_cast<double>(file.st_mtime) >= oldest) {
             ++rank;
         } else if (seconds_now() < now + seconds_to_wait) {
@@ -110,7 +109,7 @@ void Folder::after_solve(int64_t iterations) {
         return;
     }
     warn("%s was not captured; the program goes on", whole_);
-    for (HYPRE_Int rank = 0; rank < ranks_; ++rank) {
+    for (Int rank = 0; rank < ranks_; ++rank) {
         unlink(file_of(rank).text);
     }
     rmdir(partial_);

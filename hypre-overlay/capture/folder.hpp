@@ -4,14 +4,13 @@
 // rank looks for their files after it.
 #pragma once
 
-#include "_hypre_utilities.h"
 #include "ep/capture/writer.hpp"
 
 namespace hypre_ep::capture {
 
 class Folder {
 public:
-    Folder(MPI_Comm comm, const char *parent, const char *name);
+    Folder(Comm comm, const char *parent, const char *name);
 
     // Returns null if this solve has been captured there before.
     Writer *begin();
@@ -23,12 +22,12 @@ private:
         char text[1200];
     };
 
-    Path file_of(HYPRE_Int rank, const char *suffix = "") const;
+    Path file_of(Int rank, const char *suffix = "") const;
     bool close_file();
     bool has_all_files() const;
 
-    HYPRE_Int rank_ = 0;
-    HYPRE_Int ranks_ = 1;
+    Int rank_;
+    Int ranks_;
     const char *parent_;
     char whole_[1130];
     char partial_[1150];

@@ -2,9 +2,20 @@
 // Numbers and names solves alike on all their ranks, without a message.
 #pragma once
 
-#include "_hypre_utilities.h"
+#include "ep/runtime/platform.hpp"
 
 namespace hypre_ep::capture {
+
+// The processes of a communicator, by their ranks in the job.
+struct JobPart {
+    int first;
+    int last;
+    bool is_whole;
+    int lone_endpoint = -1;
+};
+
+// The platform defines it. It is local.
+JobPart part_of_job(Comm comm);
 
 struct SolveName {
     long long number; // 0 if there are too many communicators to count for
@@ -12,6 +23,6 @@ struct SolveName {
 };
 
 // Each set of ranks counts its own solves, since other ranks know nothing of them.
-SolveName count_solve(MPI_Comm comm);
+SolveName count_solve(Comm comm);
 
 } // namespace hypre_ep::capture

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The compact solver's whole interface. It solves pressure equations by conjugate gradients
+// The compact solver's interface. It solves pressure equations by conjugate gradients
 // with a multigrid cycle, in single precision, and decides when the caller's own solver must take
 // over. All calls are collective unless they say otherwise.
 #pragma once
@@ -29,11 +29,14 @@ public:
     virtual const Vector &r() = 0;
     virtual const Vector &spare() = 0;
 
-    // The norms of the residual after so many iterations, and of b. It is local.
-    virtual void log(Int iterations, double norm, double norm_of_b) = 0;
-
     Vector b;
     Vector x;
+};
+
+class Log : public Interface {
+public:
+    // The norms of the residual after so many cycles, and of b. It is local.
+    virtual void add(Int cycles, double norm, double norm_of_b) = 0;
 };
 
 // All ranks give the same.
@@ -56,6 +59,7 @@ struct Goal {
     // Once rounding stalls the true residual, PCG judges by the updated one. The true one must then
     // be below this, or 100 times the tolerance. With 0 it alone counts.
     double acceptable = 0;
+    Log *log = nullptr;
 };
 
 struct Outcome {

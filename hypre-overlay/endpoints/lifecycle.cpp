@@ -102,7 +102,7 @@ EndpointSet *start_closing(HYPRE_Endpoints endpoints, const char *call, bool &at
     if (set == nullptr || !is_thread_for(call, "destroy endpoints")) {
         return nullptr;
     }
-    if (!mpi_is_running()) {
+    if (!mpi::is_running()) {
         raise_error("%s: MPI is not running; call this before MPI_Finalize", call);
         return nullptr;
     }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/endpoints/mpi_facts.hpp"
 
+#include "ep/runtime/platform.hpp"
 #include "ep/runtime/threads.hpp"
 
 #include <initializer_list>
@@ -12,9 +13,6 @@ namespace hypre_ep {
 void record_mpi_facts() {}
 const MpiFacts *mpi_facts() {
     return nullptr;
-}
-bool mpi_is_running() {
-    return true;
 }
 bool thread_may_call_mpi() {
     return true;
@@ -64,20 +62,12 @@ const MpiFacts *mpi_facts() {
     return record.is_complete ? &record.facts : nullptr;
 }
 
-// MPI allows the four questions below on any thread, at any level.
-bool mpi_is_running() {
-    int initialized = 0;
-    int finalized = 0;
-    MPI_Initialized(&initialized);
-    MPI_Finalized(&finalized);
-    return initialized != 0 && finalized == 0;
-}
-
+// MPI allows the questions below on any thread, at any level.
 bool thread_may_call_mpi() {
     if (record.is_complete) {
         return record.any_thread_may_call || pthread_equal(record.recorder, pthread_self()) != 0;
     }
-    if (!mpi_is_running() || level_allows_any_thread()) {
+    if (!mpi::is_running() || level_allows_any_thread()) {
         return true;
     }
     int is_main = 0;

@@ -32,8 +32,6 @@ struct ProcessRange {
 
 ProcessRange range_in_world(MPI_Comm comm);
 
-bool mpi_is_running();
-
 // Below MPI_THREAD_SERIALIZED, only the thread that started MPI may.
 bool thread_may_call_mpi();
 

@@ -18,22 +18,6 @@ Region read_by(const Stencil &stencil, const Region &box, const Region &other) {
     return read;
 }
 
-template <class Visit>
-void for_each_period_shift(const Grid &grid, const Visit &visit) {
-    for (int code = 0; code < 27; ++code) {
-        const int laps[3] = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
-        Int shift[3] = {};
-        bool exists = true;
-        for (int axis = 0; axis < 3; ++axis) {
-            shift[axis] = laps[axis] * grid.period[axis];
-            exists = exists && (laps[axis] == 0 || shift[axis] != 0);
-        }
-        if (exists) {
-            visit(shift);
-        }
-    }
-}
-
 } // namespace
 
 void HaloPattern::find(const Grid &grid, const Stencil &stencil, const Array<RankBox> &boxes,

@@ -15,17 +15,6 @@ Once environment_read;
 bool environment_is_bad = false;
 std::atomic<bool> names_checked{false};
 
-bool mpi_has_started() {
-    int started = 1;
-#ifndef HYPRE_SEQUENTIAL
-    int ended = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&ended);
-    started = started != 0 && ended == 0 ? 1 : 0;
-#endif
-    return started != 0;
-}
-
 } // namespace
 
 void note_summary(bool is_on) {
@@ -45,7 +34,7 @@ void check_environment() {
     if (environment_is_bad) {
         flag_error(0);
     }
-    if (!names_checked.load() && attached_context() == nullptr && mpi_has_started() &&
+    if (!names_checked.load() && attached_context() == nullptr && mpi::is_running() &&
         !names_checked.exchange(true)) {
         warn_of_unknown_variables();
     }

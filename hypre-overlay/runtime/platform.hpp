@@ -59,6 +59,8 @@ void end_range(const char *name);
 // Lengths are in bytes, except those of the two reductions.
 namespace mpi {
 
+// Between Init and Finalize.
+bool is_running();
 Comm world();
 Int rank(Comm comm);
 Int size(Comm comm);

@@ -61,7 +61,10 @@ void print_advice(const Totals &longest) {
         fprintf(stderr, "  %-26s%8lld%12lld%12.4f%12.4f\n", name, row->solves, row->iterations,
                 row->setup_seconds, row->solve_seconds);
     }
-    fprintf(stderr, "  value writes took %.4f s\n%s", table.write_seconds, table.paths);
+    if (table.write_seconds > 0) { // the shim does not watch them
+        fprintf(stderr, "  value writes took %.4f s\n", table.write_seconds);
+    }
+    fputs(table.paths, stderr);
     print_advice(*std::max_element(std::cbegin(table.rows), end, [](auto &one, auto &other) {
         return one.setup_seconds + one.solve_seconds < other.setup_seconds + other.solve_seconds;
     }));

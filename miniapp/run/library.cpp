@@ -82,7 +82,7 @@ Library linked_library() {
 Ranks::Ranks(const Input &input, const Pinning &pinning)
     : pinning_(pinning), count_(input.endpoints), team_size_(input.team_size),
       on_device_(input.device) {
-    HYPRE_Initialize();
+    HYPRE_Init(); // the name that a peer before 2.29 has too
     place_hypre_data(input);
     throw_if_any_failed(take_errors());
 #ifdef MINIAPP_PATCHED

@@ -7,7 +7,19 @@ import shutil
 import tarfile
 
 import pytest
-from helpers import BUILD, C_CALLER, ELBOW, EXAMPLES, JOBS, ROOT, TARBALL, fails, run, unpack
+from helpers import (
+    BUILD,
+    C_CALLER,
+    ELBOW,
+    EXAMPLES,
+    JOBS,
+    PROGRAMS,
+    ROOT,
+    TARBALL,
+    fails,
+    run,
+    unpack,
+)
 
 QUICK = ["CFLAGS=-O0", "CXXFLAGS=-O0"]
 in_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
@@ -85,6 +97,18 @@ def assert_shared_libraries_link(prefix, folder):
         run("mpicc", *flags, *C_CALLER, prefix / "lib" / hypre, "-lm", "-fopenmp", "-o", library)
         run("mpicc", library, "-o", folder / "e")
         run(folder / "e", "endpoints")
+
+
+def assert_builds_the_shim(prefix, folder):
+    run(prefix / "bin/hypre-ep-build-shim", "/usr", "shim", cwd=folder, env={"CFLAGS": "-O1"})
+    sources = [PROGRAMS / "shim/caller.c", EXAMPLES / "poisson.c", "-I/usr/include/hypre"]
+    run("mpicc", *sources, "-lHYPRE", "-lm", "-o", folder / "debian")
+    env = {"LD_PRELOAD": str(folder / "shim/libhypre-ep-shim.so"), "HYPRE_EP_REPORT": "1"}
+    assert "compact cycle on" in run(folder / "debian", env=env).stderr
+
+
+def test_the_installed_script_builds_the_shim(prefix, tmp_path):
+    assert_builds_the_shim(prefix, tmp_path)
 
 
 def test_the_installed_programs_run_a_comparison(prefix):
@@ -189,7 +213,8 @@ def test_the_library_alone_from_a_clone_outlives_it(tmp_path):
     shutil.rmtree(hypre)
     assert_clients_link(prefix, tmp_path)
     assert_hypres_own_package_serves(prefix, tmp_path / "project")
-    assert not (prefix / "bin").exists()
+    assert [path.name for path in (prefix / "bin").iterdir()] == ["hypre-ep-build-shim"]
+    assert_builds_the_shim(prefix, tmp_path)
     assert_shared_libraries_link(prefix, tmp_path)
 
 

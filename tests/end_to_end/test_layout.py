@@ -8,7 +8,8 @@ from helpers import PATCHED, ROOT
 
 DESIGN = (ROOT / "docs/design.md").read_text()
 SUFFIXES = {".c", ".cpp", ".cu", ".h", ".hpp", ".py"}
-WITHOUT_HYPRE = ("runtime/", "device/", "loops/", "grid/", "halo/", "compact/")
+WITHOUT_HYPRE = ("runtime/", "device/", "loops/", "grid/", "halo/", "compact/", "capture/")
+INTERFACE = ("compact/solver.hpp", "compact/stand_in.hpp")
 
 
 def sources(folder):
@@ -46,7 +47,7 @@ def includes_across_the_solvers(files):
         for name, included in includes_of(files, "ep")
         if included.startswith("compact/")
         and not name.startswith("compact/")
-        and (included != "compact/solver.hpp" or not name.startswith("adapter/"))
+        and (included not in INTERFACE or not name.startswith("adapter/"))
     ]
 
 
@@ -100,6 +101,10 @@ def test_the_compact_solver_stands_alone():
 
 def test_only_the_adapter_knows_hypres_internals(internals):
     assert internals_outside_the_adapter(sources("hypre-overlay"), internals) == []
+
+
+def test_the_shim_does_not_know_them(internals):
+    assert internals_outside_the_adapter(sources("shim"), internals) == []
 
 
 def test_the_rules_catch_what_breaks_them(internals):

@@ -89,12 +89,14 @@ Solver create(Method method, const Problem &problem, MPI_Comm comm, const Solver
         HYPRE_StructSMGSetNumPreRelax(solver.handle, problem.npre);
         HYPRE_StructSMGSetNumPostRelax(solver.handle, problem.npost);
         HYPRE_StructSMGSetMemoryUse(solver.handle, problem.memory_use);
+#if HYPRE_RELEASE_NUMBER < 30000
     } else if (method == Method::sparse_msg) {
         CREATE_STATIONARY(SparseMSG);
         HYPRE_StructSparseMSGSetLogging(solver.handle, logging);
         if (problem.jacobi_weight > 0) {
             HYPRE_StructSparseMSGSetJacobiWeight(solver.handle, problem.jacobi_weight);
         }
+#endif
     } else if (method == Method::pfmg) {
         CREATE_STATIONARY(PFMG);
         HYPRE_StructPFMGSetRelaxType(solver.handle, problem.relax_type);
@@ -231,7 +233,7 @@ void rewrite(const System &system) {
 } // namespace
 
 System::System(const Problem &problem, MPI_Comm comm) : problem(problem), rank(rank_in(comm)) {
-    HYPRE_Initialize();
+    HYPRE_Init();
     HYPRE_Int size = 0;
     hypre_MPI_Comm_size(comm, &size);
     for (size_t i = 0; i < problem.boxes.size(); ++i) {

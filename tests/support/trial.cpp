@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "tests/support/trial.hpp"
 
-#include <HYPRE_parallel_for.h>
-#include <HYPRE_switches.h>
 #include <numeric>
 #include <sstream>
+
+#ifndef CALLS_STOCK
+#include <HYPRE_parallel_for.h>
+#include <HYPRE_switches.h>
+#endif
 
 namespace {
 
@@ -199,6 +202,7 @@ void draw_difficulty(Random &random, Problem &problem) {
 
 } // namespace
 
+#ifndef CALLS_STOCK
 void Switches::apply() const {
     HYPRE_SetMergeBoxes(merge_boxes);
     HYPRE_SetMergeCopies(merge_copies);
@@ -213,6 +217,7 @@ void Switches::apply() const {
     HYPRE_SetEmulateDevice(emulation);
     HYPRE_SetProgress(progress);
 }
+#endif
 
 std::string Trial::describe() const {
     std::ostringstream text;
@@ -324,4 +329,27 @@ Trial draw_nearly_singular_trial(unsigned seed) {
     trial.switches.cycle = random.one_in(4) ? "compact" : "stock";
     trial.layout = {1};
     return trial;
+}
+
+bool has_period_that_turns_odd(const Problem &problem) {
+    return std::any_of(problem.period.begin(), problem.period.end(),
+                       [](int period) { return (period & (period - 1)) != 0; });
+}
+
+void keep_within_stocks_reach(Problem &problem) {
+    if (uses(problem, Method::sparse_msg)) {
+        long long cells = 0;
+        for (const Box &box : problem.boxes) {
+            cells += box.cells();
+        }
+        if (cells < problem.bounds.cells() || problem.period != Index{}) {
+            (problem.solver == Method::sparse_msg ? problem.solver : problem.preconditioner) =
+                Method::pfmg;
+        }
+    }
+    // With such periods, SMG's ranks can disagree on their messages.
+    if ((uses(problem, Method::smg) || problem.solver == Method::cyclic_reduction) &&
+        has_period_that_turns_odd(problem)) {
+        problem.owners.assign(problem.owners.size(), problem.owners.back());
+    }
 }

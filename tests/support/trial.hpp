@@ -40,3 +40,8 @@ Trial draw_compact_trial(unsigned seed);
 
 // With a tiny mass term beside a large contrast, or with cell widths graded over many decades.
 Trial draw_nearly_singular_trial(unsigned seed);
+
+bool has_period_that_turns_odd(const Problem &problem);
+
+// Changes what would crash or hang stock.
+void keep_within_stocks_reach(Problem &problem);

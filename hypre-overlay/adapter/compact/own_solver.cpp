@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/compact/own_solver.hpp"
 
-#include "ep/runtime/messages.hpp"
 #include "pfmg.h"
 #include "smg.h"
 #include "sparse_msg.h"
@@ -40,10 +39,6 @@ OwnSolver OwnSolver::of(hypre_EPMultigrid kind, void *data) {
         return view<hypre_SMGData>("SMG", data, set_up_smg, solve_by_smg);
     }
     return view<hypre_SparseMSGData>("SparseMSG", data, hypre_SparseMSGSetup, hypre_SparseMSGSolve);
-}
-
-void OwnSolver::report_obstacle(hypre_StructMatrix *a, const char *obstacle) const {
-    report_once(hypre_StructMatrixComm(a), "%s: not the compact cycle: %s", name, obstacle);
 }
 
 } // namespace hypre_ep

@@ -11,8 +11,6 @@ namespace hypre_ep {
 struct OwnSolver {
     static OwnSolver of(hypre_EPMultigrid kind, void *data);
 
-    void report_obstacle(hypre_StructMatrix *a, const char *obstacle) const;
-
     const char *name;
     void *data;
     hypre_EPSolverCall set_up;

@@ -1,43 +1,48 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
-// The compact solver in the place of one of hypre's multigrid solvers, which owns it. All calls are
-// collective.
+// What one of hypre's multigrid solvers owns while the compact solver stands in for it.
 #pragma once
 
 #include "ep/adapter/compact/own_solver.hpp"
 #include "ep/adapter/compact/system.hpp"
+#include "ep/compact/stand_in.hpp"
 
 #include <optional>
 
 namespace hypre_ep {
 
-class StandIn {
-public:
+struct StandIn : compact::StandIn {
     static StandIn *of(const OwnSolver &own) { return static_cast<StandIn *>(own.stand_in); }
 
     // The solver that a preconditioner's function would call, if it has a stand-in.
     static std::optional<OwnSolver> behind(HYPRE_PtrToStructSolverFcn solve, void *data);
     static bool is_at_work_behind(HYPRE_PtrToStructSolverFcn solve, void *data) {
         const std::optional<OwnSolver> own = behind(solve, data);
-        return own && of(*own)->solver != nullptr;
+        return own && of(*own)->is_at_work();
     }
 
-    // Returns null, and says why in the report, if the matrix is declined.
-    static Owned<compact::Solver> set_up(const OwnSolver &own, hypre_StructMatrix *a);
-
-    // Before each solve. Returns false if the caller's solver must do it.
-    bool refresh(const OwnSolver &own, const StructSystem &system);
-    // Leaves the solves to the caller's solver until the matrix has changed.
-    void withdraw(const OwnSolver &own, const char *obstacle, const StructSystem &system);
-
-    Owned<compact::Solver> solver; // null while it has withdrawn
     MatrixVersion matrix;
     SpareVectors spares;
-    bool any_rank_logs = false;
+};
+
+class StructCall : public compact::Call {
+public:
+    // `r` is the caller's vector for the residual, or null.
+    StructCall(const OwnSolver &solver, const StructSystem &given, hypre_StructVector *r = nullptr);
+
+    bool matrix_has_changed() final { return StandIn::of(solver_)->matrix.update(given_.a); }
+    Matrix matrix() final { return view_of(given_.a); }
+    const char *obstacle(bool sets_up) final;
+    compact::System &system() final {
+        return system_.emplace(given_, r_, StandIn::of(solver_)->spares);
+    }
+    void note_norm(Int iterations, double norm, double relative) override;
+    void set_up_own_solver() final { solver_.set_up(solver_.data, given_.a, given_.b, given_.x); }
 
 private:
-    // It waits for twice as many changes each time, so that new attempts cost little in all.
-    long long changes_to_wait_ = 0;
-    long long last_wait_ = 0;
+    const OwnSolver &solver_;
+    StructSystem given_;
+    hypre_StructVector *r_;
+    std::optional<CompactSystem> system_;
 };
 
 } // namespace hypre_ep

@@ -20,7 +20,7 @@ struct SpareVectors {
     Workspace spare;
 };
 
-class CompactSystem : public compact::System {
+class CompactSystem final : public compact::System {
 public:
     // `r` is the caller's vector for the residual, or null.
     CompactSystem(const StructSystem &given, hypre_StructVector *r, SpareVectors &spares);

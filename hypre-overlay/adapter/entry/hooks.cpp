@@ -6,6 +6,9 @@
 #include "ep/adapter/grid/grid_state.hpp"
 #include "ep/adapter/grid/matrix_state.hpp"
 #include "ep/adapter/grid/refresh.h"
+#include "ep/adapter/watch/description.hpp"
+#include "ep/adapter/watch/source.hpp"
+#include "ep/capture/watch.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -102,6 +105,19 @@ HYPRE_Int run(const Call &call) {
                            : run_holding(call, solver, call.a, call.b, call.x);
 }
 
+HYPRE_Int run_watched(const Call &call) {
+    const Description description(call.method, call.solver);
+    if (!description.is_struct) {
+        return run(call);
+    }
+    StructSource source(call.a, call.b, call.x);
+    capture::Watch watch(hypre_StructMatrixComm(call.a), description,
+                         call.is_solve ? &source : nullptr);
+    const HYPRE_Int result = run(call);
+    watch.finish(Description(call.method, call.solver));
+    return result;
+}
+
 } // namespace
 } // namespace hypre_ep
 
@@ -120,11 +136,8 @@ HYPRE_Int hypre_EPRun(hypre_EPCall function, hypre_EPMethod method, HYPRE_Int is
                     static_cast<hypre_StructMatrix *>(A),
                     static_cast<hypre_StructVector *>(b),
                     static_cast<hypre_StructVector *>(x)};
-    if (hypre_EPWatches() == 0) {
-        return run(call);
-    }
-    hypre_EPBeginCall(method, is_solve, solver, A, b, x);
-    return hypre_EPEndCall(run(call));
+    return capture::Watch::is_wanted() && solver != nullptr && A != nullptr ? run_watched(call)
+                                                                            : run(call);
 }
 
 HYPRE_Int hypre_EPShowResidual(hypre_EPMethod method, void *solver, void **residual) {

@@ -53,6 +53,16 @@ void end_range([[maybe_unused]] const char *name) {
 
 namespace mpi {
 
+bool is_running() {
+    int started = 1;
+    int ended = 0;
+#ifndef HYPRE_SEQUENTIAL
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+#endif
+    return started != 0 && ended == 0;
+}
+
 Comm world() {
     return hypre_MPI_COMM_WORLD;
 }

@@ -7,8 +7,6 @@
 #include "smg.h"
 #include "sparse_msg.h"
 
-#include <cstdio>
-
 namespace hypre_ep {
 namespace {
 
@@ -55,7 +53,7 @@ private:
     template <class Value>
     void add(const char *name, Value value) {
         description_.settings.push_back(
-            {name_of(name), is_preconditioner_ ? 1 : 0, static_cast<double>(value)});
+            {capture::name_of(name), is_preconditioner_ ? 1 : 0, static_cast<double>(value)});
     }
 
     void take_iterations(HYPRE_Int count) {
@@ -249,12 +247,6 @@ private:
 
 Description::Description(hypre_EPMethod method, void *data) {
     solver = Reader(*this, false).read(method, data);
-}
-
-capture::Name name_of(const char *text) {
-    capture::Name name{};
-    snprintf(name.text, sizeof name.text, "%s", text);
-    return name;
 }
 
 } // namespace hypre_ep

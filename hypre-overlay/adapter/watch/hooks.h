@@ -24,13 +24,6 @@ typedef enum {
     hypre_EP_METHOD_CBCG
 } hypre_EPMethod;
 
-/* Whether a switch asks for it, and the caller is not another solver. */
-HYPRE_Int hypre_EPWatches(void);
-
-void hypre_EPBeginCall(hypre_EPMethod method, HYPRE_Int is_solve, void *solver, void *A, void *b,
-                       void *x);
-HYPRE_Int hypre_EPEndCall(HYPRE_Int result);
-
 void hypre_EPBeginTimedWrite(void);
 void hypre_EPEndTimedWrite(MPI_Comm comm);
 

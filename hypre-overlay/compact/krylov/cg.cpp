@@ -203,8 +203,10 @@ private:
     bool is_over() { return meets_goal() || done_ == goal_.limit; }
 
     void log() const {
-        steps_.system.log(done_, std::sqrt(measure()) * std::sqrt(reference_),
-                          std::sqrt(reference_));
+        if (goal_.log != nullptr) {
+            goal_.log->add(done_, std::sqrt(measure()) * std::sqrt(reference_),
+                           std::sqrt(reference_));
+        }
     }
 
     // Of <r, r> between replacements. The matrix's rounding to single precision sets it.

@@ -10,7 +10,9 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_
     Outcome outcome{Outcome::at_limit, 0, 1};
     const auto log = [&] {
         outcome.relative_norm = std::sqrt(r_squared / steps.b_squared);
-        steps.system.log(outcome.iterations, std::sqrt(r_squared), std::sqrt(steps.b_squared));
+        if (goal.log != nullptr) {
+            goal.log->add(outcome.iterations, std::sqrt(r_squared), std::sqrt(steps.b_squared));
+        }
     };
     if (tests) {
         log();

@@ -130,10 +130,10 @@ bool Network::open_channels(MPI_Comm parent) {
 }
 
 bool Network::open(MPI_Comm parent, HYPRE_Int num_local) {
-    if (!mpi_is_running() || parent == MPI_COMM_NULL) {
+    if (!mpi::is_running() || parent == MPI_COMM_NULL) {
         raise_argument_error(1, "HYPRE_EndpointsCreate: %s",
-                             mpi_is_running() ? "the parent is MPI_COMM_NULL"
-                                              : "MPI is not running");
+                             mpi::is_running() ? "the parent is MPI_COMM_NULL"
+                                               : "MPI is not running");
         return false;
     }
     record_mpi_facts();

@@ -142,7 +142,6 @@ public:
     void residual_on_device(const Vector &guess) override { residual(guess, 0, own_, r_[0]); }
     const Vector &r() override { return r_; }
     const Vector &spare() override { return spare_; }
-    void log(Int /*iterations*/, double /*norm*/, double /*norm_of_b*/) override {}
 
     double true_residual() {
         fill_ghosts(x);

@@ -36,6 +36,9 @@ void receive_scattered(const Scatter &, void *, Int, Int, Int, Comm, MpiRequest 
 
 namespace mpi {
 
+bool is_running() {
+    return true;
+}
 Comm world() {
     return MPI_COMM_WORLD;
 }
