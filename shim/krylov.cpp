@@ -11,23 +11,25 @@ Krylov::~Krylov() {
 
 HYPRE_Int Krylov::set_up(const Arguments &call) {
     late_set_up_ = nullptr;
-    is_shown_ = false;
-    if (shown_ != nullptr) {
-        LOADED(HYPRE_StructVectorDestroy)(std::exchange(shown_, nullptr));
-    }
     const MatrixRecord *matrix = MatrixRecord::of(call.a);
+    // As hypre's own may, a vector that the caller has outlives a Setup on the same grid.
+    if (shown_ != nullptr && !(is_shown_ && matrix != nullptr && matrix->grid == grid_)) {
+        LOADED(HYPRE_StructVectorDestroy)(std::exchange(shown_, nullptr));
+        is_shown_ = false;
+        layout_ = nullptr;
+    }
     if (multigrid() == nullptr || matrix == nullptr || get("PrecondMatrix") != 0) {
         return call.run();
     }
     late_set_up_ = call.real;
     set_up_preconditioner(static_cast<HYPRE_StructSolver>(preconditioner), call.a, call.b, call.x);
-    if (multigrid()->has_stand_in()) {
-        HYPRE_StructGrid grid = nullptr;
-        LOADED(HYPRE_StructMatrixGetGrid)(call.a, &grid);
-        LOADED(HYPRE_StructVectorCreate)(matrix->comm, grid, &shown_);
-        layout_ = share(static_cast<Copy *>(matrix->copy.get()));
-    } else {
+    if (!multigrid()->has_stand_in() || matrix->copy == nullptr) {
         set_up_hypres(call);
+    } else if (shown_ == nullptr) {
+        grid_ = share(matrix->grid.get());
+        layout_ = share(static_cast<Copy *>(matrix->copy.get()));
+        LOADED(HYPRE_StructVectorCreate)
+        (matrix->comm, static_cast<HYPRE_StructGrid>(grid_->handle), &shown_);
     }
     return LOADED(HYPRE_GetError)();
 }
@@ -36,7 +38,7 @@ void Krylov::set_up_hypres(const Arguments &call) {
     if (Multigrid *inner = multigrid()) {
         inner->skips_set_up = true;
     }
-    std::exchange(late_set_up_, nullptr)(call.solver, call.a, call.b, call.x);
+    set_up_late({std::exchange(late_set_up_, nullptr), call.solver, call.a, call.b, call.x});
     if (Multigrid *inner = multigrid()) {
         inner->skips_set_up = false;
     }
@@ -46,7 +48,7 @@ HYPRE_Int Krylov::solve_by_hypre(const Arguments &call) {
     if (late_set_up_ != nullptr) {
         set_up_hypres(call);
     }
-    call.run();
+    Solver::solve(call);
     if (is_shown_) {
         HYPRE_StructVector r = nullptr;
         get_residual_(reinterpret_cast<HYPRE_Solver>(call.solver), &r);

@@ -27,6 +27,7 @@ private:
     GetResidual get_residual_;
     Function late_set_up_ = nullptr; // hypre's, until its loop is needed
     Array<Real> r_;
+    Shared<GridRecord> grid_;
     Shared<Copy> layout_; // of r
     // In place of hypre's vector for the residual. It has no values until the caller asks.
     HYPRE_StructVector shown_ = nullptr;

@@ -64,8 +64,8 @@ public:
 
     void set_up_own_solver() override {
         assemble();
-        solver_.real_set_up_(static_cast<HYPRE_StructSolver>(solver_.handle), arguments.a,
-                             arguments.b, arguments.x);
+        solver_.set_up_late({solver_.real_set_up_, static_cast<HYPRE_StructSolver>(solver_.handle),
+                             arguments.a, arguments.b, arguments.x});
     }
 
     // hypre's own solvers need the ghosts of values that were rewritten with no Assemble.
@@ -85,9 +85,6 @@ private:
 };
 
 HYPRE_Int Multigrid::set_up(const Arguments &call) {
-    if (skips_set_up) {
-        return LOADED(HYPRE_GetError)();
-    }
     real_set_up_ = call.real;
     stand_in_ = nullptr;
     copy_ = nullptr;

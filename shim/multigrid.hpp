@@ -9,9 +9,9 @@ namespace hypre_ep::shim {
 
 class Multigrid final : public Solver {
 public:
-    using Setter = HYPRE_Int (*)(HYPRE_StructSolver);
+    using Guess = HYPRE_Int (*)(HYPRE_StructSolver);
 
-    Multigrid(const char *title, Setter zero_guess, Setter given_guess)
+    Multigrid(const char *title, Guess zero_guess, Guess given_guess)
         : title_(title), zero_guess_(zero_guess), given_guess_(given_guess) {}
 
     Multigrid *as_multigrid() override { return this; }
@@ -19,8 +19,6 @@ public:
     // Takes the Solve of a Krylov solver that has it as its preconditioner.
     compact::Result solve_for(const Arguments &call, const compact::KrylovSettings &krylov,
                               Array<Real> &r, Shared<Copy> &layout);
-
-    bool skips_set_up = false; // since its Krylov solver's Setup has come late
 
 private:
     class Call;
@@ -30,8 +28,8 @@ private:
     void finish(Call &call, const compact::Result &outcome);
 
     const char *title_;
-    Setter zero_guess_;
-    Setter given_guess_;
+    Guess zero_guess_;
+    Guess given_guess_;
     Function real_set_up_ = nullptr;
     Shared<MatrixRecord> matrix_;
     Shared<Copy> copy_;

@@ -74,6 +74,12 @@ GridRecord::~GridRecord() {
     }
 }
 
+MatrixRecord::~MatrixRecord() {
+    if (is_destroyed) {
+        LOADED(HYPRE_StructMatrixDestroy)(static_cast<HYPRE_StructMatrix>(handle));
+    }
+}
+
 MatrixRecord *MatrixRecord::of(HYPRE_StructMatrix matrix) {
     MatrixRecord *record = Records<MatrixRecord>::find(matrix);
     if (record == nullptr || record->grid->bounds.empty()) {
@@ -199,7 +205,14 @@ NOTE(HYPRE_StructMatrixSetSymmetric, MatrixRecord, (HYPRE_StructMatrix object, H
 NOTE(HYPRE_StructMatrixSetConstantEntries, MatrixRecord, (HYPRE_StructMatrix object, HYPRE_Int count, HYPRE_Int *entries), (object, count, entries),
     record->constant_entries.resize(is_release_2 ? 0 : record->constant_entries.size());
     record->constant_entries.append(entries, std::max<Int>(count, 0)))
-FORGET(HYPRE_StructMatrixDestroy, MatrixRecord, (HYPRE_StructMatrix object), (object))
+INTERCEPT(HYPRE_StructMatrixDestroy, (HYPRE_StructMatrix matrix),
+    MatrixRecord *record = Records<MatrixRecord>::find(matrix);
+    if (record == nullptr) {
+        return real(matrix);
+    }
+    record->is_destroyed = true;
+    Records<MatrixRecord>::remove(matrix);
+    return LOADED(HYPRE_GetError)())
 
 #if HYPRE_RELEASE_NUMBER >= 30000
 NOTE_OFFSET(HYPRE_StructStencilSetEntry)

@@ -33,6 +33,8 @@ struct StencilRecord : Record {
 struct MatrixRecord : Record {
     static constexpr const char *unseen = "the shim has not seen the calls that made this matrix";
 
+    ~MatrixRecord() override;
+
     // Null unless public calls have made it, its stencil and its assembled grid.
     static MatrixRecord *of(HYPRE_StructMatrix matrix);
 
@@ -47,7 +49,8 @@ struct MatrixRecord : Record {
     Shared<StencilRecord> stencil;
     bool is_symmetric = false;
     Array<Int> constant_entries;
-    Shared<Record> copy; // for the next solver too
+    Shared<Record> copy;       // for the next solver too
+    bool is_destroyed = false; // by the caller; hypre's solvers would keep it alive
 };
 
 void read_vector(HYPRE_StructVector vector, Region cells, Region stored, Real *values);

@@ -47,7 +47,12 @@ private:
 
 } // namespace
 
-void Solver::set(const char *setting, double value) {
+void Solver::set(const char *setting, double value, Setter real) {
+    const auto is_same = [=](const Lowered &one) { return strcmp(one.setting, setting) == 0; };
+    if (real != nullptr && value < get(setting) &&
+        std::none_of(lowered_.begin(), lowered_.end(), is_same)) {
+        lowered_.push_back({setting, real, count(setting)});
+    }
     for (capture::Setting &known : settings_) {
         if (strcmp(known.name.text, setting) == 0) {
             known.value = value;
@@ -70,6 +75,18 @@ bool Solver::is_nested() {
     return depth > 1;
 }
 
+void Solver::set_up_late(const Arguments &call) {
+    Array<Int> now;
+    for (const Lowered &one : lowered_) {
+        now.push_back(count(one.setting));
+        one.real(call.solver, std::max(one.most, now.back()));
+    }
+    call.run();
+    for (size_t i = 0; i < now.size(); ++i) {
+        lowered_[i].real(call.solver, now[i]);
+    }
+}
+
 Solver *Solver::inner() const {
     Solver *found = precondition != nullptr ? Records<Solver>::find(preconditioner) : nullptr;
     return found != nullptr && found->public_solve == precondition ? found : nullptr;
@@ -89,6 +106,16 @@ void Solver::describe(capture::Description &description) const {
     }
 }
 
+// hypre's loop around the compact cycle must multiply by the values that were last written.
+HYPRE_Int Solver::solve(const Arguments &call) {
+    const MatrixRecord *matrix = MatrixRecord::of(call.a);
+    if (precondition != nullptr && matrix != nullptr && matrix->copy != nullptr &&
+        matrix->is_symmetric) {
+        LOADED(HYPRE_StructMatrixAssemble)(call.a);
+    }
+    return call.run();
+}
+
 HYPRE_Int Solver::run(const Arguments &call, bool is_solve) {
     const Shared<Solver> other = share(get("ModifyPC") == 0 ? inner() : nullptr);
     if (other != nullptr) {
@@ -97,6 +124,7 @@ HYPRE_Int Solver::run(const Arguments &call, bool is_solve) {
     is_running_ = true;
     ++depth;
     result.reset();
+    lowered_.resize(is_solve ? lowered_.size() : 0);
     const HYPRE_Int error = is_solve ? solve(call) : set_up(call);
     --depth;
     is_running_ = false;
@@ -111,6 +139,9 @@ HYPRE_Int Solver::enter(const Arguments &call, bool is_solve) {
     // A Struct call of a Krylov solver makes the generic one.
     if (solver == nullptr || solver->is_running_) {
         return call.run();
+    }
+    if (solver->skips_set_up) {
+        return LOADED(HYPRE_GetError)();
     }
     if (!capture::Watch::is_wanted()) {
         return solver->run(call, is_solve);

@@ -30,7 +30,8 @@ public:
     static HYPRE_Int enter(const Arguments &call, bool is_solve);
 
     // By the name of hypre's setter, without the "Set". What was never set is 0.
-    void set(const char *setting, double value);
+    using Setter = HYPRE_Int (*)(HYPRE_StructSolver, HYPRE_Int);
+    void set(const char *setting, double value, Setter real = nullptr);
     double get(const char *setting) const;
     Int count(const char *setting) const { return static_cast<Int>(get(setting)); }
 
@@ -51,12 +52,16 @@ public:
 
     // While it is set, none of the program's code runs between this solver's Solves.
     bool is_in_loop = false;
+    bool skips_set_up = false; // since its Krylov solver's Setup has come late
 
 protected:
     virtual HYPRE_Int set_up(const Arguments &call) { return call.run(); }
-    virtual HYPRE_Int solve(const Arguments &call) { return call.run(); }
+    virtual HYPRE_Int solve(const Arguments &call);
 
     static bool is_nested();
+    // Runs hypre's Setup during a Solve. It sizes arrays by some counts, so those that have been
+    // lowered since the caller's Setup are raised for that time.
+    void set_up_late(const Arguments &call);
     // Null unless the preconditioner is one of hypre's solvers.
     Solver *inner() const;
 
@@ -66,7 +71,14 @@ private:
     HYPRE_Int run(const Arguments &call, bool is_solve);
     void describe(capture::Description &description) const;
 
+    struct Lowered {
+        const char *setting;
+        Setter real;
+        Int most;
+    };
+
     Array<capture::Setting> settings_;
+    Array<Lowered> lowered_;
     bool is_running_ = false;
 };
 

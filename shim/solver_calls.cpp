@@ -31,10 +31,21 @@ void add(Owned<Solver> solver, void *handle, Comm comm, const char *name, Functi
     }
 }
 
-void note(void *handle, const char *setting, double value) {
+void note(void *handle, const char *setting, double value, Solver::Setter real = nullptr) {
     if (Solver *solver = Records<Solver>::find(handle)) {
-        solver->set(setting, value);
+        solver->set(setting, value, real);
     }
+}
+
+template <class Handle>
+void note(void *handle, const char *setting, HYPRE_Int value,
+          HYPRE_Int (*real)(Handle, HYPRE_Int)) {
+    note(handle, setting, static_cast<double>(value), reinterpret_cast<Solver::Setter>(real));
+}
+
+template <class Handle>
+void note(void *handle, const char *setting, double value, HYPRE_Int (* /*real*/)(Handle, double)) {
+    note(handle, setting, value);
 }
 
 template <class Solve>
@@ -81,7 +92,7 @@ HYPRE_Int show_residual(HYPRE_Int error, void *handle, void *residual) {
 // KIND is Struct, or nothing for the generic calls.
 #define SET_AS(KIND, Name, Setting, Type, as) \
     INTERCEPT(HYPRE_##KIND##Name##Set##Setting, (HYPRE_##KIND##Solver solver, HYPRE_##Type value), \
-        note(solver, as, static_cast<double>(value)); return real(solver, value))
+        note(solver, as, value, real); return real(solver, value))
 #define SET(KIND, Name, Setting, Type) SET_AS(KIND, Name, Setting, Type, #Setting)
 #define SET_BOTH(Name, Setting, Type) SET(Struct, Name, Setting, Type) SET(, Name, Setting, Type)
 #define SET_GUESS(Name, Setting, value) \
@@ -173,6 +184,7 @@ SET_MODIFY_PC(Struct) SET_MODIFY_PC()
 
 KRYLOV(BiCGSTAB, "bicgstab", bicgstab, {"MinIter", 0})
 SET(, BiCGSTAB, MinIter, Int) SET(, BiCGSTAB, StopCrit, Int)
+INTERCEPT(HYPRE_BiCGSTABDestroy, (HYPRE_Solver solver), Records<Solver>::remove(solver); return real(solver))
 INTERCEPT(HYPRE_StructBiCGSTABGetResidual, (HYPRE_StructSolver solver, void **residual),
     (void)real; return INTERCEPTED(HYPRE_BiCGSTABGetResidual)(reinterpret_cast<HYPRE_Solver>(solver), residual))
 

@@ -33,7 +33,7 @@ install_build_packages() {
 # configure looks for these two.
 framework_packages=(catch2 python3-pytest)
 lint_packages=(clang-format clang-tidy-22 libfftw3-dev python3-venv shellcheck)
-test_packages=(abigail-tools cmake libhypre-dev libhypre64-dev libmpich-dev libsimgrid-dev mpich patch python3-matplotlib slurm-client slurmctld slurmd)
+test_packages=(abigail-tools cmake libhypre-dev libhypre64-dev libmpich-dev libsimgrid-dev mpich patch python3-matplotlib slurm-client slurmctld slurmd valgrind)
 [[ $(uname -m) != x86_64 ]] || test_packages+=(g++-aarch64-linux-gnu)
 
 # The MPI wrappers find the compiler on the PATH. ccache must take precompiled headers, and must not

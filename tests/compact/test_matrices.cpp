@@ -89,6 +89,22 @@ TEST_CASE("compact: penalty rows cost single cycles few iterations") {
     check_solved_by_compact(problem, 12);
 }
 
+TEST_CASE("compact: boundary values may be rows on which their neighbours still depend") {
+    HYPRE_SetCycle("compact");
+    Problem problem = pressure_problem(GENERATE(Index{20, 18, 16}, Index{70, 40, 1}));
+    problem.symmetric = false;
+    problem.fixed_walls = true;
+    problem.solver = Method::gmres;
+    const int seed = GENERATE(0, 1, 2, 3);
+    problem.wraps_preconditioner = seed % 2 == 0;
+    problem.zero_guess = problem.uniform = seed < 2;
+    problem.row_scale = seed == 3 ? RowScale::volume : RowScale::none;
+    problem.period[1] = seed == 2 ? problem.bounds.size(1) : 0;
+    deal_out(problem, seed);
+    check_solved_by_compact(problem, 11);
+    Switches().apply();
+}
+
 TEST_CASE("compact: LGMRES solves a closed box with next to no mass term") {
     const Compact compact;
     Problem problem = pressure_problem({16, 16, 16});

@@ -60,7 +60,7 @@ class Hypre:
             return target
 
         with ThreadPoolExecutor(CORES) as pool:
-            objects = pool.map(compile_one, [*sources, PROGRAMS / "shim/trials.cpp"])
+            objects = pool.map(compile_one, [*sources, PROGRAMS / f"shim/{name}.cpp"])
         return self.link(name, *objects, compiler="mpicxx")
 
     def command(self, processes, program, *arguments, shim=None, **switches):
@@ -211,6 +211,13 @@ def test_the_miniapp_gets_right_answers_from_the_compact_cycle(hypre, options):
     assert all(0 < step["iterations"] <= 8 for step in result["steps"])
     assert COMPACT in done.stderr
     assert "not the compact cycle" not in done.stderr
+
+
+def test_unusual_orders_of_calls(hypre):
+    checked = ["--error-exitcode=9", "--undef-value-errors=no", "-q", hypre.program("sequences")]
+    done = hypre.run(1, Path("valgrind"), *checked)
+    assert done.stdout.split()[1::2] == ["holds"] * 5
+    assert "would not meet the tolerance" in done.stderr
 
 
 def test_a_fortran_caller_gets_it_too(hypre):

@@ -192,6 +192,12 @@ double Problem::diagonal(const Index &cell) const {
 }
 
 double Problem::coefficient(const Index &cell, const Index &offset) const {
+    for (int axis = 0; fixed_walls && axis < ndim; ++axis) {
+        if (bounds.size(axis) > 2 &&
+            (cell[axis] == bounds.lower[axis] || cell[axis] == bounds.upper[axis])) {
+            return axes_moved(offset) > 0 ? 0 : matrix_scale * solid_diagonal;
+        }
+    }
     const double value = matrix_scale * (axes_moved(offset) > 0 ? -coupling(cell, offset) -
                                                                       one_way_coupling(cell, offset)
                                                                 : diagonal(cell));
@@ -254,13 +260,14 @@ std::string Problem::describe() const {
          << strength[0] << "," << strength[1] << "," << strength[2] << ", solids " << solid_one_in
          << ", scale " << matrix_scale << ", iterations " << max_iterations << ", jumps "
          << static_cast<int>(jumps) << " of " << jump << ", grading " << grading << ", growth "
-         << growth << ", penalty " << penalty << ", wall " << third_order_wall << ", advection "
-         << advection << ", in range " << rhs_in_range << ", wrapped " << wraps_preconditioner
-         << ", cycles " << preconditioner_cycles << ", rows " << static_cast<int>(row_scale)
-         << ", tolerance " << tolerance << ", early " << static_cast<int>(early_matrix) << ","
-         << static_cast<int>(early_vectors) << " on " << early_ranks << ", twin " << twin_grid
-         << ", by number " << by_box_number << ", idle skip " << idle_ranks_skip << ", logging on "
-         << logging_ranks << ", asking on " << asking_ranks;
+         << growth << ", penalty " << penalty << ", wall " << third_order_wall << ", fixed "
+         << fixed_walls << ", advection " << advection << ", in range " << rhs_in_range
+         << ", wrapped " << wraps_preconditioner << ", cycles " << preconditioner_cycles
+         << ", rows " << static_cast<int>(row_scale) << ", tolerance " << tolerance << ", early "
+         << static_cast<int>(early_matrix) << "," << static_cast<int>(early_vectors) << " on "
+         << early_ranks << ", twin " << twin_grid << ", by number " << by_box_number
+         << ", idle skip " << idle_ranks_skip << ", logging on " << logging_ranks << ", asking on "
+         << asking_ranks;
     return text.str();
 }
 

@@ -87,9 +87,10 @@ struct Problem {
     double growth = 1;  // of the widths from cell to cell, outside the middle third of each axis
     double ball = 0;    // the radius of a solid one in the middle
     double penalty = 0; // on the diagonal of the first plane along x, and of a few other cells
-    // These two break the symmetry, so they need full storage.
-    bool third_order_wall = false;       // below the first plane along x
-    double advection = 0;                // along x, in a flow that changes sign across y
+    // These three break the symmetry, so they need full storage.
+    bool fixed_walls = false;      // as in PETSc, the outermost cells' rows lack their couplings
+    bool third_order_wall = false; // below the first plane along x
+    double advection = 0;          // along x, in a flow that changes sign across y
     RowScale row_scale = RowScale::none; // needs full storage
     double solid_diagonal = 1;
     double matrix_scale = 1;

@@ -192,6 +192,7 @@ void draw_difficulty(Random &random, Problem &problem) {
             problem.symmetric = false;
             problem.third_order_wall = random.one_in(2);
             problem.advection = random.pick({0.0, 0.02, 0.2, 5.0});
+            problem.fixed_walls = random.one_in(2);
         }
         break;
     default:

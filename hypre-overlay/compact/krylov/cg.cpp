@@ -64,6 +64,10 @@ private:
         }
         target_ =
             std::max(squared(goal_.tolerance), squared(goal_.absolute_tolerance) / reference_);
+        if (const std::optional<double> left = steps_.solve_fixed_cells(true, r_dot_r_)) {
+            r_dot_r_ = last_true_ = *left;
+            has_z_ = false;
+        }
         largest_ = steps_.r_dot_r();
         if (!meets_goal() && !has_z_) {
             precondition();

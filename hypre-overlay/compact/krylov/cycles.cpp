@@ -17,6 +17,8 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_
     if (tests) {
         log();
     }
+    const std::optional<double> left = steps.solve_fixed_cells(!goal.zero_guess, r_squared);
+    r_squared = left.value_or(r_squared);
     while (true) {
         steps.precondition();
         if (!is_precise && r_squared > 0) {
@@ -25,7 +27,7 @@ Outcome repeat_cycle(Steps &steps, const Goal &goal, double r_squared, bool &is_
                 return {Outcome::imprecise};
             }
         }
-        steps.store_z(outcome.iterations > 0 || !goal.zero_guess, x);
+        steps.store_z(outcome.iterations > 0 || !goal.zero_guess || left, x);
         const bool is_last = ++outcome.iterations == goal.limit;
         if (is_last && !goal.measures_last) {
             return outcome;

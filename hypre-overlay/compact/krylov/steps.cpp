@@ -86,6 +86,17 @@ void Steps::solve_isolated(const Vector &x) {
     isolated_r_dot_z_ = 0;
 }
 
+std::optional<double> Steps::solve_fixed_cells(bool has_guess, double r_squared) {
+    if (!finest_.factors.has_fixed_cells || !(isolated_r_dot_z_ > 0)) {
+        return std::nullopt;
+    }
+    if (!has_guess) {
+        clear(system.x);
+    }
+    solve_isolated(system.x);
+    return load(&system.x, r_squared);
+}
+
 void Steps::precondition() {
     apply_cycle(hierarchy_, backend_);
     has_r_dot_z_share_ = true;

@@ -5,6 +5,8 @@
 
 #include "ep/compact/backends/backend.hpp"
 
+#include <optional>
+
 namespace hypre_ep::compact {
 
 class Steps {
@@ -18,6 +20,10 @@ public:
     double load(const Vector *guess, double expected, bool keeps = false);
     // Solves the isolated cells of the last load, once.
     void solve_isolated(const Vector &x);
+
+    // If other rows depend on the isolated cells and those are unsolved, this solves them in x,
+    // which holds the guess or else zeros, and loads its residual. Otherwise it returns nothing.
+    std::optional<double> solve_fixed_cells(bool has_guess, double r_squared);
 
     // z = M r
     void precondition();

@@ -2,6 +2,7 @@
 #include "ep/compact/matrix/conductances.hpp"
 
 #include "ep/compact/levels/stencil.hpp"
+#include "ep/compact/levels/transfer.hpp"
 #include "ep/compact/matrix/on_device.hpp"
 #include "ep/compact/matrix/row_scaling.hpp"
 
@@ -216,14 +217,39 @@ Findings convert_all(const MatrixRows &rows, Level &level, bool shares_rows, Row
     return all;
 }
 
+// Collective. Sets an array to 1 at the isolated cells, ghosts included.
+void mark_isolated(const Level &level, const RowFactors &factors, Storage &marks) {
+    const auto same = [](const Region &cells) { return cells; };
+    const auto with_ghosts = [](const Region &cells) { return cells.grown(1); };
+    const Layout &layout = level.layout;
+    marks.allocate(layout, same, with_ghosts, 1, false, false);
+    for (size_t box = 0; box < marks.boxes.size(); ++box) {
+        const Region &cells = marks.boxes[box].cells;
+        for_each_ijk(cells.with(0, cells.lo[0], cells.lo[0]), [&](Int i, Int j, Int k) {
+            if (const Real *row = factors.isolated(box, level.storage.boxes[box], j, k)) {
+                std::transform(row, row + cells.size(0),
+                               marks.array(0) + marks.boxes[box].number(i, j, k),
+                               [](Real inverse) { return inverse != 0 ? 1.0F : 0.0F; });
+            }
+        });
+    }
+    Transfer ghosts;
+    ghosts.plan(layout, {layout, marks, same}, {layout, marks, with_ghosts});
+    ghosts.run(marks.array(0), marks.array(0));
+}
+
+bool is_nearly_zero(uint32_t asymmetry) {
+    constexpr uint32_t most = 4096;
+    return asymmetry + most <= 2 * most;
+}
+
 } // namespace
 
-const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_rows,
+const char *read_conductances(MatrixRows &rows, Level &level, bool shares_rows,
                               RowFactors &factors) {
-    constexpr uint32_t most_asymmetry = 4096;
     factors.scale = choose_scale(rows, level);
     factors.device_weights.clear();
-    factors.is_weighted = false;
+    factors.is_weighted = factors.has_fixed_cells = false;
     factors.is_near = factors.is_wide = !rows.matrix().stencil.is_star();
     factors.drops_faces = level.storage.is_on_device;
     Findings findings = convert_all(rows, level, shares_rows, factors);
@@ -246,8 +272,16 @@ const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_
     if (factors.is_wide && (findings.flags & isolated) != 0) {
         return "a stencil of more than 7 points has rows without couplings";
     }
-    const bool is_symmetric = findings.asymmetry + most_asymmetry <= 2 * most_asymmetry;
     const bool on_device = level.storage.is_on_device;
+    // A boundary value may be a row without couplings, on which its neighbours still depend.
+    Storage fixed_cells;
+    if (!is_nearly_zero(findings.asymmetry) && (findings.flags & isolated) != 0 && !on_device) {
+        mark_isolated(level, factors, fixed_cells);
+        rows.fixed_cells = &fixed_cells;
+        factors.has_fixed_cells = true;
+        findings = convert_all(rows, level, shares_rows, factors);
+    }
+    const bool is_symmetric = is_nearly_zero(findings.asymmetry);
     if ((findings.flags & (is_symmetric || on_device ? deficit : large_deficit)) != 0) {
         return "a diagonal is smaller than the sum of its row's couplings";
     }

@@ -43,10 +43,11 @@ struct RowFactors {
         return isolated_rows[first_row[box] + stored.row_number(j, k)];
     }
 
-    Real scale = 1;       // a power of two, with A's sign
-    double strongest = 0; // of S's faces
-    bool is_near = false; // S is not quite scale D A
-    bool is_wide = false; // since A has more than 7 points
+    Real scale = 1;               // a power of two, with A's sign
+    double strongest = 0;         // of S's faces
+    bool is_near = false;         // S is not quite scale D A
+    bool is_wide = false;         // since A has more than 7 points
+    bool has_fixed_cells = false; // A may have couplings to isolated cells, which S lacks
     bool is_weighted = false;
     bool drops_faces = false;     // looking for them slows the host down, so it is done on demand
     Field<Real> weights;          // D
@@ -62,7 +63,7 @@ struct RowFactors {
 
 // Collective. Sets the level's faces and excess, without ghosts, and finds its shared rows if
 // `shares_rows`. Returns why it cannot, or null.
-const char *read_conductances(const MatrixRows &rows, Level &level, bool shares_rows,
+const char *read_conductances(MatrixRows &rows, Level &level, bool shares_rows,
                               RowFactors &factors);
 
 } // namespace hypre_ep::compact

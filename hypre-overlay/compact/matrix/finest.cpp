@@ -26,8 +26,9 @@ const char *Finest::read(const Matrix &a, bool may_share_rows) {
     if (const char *obstacle = obstacle_in(a.stencil)) {
         return obstacle;
     }
-    if (const char *obstacle = read_conductances(MatrixRows(a, given->layout, boxes), *given,
-                                                 may_share_rows && apart_ == nullptr, factors)) {
+    MatrixRows rows(a, given->layout, boxes);
+    if (const char *obstacle =
+            read_conductances(rows, *given, may_share_rows && apart_ == nullptr, factors)) {
         return obstacle;
     }
     const Arrays &from = given->arrays;

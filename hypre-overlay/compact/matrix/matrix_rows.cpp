@@ -161,6 +161,22 @@ void MatrixRows::read(size_t box, const Int (&first)[3], Int length, RowPart &pa
             }
         }
     }
+    for (int face = 0; fixed_cells != nullptr && face < 6; ++face) {
+        const StoredBox &stored = fixed_cells->boxes[box];
+        const auto [axis, side] = std::pair(face / 2, face % 2);
+        const float *is_fixed =
+            fixed_cells->array(0) + stored.number(i, j, k) + (2 * side - 1) * stored.stride[axis];
+        float any = 0;
+#pragma omp simd reduction(+ : any)
+        for (Int m = 0; m < length; ++m) {
+            any += is_fixed[m];
+        }
+        if (any > 0) {
+            Real *coupling = changeable(part.coupling[axis][side], part.coupling_copy[axis][side]);
+            std::transform(coupling, coupling + length, is_fixed, coupling,
+                           [](Real value, float drops) { return value * (1 - drops); });
+        }
+    }
     for (size_t e = first_edge_[box]; e < first_edge_[box + 1]; ++e) {
         const Edge &edge = edges_[e];
         const auto [begin, end] = edge.cells_in(part);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ep/compact/levels/layout.hpp"
+#include "ep/compact/levels/storage.hpp"
 #include "ep/grid/matrix.hpp"
 
 namespace hypre_ep::compact {
@@ -86,6 +87,8 @@ public:
 
     const Layout &layout;
     const CallerBoxes &boxes;
+    // If it is set, its array is 1 at cells whose values are given. Couplings to those are dropped.
+    const Storage *fixed_cells = nullptr;
 
 private:
     void read(size_t box, const Int (&first)[3], Int length, RowPart &part) const;
