@@ -107,15 +107,15 @@ Copy::Copy(const MatrixRecord &matrix) : ghosts_(matrix.comm) {
     });
     allocate(values_, entries_.size() * size_);
     entry_starts_.resize(boxes_.size() * matrix_.stencil.entries);
-    Int *next = entry_starts_.data();
+    Int *place = entry_starts_.data();
     for (size_t box = 0; box < boxes_.size(); ++box) {
-        starts_by_box_.push_back(next);
+        starts_by_box_.push_back(place);
         Int start = starts_[box] - size_;
         const Region &stored = stored_[box];
         for_each_entry(matrix, [&](const int(&step)[3], Int /*entry*/, bool is_mirrored) {
-            *next++ = is_mirrored
-                          ? start + step[0] + stored.size(0) * (step[1] + stored.size(1) * step[2])
-                          : start += size_;
+            *place++ = is_mirrored
+                           ? start + step[0] + stored.size(0) * (step[1] + stored.size(1) * step[2])
+                           : start += size_;
         });
     }
 

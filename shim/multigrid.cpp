@@ -34,7 +34,9 @@ public:
     }
 
     Matrix matrix() override {
-        return solver_.copy_ != nullptr ? solver_.copy_->with_ghosts() : Matrix{{comm}};
+        Matrix none;
+        none.grid.comm = comm;
+        return solver_.copy_ != nullptr ? solver_.copy_->with_ghosts() : none;
     }
 
     // The copy is made only if all ranks want it.

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The foundations' platform, from the C library and the program's MPI.
 #include "ep/capture/numbering.hpp"
-#include "ep/halo/scatter.hpp"
-#include "ep/runtime/context.hpp"
 #include "ep/runtime/messages.hpp"
 #include "shim/loaded.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 // No public call raises the error flag. Every release has this one.
@@ -47,20 +46,6 @@ HYPRE_Int shim::raise_flag(HYPRE_Int error, const char *message) {
 }
 Int flag_error(int /*argument*/) {
     return shim::raise_flag(HYPRE_ERROR_GENERIC, nullptr);
-}
-
-// There are no endpoints.
-Context *attached_context() {
-    return nullptr;
-}
-bool shares_process(Comm /*comm*/, Int /*rank*/) {
-    return false;
-}
-void send_scattered(const Scatter &, void *, Int, Int, Int, Comm, MpiRequest *) {
-    abort();
-}
-void receive_scattered(const Scatter &, void *, Int, Int, Int, Comm, MpiRequest *) {
-    abort();
 }
 
 capture::JobPart capture::part_of_job(Comm comm) {

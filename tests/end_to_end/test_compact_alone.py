@@ -13,7 +13,7 @@ FOLDERS = ("runtime", "device", "loops", "grid", "halo", "compact")
 def program(tmp_path_factory):
     folder = tmp_path_factory.mktemp("alone")
     (folder / "ep").symlink_to(ROOT / "hypre-overlay")
-    sources = [*(PROGRAMS / "compact_alone").iterdir()]
+    sources = [*(PROGRAMS / "compact_alone").iterdir(), ROOT / "shim/no_endpoints.cpp"]
     sources += [path for name in FOLDERS for path in (folder / "ep" / name).rglob("*.c[up]*")]
     flags = ["-std=c++17", "-fopenmp-simd", "-DOMPI_SKIP_MPICXX", "-DHYPRE_DEBUG", "-I.", "-xc++"]
 

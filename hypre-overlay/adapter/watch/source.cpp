@@ -67,8 +67,9 @@ void StructSource::read(Int box, size_t array, Real *values) {
     const Region cells = region_of(hypre_StructGridBox(hypre_StructMatrixGrid(a_), box));
     if (array >= entries_.size()) {
         hypre_StructVector *vector = vectors_[array - entries_.size()];
-        read_array(cells, view_of(vector).stored[box], hypre_StructVectorBoxData(vector, box),
-                   hypre_StructVectorMemoryLocation(vector), values);
+        read_array(cells, region_of(hypre_BoxArrayBox(hypre_StructVectorDataSpace(vector), box)),
+                   hypre_StructVectorBoxData(vector, box), hypre_StructVectorMemoryLocation(vector),
+                   values);
         return;
     }
     HYPRE_Complex *data = hypre_StructMatrixBoxData(a_, box, entries_[array]);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // The foundations' platform, from MPI and the C library alone.
-#include "ep/halo/scatter.hpp"
-#include "ep/runtime/context.hpp"
+#include "ep/runtime/platform.hpp"
 
 #include <cstdlib>
 
@@ -17,20 +16,6 @@ void deallocate(void *data) {
     free(data);
 }
 Int flag_error(int /*argument*/) {
-    abort();
-}
-
-// There are no endpoints.
-Context *attached_context() {
-    return nullptr;
-}
-bool shares_process(Comm /*comm*/, Int /*rank*/) {
-    return false;
-}
-void send_scattered(const Scatter &, void *, Int, Int, Int, Comm, MpiRequest *) {
-    abort();
-}
-void receive_scattered(const Scatter &, void *, Int, Int, Int, Comm, MpiRequest *) {
     abort();
 }
 
