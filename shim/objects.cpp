@@ -17,9 +17,10 @@ bool are_opposite(const capture::Offset &one, const capture::Offset &other) {
 
 // Collective.
 void measure(GridRecord &grid) {
-    double here[7];
+    double here[8];
     std::fill_n(here, 6, std::numeric_limits<double>::lowest());
     here[6] = 1;
+    here[7] = static_cast<double>(capture::GridSolves::propose_name(grid.comm));
     for (const Region &box : grid.boxes) {
         for (int axis = 0; axis < 3 && !box.empty(); ++axis) {
             here[axis] = std::max(here[axis], -static_cast<double>(box.lo[axis]));
@@ -27,13 +28,14 @@ void measure(GridRecord &grid) {
             here[6] = 0;
         }
     }
-    double all[7];
-    mpi::max(here, all, 7, grid.comm);
+    double all[8];
+    mpi::max(here, all, 8, grid.comm);
     for (int axis = 0; axis < 3 && all[0] > std::numeric_limits<double>::lowest(); ++axis) {
         grid.bounds =
             grid.bounds.with(axis, static_cast<Int>(-all[axis]), static_cast<Int>(all[3 + axis]));
     }
     grid.has_idle_ranks = all[6] != 0;
+    grid.solves.name = static_cast<Int>(all[7]);
 }
 
 // Only the width of the values that hypre hands over tells of its precision.

@@ -23,6 +23,7 @@ struct GridRecord : Record {
     // Known once it is assembled.
     Region bounds{{0, 0, 0}, {-1, -1, -1}};
     bool has_idle_ranks = false;
+    capture::GridSolves solves;
 };
 
 struct StencilRecord : Record {

@@ -49,8 +49,12 @@ Int flag_error(int /*argument*/) {
 }
 
 capture::JobPart capture::part_of_job(Comm comm) {
+#ifdef HYPRE_SEQUENTIAL
+    return {0, 0, true, false};
+#else
     int ends[2] = {};
-#ifndef HYPRE_SEQUENTIAL
+    int level = MPI_THREAD_SINGLE;
+    CALL_MPI(Query_thread, &level);
     MPI_Group groups[2];
     const int own_ends[] = {0, static_cast<int>(mpi::size(comm)) - 1};
     CALL_MPI(Comm_group, comm, &groups[0]);
@@ -59,8 +63,9 @@ capture::JobPart capture::part_of_job(Comm comm) {
     for (MPI_Group &group : groups) {
         CALL_MPI(Group_free, &group);
     }
+    return {ends[0], ends[1], mpi::size(comm) == mpi::size(mpi::world()),
+            level == MPI_THREAD_MULTIPLE};
 #endif
-    return {ends[0], ends[1], mpi::size(comm) == mpi::size(mpi::world())};
 }
 
 namespace mpi {

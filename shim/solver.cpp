@@ -12,6 +12,11 @@ class PublicSource final : public capture::Source {
 public:
     explicit PublicSource(const Arguments &call) : call_(call), matrix_(MatrixRecord::of(call.a)) {}
 
+    capture::GridSolves *grid_solves() override {
+        return matrix_ != nullptr && matrix_->comm == matrix_->grid->comm ? &matrix_->grid->solves
+                                                                          : nullptr;
+    }
+
     const char *describe(capture::Shape &shape) override {
         if (matrix_ == nullptr) {
             return MatrixRecord::unseen;

@@ -29,10 +29,10 @@ void make_folders(char *path) {
 
 } // namespace
 
-Folder::Folder(Comm comm, const char *parent, const char *name)
-    : rank_(mpi::rank(comm)), ranks_(mpi::size(comm)), parent_(parent) {
+Folder::Folder(Comm comm, const char *parent, const char *name, const char *mark)
+    : rank_(mpi::rank(comm)), ranks_(mpi::size(comm)), parent_(parent), is_marked_(*mark != '\0') {
     snprintf(whole_, sizeof whole_, "%s/%s", parent, name);
-    snprintf(partial_, sizeof partial_, "%s.partial", whole_);
+    snprintf(partial_, sizeof partial_, "%s%s.partial", whole_, mark);
 }
 
 Folder::Path Folder::file_of(Int rank, const char *suffix) const {
@@ -90,29 +90,37 @@ bool Folder::has_all_files() const {
             usleep(10000);
         } else {
             warn("rank %lld wrote nothing that rank 0 can see; every rank needs the same "
-                 "HYPRE_EP_CAPTURE, on a file system that they share",
-                 wide(rank));
+                 "HYPRE_EP_CAPTURE, on a file system that they share%s",
+                 wide(rank),
+                 is_marked_ ? ", and threads must begin their solves in one order" : "");
             return false;
         }
     }
     return true;
 }
 
-void Folder::after_solve(int64_t iterations) {
+bool Folder::after_solve(int64_t iterations) {
     if (rank_ != 0) {
-        return;
+        // The first rank may have given this number to another thread's solve.
+        if (is_marked_ && access(file_of(0, ".new").text, F_OK) != 0 &&
+            access(file_of(0).text, F_OK) != 0) {
+            unlink(file_of(rank_).text);
+            rmdir(partial_);
+        }
+        return false;
     }
     writer_.write(&iterations);
     writer_.end_block();
     if (close_file() && has_all_files() && rename(partial_, whole_) == 0) {
         fprintf(stderr, "hypre-ep: captured %s\n", whole_);
-        return;
+        return true;
     }
     warn("%s was not captured; the program goes on", whole_);
     for (Int rank = 0; rank < ranks_; ++rank) {
         unlink(file_of(rank).text);
     }
     rmdir(partial_);
+    return false;
 }
 
 } // namespace hypre_ep::capture

@@ -10,16 +10,19 @@ namespace hypre_ep::capture {
 
 class Folder {
 public:
-    Folder(Comm comm, const char *parent, const char *name);
+    // The ranks' files meet only if they have the same `mark` too.
+    Folder(Comm comm, const char *parent, const char *name, const char *mark);
 
     // Returns null if this solve has been captured there before.
     Writer *begin();
     void before_solve();
-    void after_solve(int64_t iterations);
+    // Returns whether this rank has made the folder appear.
+    bool after_solve(int64_t iterations);
+    const char *path() const { return whole_; }
 
 private:
     struct Path {
-        char text[1200];
+        char text[1260];
     };
 
     Path file_of(Int rank, const char *suffix = "") const;
@@ -30,7 +33,8 @@ private:
     Int ranks_;
     const char *parent_;
     char whole_[1130];
-    char partial_[1150];
+    char partial_[1200];
+    bool is_marked_;
     Writer writer_;
 };
 

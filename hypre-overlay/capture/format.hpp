@@ -11,6 +11,8 @@ namespace hypre_ep::capture {
 
 constexpr char magic[] = "hypre-ep capture";
 constexpr int64_t format_version = 1;
+// Beside the ranks' files, and only for a solver that has no preconditioner.
+constexpr char counts_file[] = "calls";
 
 struct Name {
     char text[32];

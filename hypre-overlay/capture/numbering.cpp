@@ -34,8 +34,9 @@ long long count_for(const Key &key) {
 } // namespace
 
 SolveName count_solve(Comm comm) {
-    const auto [first, last, is_whole_job, lone_endpoint] = part_of_job(comm);
+    const auto [first, last, is_whole_job, has_threads, lone_endpoint] = part_of_job(comm);
     SolveName name{};
+    name.may_differ_by_rank = has_threads && mpi::size(comm) > 1;
     name.number = is_whole_job
                       ? ++current_context().solves
                       : count_for({first, last, lone_endpoint, mpi::size(comm), mpi::rank(comm)});

@@ -2,6 +2,7 @@
 // Writes this rank's part of a solve, in the capture's format.
 #pragma once
 
+#include "ep/capture/numbering.hpp"
 #include "ep/capture/writer.hpp"
 #include "ep/grid/region.hpp"
 #include "ep/runtime/owned.hpp"
@@ -31,6 +32,8 @@ struct Shape {
 // A solve's matrix and vectors. Nothing here communicates.
 class Source : public Interface {
 public:
+    // Null unless the matrix has its grid's communicator, on which solves cannot overlap.
+    virtual GridSolves *grid_solves() = 0;
     // Returns why the format cannot hold them exactly, or null.
     virtual const char *describe(Shape &shape) = 0;
     // The values on one box. The arrays are the entries, then b, then x.

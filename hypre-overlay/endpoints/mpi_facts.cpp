@@ -14,6 +14,9 @@ void record_mpi_facts() {}
 const MpiFacts *mpi_facts() {
     return nullptr;
 }
+bool threads_may_call_mpi_at_once() {
+    return false;
+}
 bool thread_may_call_mpi() {
     return true;
 }
@@ -34,10 +37,14 @@ struct Record {
     pthread_t recorder{};
 } record;
 
-bool level_allows_any_thread() {
+int thread_level() {
     int level = MPI_THREAD_SINGLE;
     MPI_Query_thread(&level);
-    return level >= MPI_THREAD_SERIALIZED;
+    return level;
+}
+
+bool level_allows_any_thread() {
+    return thread_level() >= MPI_THREAD_SERIALIZED;
 }
 
 } // namespace
@@ -63,6 +70,10 @@ const MpiFacts *mpi_facts() {
 }
 
 // MPI allows the questions below on any thread, at any level.
+bool threads_may_call_mpi_at_once() {
+    return thread_level() == MPI_THREAD_MULTIPLE;
+}
+
 bool thread_may_call_mpi() {
     if (record.is_complete) {
         return record.any_thread_may_call || pthread_equal(record.recorder, pthread_self()) != 0;

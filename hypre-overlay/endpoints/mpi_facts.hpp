@@ -32,6 +32,8 @@ struct ProcessRange {
 
 ProcessRange range_in_world(MPI_Comm comm);
 
+bool threads_may_call_mpi_at_once();
+
 // Below MPI_THREAD_SERIALIZED, only the thread that started MPI may.
 bool thread_may_call_mpi();
 

@@ -3,26 +3,40 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <ctime>
+#include <initializer_list>
 #include <pthread.h>
 #include <sched.h>
 
-// Before glibc 2.34 these two are not in libc, and stock's link line has no -pthread.
+// Before glibc 2.34 these are not in libc, and stock's link line has no -pthread.
 #if defined(__GLIBC__) && __GLIBC__ == 2 && __GLIBC_MINOR__ < 34
 #pragma weak pthread_create
 #pragma weak pthread_join
+#pragma weak pthread_sigmask
 #define HYPRE_EP_WEAK_THREADS
 #endif
 
 namespace hypre_ep {
 
+// The new thread leaves the process's signals to the application's threads. It keeps those that
+// its own faults raise, and a profiler's.
 inline bool start_thread(pthread_t &thread, void *(*run)(void *), void *argument) {
 #ifdef HYPRE_EP_WEAK_THREADS
     if (&pthread_create == nullptr) {
         return false;
     }
 #endif
-    return pthread_create(&thread, nullptr, run, argument) == 0;
+    sigset_t blocked;
+    sigset_t before;
+    sigfillset(&blocked);
+    for (const int own : {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP, SIGPROF}) {
+        sigdelset(&blocked, own);
+    }
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const bool has_started = pthread_create(&thread, nullptr, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    return has_started;
 }
 
 inline double seconds_now() {

@@ -4,8 +4,11 @@
 #include "miniapp/input/capture_file.hpp"
 #include "miniapp/input/text.hpp"
 
+#include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <regex>
+#include <utility>
 
 namespace miniapp {
 namespace {
@@ -62,6 +65,36 @@ bool take_as_parameter(const capture::Setting &setting, Parameters &parameters) 
     return true;
 }
 
+// One cycle, a tolerance that none can meet, or a few cycles from zero that did not meet it.
+bool is_preconditioners_use(const Input &input) {
+    constexpr int few = 10;
+    const Parameters &parameters = input.parameters;
+    return !parameters.is_krylov() &&
+           (parameters.maxiterations == 1 || parameters.tolerance < 1e-20 ||
+            (parameters.maxiterations <= few && parameters.has_captured("ZeroGuess", true) &&
+             input.captured_iterations == parameters.maxiterations));
+}
+
+// An earlier release, or a job that was killed, leaves no counts.
+int read_solves_per_setup(const std::string &folder) {
+    constexpr double most = 1000;
+    const std::string path = folder + "/" + capture::counts_file;
+    std::ifstream file(path);
+    if (!file) {
+        return 1;
+    }
+    std::string names[2];
+    long long solves = 0;
+    long long set_ups = 0;
+    if (!(file >> names[0] >> solves >> names[1] >> set_ups) || names[0] != "solves" ||
+        names[1] != "setups") {
+        throw InputError(path +
+                         ": it is damaged: it must read 'solves N setups N'; mend or delete it");
+    }
+    return static_cast<int>(std::lround(std::clamp(
+        static_cast<double>(solves) / static_cast<double>(std::max(set_ups, 1LL)), 1.0, most)));
+}
+
 } // namespace
 
 Input read_capture(const std::string &folder) {
@@ -90,6 +123,10 @@ Input read_capture(const std::string &folder) {
     input.captured_guess = true;
     input.captured_iterations = first.read_iterations();
     input.timesteps = 1;
+    parameters.is_cycle = is_preconditioners_use(input);
+    if (parameters.is_cycle) {
+        input.solves_per_setup = read_solves_per_setup(input.capture_folder);
+    }
     input.notes.push_back("the application took " + std::to_string(*input.captured_iterations) +
                           " iterations, with " + std::to_string(system.ranks) + " rank" +
                           (system.ranks == 1 ? "" : "s"));
@@ -99,6 +136,37 @@ Input read_capture(const std::string &folder) {
                                  "multigrid may take other iterates");
     }
     return input;
+}
+
+void replace_what_stock_lacks(Input &input) {
+    Parameters &parameters = input.parameters;
+    if (parameters.solver == "cbcg") {
+        parameters.solver = "cg";
+        parameters.captured_solvers["cg"] = parameters.captured_solvers["cbcg"];
+        input.notes.emplace_back("stock has no CBCG, so it runs PCG");
+    }
+    if (parameters.uses("ilu")) {
+        constexpr int more_iterations = 10;
+        parameters.preconditioner = "diagonal";
+        parameters.maxiterations = std::min(parameters.maxiterations, 1'000'000) * more_iterations;
+        input.notes.emplace_back("stock has no block ILU, so it scales by the diagonal");
+    }
+}
+
+void add_loop_around_cycle(Input &input) {
+    Parameters &parameters = input.parameters;
+    if (!parameters.is_cycle || parameters.is_krylov()) {
+        throw InputError("--converge-to needs a capture of a cycle that the application calls from "
+                         "a loop of its own");
+    }
+    parameters.preconditioner = std::exchange(parameters.solver, "flexgmres");
+    parameters.captured_preconditioners = std::exchange(parameters.captured_solvers, {});
+    parameters.captured_preconditioners[parameters.preconditioner]["ZeroGuess"] = 1;
+    parameters.precond_tolerance = std::exchange(parameters.tolerance, input.converge_to);
+    parameters.precond_maxiters = std::exchange(parameters.maxiterations, 500);
+    parameters.is_cycle = false;
+    parameters.has_own_loop = true;
+    input.captured_guess = false;
 }
 
 } // namespace miniapp

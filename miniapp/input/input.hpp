@@ -56,6 +56,8 @@ struct Input {
     Index captured_periods{};
     bool captured_constants = false;
     std::optional<int> captured_iterations;
+    int solves_per_setup = 1;
+    double converge_to = 0; // in a loop around a captured cycle, unless it is 0
     int dimensions = 3;
     std::vector<Index> printed_stencil;
     std::vector<Index> zero_entries; // they make it a stencil that multigrid takes
@@ -91,13 +93,14 @@ struct Input {
         return problem == "plume" || problem == "scaled" || physics.variable_density;
     }
 
-    // Uintah's has the centre, then along each axis the neighbour above (if stored) and below.
     std::vector<Index> stencil() const {
-        if (is_printed()) {
-            std::vector<Index> offsets = printed_stencil;
-            offsets.insert(offsets.end(), zero_entries.begin(), zero_entries.end());
-            return offsets;
-        }
+        std::vector<Index> offsets = is_printed() ? printed_stencil : uintahs_stencil();
+        offsets.insert(offsets.end(), zero_entries.begin(), zero_entries.end());
+        return offsets;
+    }
+
+    // It has the centre, then along each axis the neighbour above (if stored) and below.
+    std::vector<Index> uintahs_stencil() const {
         std::vector<Index> offsets(1);
         for (int axis = 0; axis < 3; ++axis) {
             if (!symmetric) {
@@ -106,6 +109,13 @@ struct Input {
             offsets.emplace_back()[axis] = -1;
         }
         return offsets;
+    }
+
+    // A capture does not name its program, but shows its habits.
+    bool may_be_uintahs() const {
+        return !is_printed() ||
+               (printed_stencil == uintahs_stencil() && !parameters.is_cycle &&
+                !parameters.has_own_loop && !parameters.uses_preconditioned_norm());
     }
 };
 

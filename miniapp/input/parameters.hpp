@@ -34,6 +34,9 @@ struct Parameters {
     std::optional<std::array<int, 3>> tile;
     CapturedSettings captured_solvers;
     CapturedSettings captured_preconditioners;
+    bool is_cycle = false; // the application calls it from a Krylov loop of its own
+    bool has_own_loop =
+        false; // the Krylov solver stands for that loop, so hypre must not take it over
 
     bool is_krylov() const {
         return solver == "cg" || solver == "cbcg" || solver == "hybrid" || solver == "gmres" ||
@@ -52,10 +55,9 @@ struct Parameters {
     }
     bool uses_preconditioned_norm() const { return has_captured("TwoNorm", false); }
     bool has_fixed_count() const {
-        return tolerance == 0 &&
-               (solver == "cg" || solver == "cbcg" || captured_solvers.count(solver) > 0);
+        return is_cycle || (tolerance == 0 && (solver == "cg" || solver == "cbcg" ||
+                                               captured_solvers.count(solver) > 0));
     }
-    // As when an application calls a cycle from a Krylov solver of its own.
     bool computes_no_residual() const { return has_fixed_count() && !is_krylov(); }
     bool uses(const std::string &method) const {
         return (is_krylov() ? preconditioner : solver) == method;

@@ -40,6 +40,9 @@ Json input_as_json(const Report &report) {
             {"capture", text_or_null(input.capture_folder)},
             {"captured_iterations",
              input.captured_iterations ? Json(*input.captured_iterations) : Json()},
+            {"single_cycles", parameters.is_cycle},
+            {"solves_per_setup", input.solves_per_setup},
+            {"like_uintah", input.may_be_uintahs()},
             {"cells", input.grid.cells()},
             {"patches", input.grid.patch_count()},
             {"boxes", input.grid.blocks.size()},
@@ -56,6 +59,7 @@ Json input_as_json(const Report &report) {
             {"solver", parameters.solver},
             {"preconditioner", parameters.preconditioner},
             {"tolerance", parameters.tolerance},
+            {"preconditioned_norm", parameters.uses_preconditioned_norm()},
             {"maxiterations", parameters.maxiterations},
             {"precond_tolerance", parameters.precond_tolerance},
             {"precond_maxiters", parameters.precond_maxiters},
@@ -96,6 +100,9 @@ Json measures_as_json(const Step &step) {
 Json result_as_json(const Input &input, const Result &result) {
     Json json = measures_as_json(result.overall());
     json["step_seconds"] = result.step_seconds(input.parameters);
+    if (input.parameters.has_own_loop) {
+        json["cycle_seconds"] = result.overall().cycle_seconds;
+    }
     json["solid_cells"] = result.solid_cells;
     json["singular_parts"] = result.singular_parts;
     json["figure_of_merit"] = result.figure_of_merit(input.grid.cells());

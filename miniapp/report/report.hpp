@@ -32,8 +32,10 @@ struct Report {
                           std::to_string(norm_slack) + " times as large");
         }
         if (input.parameters.computes_no_residual()) {
-            all.emplace_back("the application asks for no tolerance, so the true residual is only "
-                             "checked to be finite; give --tolerance and --maxiterations to solve");
+            all.push_back("the application uses it as a preconditioner, with " +
+                          std::to_string(input.solves_per_setup) +
+                          " call(s) for each Setup, so the true residual is only checked to be "
+                          "finite; give --converge-to to solve");
         }
         if (singular()) {
             const size_t parts = result ? result->singular_parts : 1;

@@ -18,6 +18,7 @@ struct Step {
     double setup_seconds = 0;
     double write_seconds = 0; // the matrix and the vectors, into hypre
     double solve_seconds = 0;
+    double cycle_seconds = 0; // of those, with --converge-to
     double read_seconds = 0;
     double waiting_seconds = 0; // in the solve, for messages and reductions; the ranks' mean
     Verification verification;
@@ -50,6 +51,7 @@ struct Result {
             all.setup_seconds += step.setup_seconds;
             all.write_seconds += step.write_seconds;
             all.solve_seconds += step.solve_seconds;
+            all.cycle_seconds += step.cycle_seconds;
             all.read_seconds += step.read_seconds;
             all.waiting_seconds += step.waiting_seconds;
             if (!(step.verification.true_residual <= all.verification.true_residual)) {

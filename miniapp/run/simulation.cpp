@@ -132,17 +132,18 @@ private:
 
     void solve(Step &step) {
         std::vector<double> waits(systems_.size());
-        step.solve_seconds = ranks_.run([&](int endpoint, MPI_Comm) {
+        step.solve_seconds += ranks_.run([&](int endpoint, MPI_Comm) {
             const SolveTimer timer(input_.timers);
             const Convergence outcome = systems_[endpoint]->solve();
             waits[endpoint] = timer.waiting_seconds();
             if (endpoint == 0) {
                 step.iterations = outcome.iterations;
                 step.reported_residual = outcome.residual;
+                step.cycle_seconds = outcome.cycle_seconds;
                 result_.timings = timings_so_far();
             }
         });
-        step.waiting_seconds =
+        step.waiting_seconds +=
             sum_over_processes(std::accumulate(waits.begin(), waits.end(), 0.0)) /
             input_.planned_processes / input_.endpoints;
     }
@@ -165,6 +166,11 @@ private:
                 [](LinearSystem &system, MPI_Comm comm) { system.set_up_solver(comm); });
         }
         solve(step);
+        for (int call = 1; parameters.is_cycle && call < input_.solves_per_setup; ++call) {
+            step.write_seconds += on_each_rank(
+                [](LinearSystem &system, MPI_Comm comm) { system.write_vectors(comm, false); });
+            solve(step);
+        }
         if (result_.steps.empty() && !input_.print_folder.empty()) {
             on_each_rank(
                 [&](LinearSystem &system, MPI_Comm) { system.print(input_.print_folder); });

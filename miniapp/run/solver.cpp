@@ -4,6 +4,9 @@
 #include "miniapp/run/captured_settings.hpp"
 #include "miniapp/run/patched.hpp"
 
+#include <chrono>
+#include <utility>
+
 namespace miniapp {
 namespace {
 
@@ -187,6 +190,23 @@ HypreSolver krylov(MPI_Comm comm, const Parameters &parameters, const RoleSettin
                                  : CREATE_NONSYMMETRIC(GMRES);
 }
 
+// hypre then sees a function of the caller's, and gives it single cycles.
+HypreSolver hidden(HypreSolver &cycle) {
+    return {{std::shared_ptr<void>(), reinterpret_cast<HYPRE_StructSolver>(&cycle)},
+            [](HYPRE_StructSolver data, auto... system) -> HYPRE_Int {
+                const auto &own = *reinterpret_cast<HypreSolver *>(data);
+                return own.set_up(own.handle.get(), system...);
+            },
+            [](HYPRE_StructSolver data, auto... system) -> HYPRE_Int {
+                const auto &own = *reinterpret_cast<HypreSolver *>(data);
+                const auto start = std::chrono::steady_clock::now();
+                const HYPRE_Int error = own.solve(own.handle.get(), system...);
+                own.seconds +=
+                    std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+                return error;
+            }};
+}
+
 } // namespace
 
 Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
@@ -198,7 +218,8 @@ Solver::Solver(MPI_Comm comm, const Parameters &parameters) {
         preconditioner_ = stationary(parameters.preconditioner, comm, parameters, inner);
         apply_captured(parameters.captured_preconditioners, parameters.preconditioner,
                        preconditioner_.handle.get());
-        method_ = krylov(comm, parameters, outer, preconditioner_);
+        method_ = krylov(comm, parameters, outer,
+                         parameters.has_own_loop ? hidden(preconditioner_) : preconditioner_);
     } else {
         method_ = stationary(parameters.solver, comm, parameters, outer);
     }
@@ -215,7 +236,7 @@ Convergence Solver::solve(HYPRE_StructMatrix a, HYPRE_StructVector b, HYPRE_Stru
     method_.solve(method_.handle.get(), a, b, x);
     method_.iterations(method_.handle.get(), &iterations);
     method_.residual(method_.handle.get(), &residual);
-    return {static_cast<int>(iterations), residual};
+    return {static_cast<int>(iterations), residual, std::exchange(preconditioner_.seconds, 0)};
 }
 
 } // namespace miniapp

@@ -12,6 +12,7 @@ namespace miniapp {
 struct Convergence {
     int iterations = 0;
     double residual = 0;
+    double cycle_seconds = 0; // in a loop that stands for the application's
 };
 
 class Solver {
@@ -28,6 +29,7 @@ public:
         HYPRE_PtrToStructSolverFcn solve = nullptr;
         HYPRE_Int (*iterations)(HYPRE_StructSolver, HYPRE_Int *) = nullptr;
         HYPRE_Int (*residual)(HYPRE_StructSolver, HYPRE_Real *) = nullptr;
+        mutable double seconds = 0;
     };
 
 private:

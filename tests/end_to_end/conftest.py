@@ -2,7 +2,7 @@
 import json
 
 import pytest
-from helpers import BUILD, PROGRAMS, miniapp_command, run
+from helpers import BUILD, PATCHED, PLUME, PROGRAMS, miniapp, miniapp_command, run
 
 
 @pytest.fixture(scope="session")
@@ -57,3 +57,24 @@ def per_iteration(counted):
         return [{key: new[key] - old[key] for key in new} for old, new in zip(fewer, more)]
 
     return count
+
+
+@pytest.fixture(scope="module")
+def captured(tmp_path_factory):
+    """The later solves have a rewritten matrix, and start from the last solution."""
+    folder = tmp_path_factory.mktemp("captured") / "new/a b%s"
+    env = {"HYPRE_EP_CAPTURE": str(folder), "HYPRE_EP_CAPTURE_SOLVES": "2-3, 9"}
+    return folder, miniapp(*PLUME, processes=2, env=env)["steps"]
+
+
+@pytest.fixture
+def captured_cycle(tmp_path):
+    """Returns the folder in which a program with a Krylov loop of its own has left a capture."""
+
+    def capture(tolerance):
+        source = [PROGRAMS / "own_loop.c", f"-I{PATCHED}/include", PATCHED / "lib/libHYPRE.a"]
+        run("mpicc", *source, "-lm", "-o", tmp_path / "program")
+        run(tmp_path / "program", tolerance, env={"HYPRE_EP_CAPTURE": "solves"}, cwd=tmp_path)
+        return tmp_path / "solves"
+
+    return capture

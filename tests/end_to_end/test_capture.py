@@ -1,17 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""Capture, replay, tuning and the summary, with hypre's own driver as the application."""
+"""Capture, replay and the summary, with hypre's own driver as the application."""
 
 import os
 import re
 import shutil
 import time
-from xml.etree import ElementTree
 
 import pytest
 from helpers import (
     BUILD,
     EXAMPLES,
     PATCHED,
+    PLUME,
     PROGRAMS,
     ROOT,
     fails,
@@ -21,9 +21,6 @@ from helpers import (
     snapshot,
 )
 
-PROBLEM = ["--cells", "16,12,8", "--patches", "2,2,2", "--problem", "plume", "--timesteps", 3]
-PROBLEM += ["--solver", "cg", "--preconditioner", "pfmg"]
-
 
 @pytest.fixture(scope="module")
 def driver(tmp_path_factory):
@@ -32,14 +29,6 @@ def driver(tmp_path_factory):
     run("mpicc", "-std=gnu17", *source, PATCHED / "lib/libHYPRE.a", "-lm", "-o", program)
     grid = "-n 6 8 8 -P 2 1 1 -b 1 2 1 -c 1 2 9"
     return ["mpirun", "-np", 2, program, *grid.split()]
-
-
-@pytest.fixture(scope="module")
-def captured(tmp_path_factory):
-    """The later solves have a rewritten matrix, and start from the last solution."""
-    folder = tmp_path_factory.mktemp("captured") / "new/a b%s"
-    env = {"HYPRE_EP_CAPTURE": str(folder), "HYPRE_EP_CAPTURE_SOLVES": "2-3, 9"}
-    return folder, miniapp(*PROBLEM, processes=2, env=env)["steps"]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +74,7 @@ def test_chosen_solves_replay_from_their_guess(captured, processes, stock):
 
 
 def test_endpoints_are_captured_as_ranks(tmp_path):
-    steps = miniapp(*PROBLEM, "--endpoints", 2, env={"HYPRE_EP_CAPTURE": str(tmp_path)})["steps"]
+    steps = miniapp(*PLUME, "--endpoints", 2, env={"HYPRE_EP_CAPTURE": str(tmp_path)})["steps"]
     assert len(list((tmp_path / "solve-1").iterdir())) == 2
     assert miniapp(tmp_path)["iterations"] == steps[0]["iterations"]
 
@@ -102,10 +91,12 @@ def test_cbcg_and_block_ilu_replay(tmp_path, method):
         "--preconditioner",
         *method.split(),
     ]
-    first = miniapp(*PROBLEM, *options, env={"HYPRE_EP_CAPTURE": str(tmp_path)})
+    first = miniapp(*PLUME, *options, env={"HYPRE_EP_CAPTURE": str(tmp_path)})
     replay = miniapp(tmp_path)
     assert replay["iterations"] == replay["captured_iterations"] == first["steps"][0]["iterations"]
     assert (replay["solver"], replay["cbcg_steps"]) == ("cbcg", first["cbcg_steps"])
+    table = run(BUILD / "hypre-compare", tmp_path, "--cores", 1, "--rounds", 1, "--brief").stdout
+    assert re.search(r"^patched .*x \(", table, re.MULTILINE)
 
 
 def test_each_set_of_ranks_counts_its_own_solves(tmp_path):
@@ -123,7 +114,40 @@ def test_a_cycle_with_no_tolerance_replays_and_says_so(driver, tmp_path):
     run(*driver, "-solver", 8, "-tol", 0, env={"HYPRE_EP_CAPTURE": str(tmp_path)})
     replay = miniapp(tmp_path)
     assert replay["iterations"] == replay["captured_iterations"]
-    assert any("asks for no tolerance" in note for note in replay["notes"])
+    assert any("uses it as a preconditioner" in note for note in replay["notes"])
+
+
+@pytest.mark.parametrize("crossed", [False, True])
+def test_threads_that_solve_at_once_never_mix_their_systems(tmp_path, crossed):
+    source = [PROGRAMS / "threads_solve.c", EXAMPLES / "poisson.c", f"-I{PATCHED}/include"]
+    library = [PATCHED / "lib/libHYPRE.a", "-lm", "-Wl,--wrap=HYPRE_StructPCGSolve"]
+    run("mpicc", *source, *library, "-o", tmp_path / "program")
+    env = {"HYPRE_EP_CAPTURE": str(tmp_path / "solves")}
+    done = run("mpirun", "-np", 2, tmp_path / "program", *["crossed"] * crossed, env=env)
+    assert [path.name for path in (tmp_path / "solves").iterdir()] == ["solve-1"] * (not crossed)
+    assert ("threads must begin their solves in one order" in done.stderr) == crossed
+
+
+@pytest.mark.parametrize("tolerance", ["1e-30", "1e-8"])
+def test_a_preconditioners_cycles_replay_and_compare_as_they_are(captured_cycle, tolerance):
+    folder = captured_cycle(tolerance)
+    replay = miniapp(folder)
+    assert (replay["correct"], replay["iterations"], replay["solves_per_setup"]) == (True, 1, 5)
+    assert replay["true_residual"] > 1e-3
+    assert miniapp(folder, "--converge-to", 1e-9)["true_residual"] < 1.5e-9
+    assert "wrong answer" in fails(*miniapp_command(folder, "--tolerance", 1e-8))
+    table = run(BUILD / "hypre-compare", folder, "--cores", 1, "--rounds", 1).stdout
+    assert re.search(r"^compact .*x \(", table, re.MULTILINE)
+
+
+def test_damaged_counts_are_named_and_missing_ones_mean_one_cycle(captured_cycle):
+    counts = captured_cycle("0") / "solve-1/calls"
+    counts.write_bytes(b"solves 14\r\n\r\nsetups 2\r\n")
+    assert miniapp(counts.parent)["solves_per_setup"] == 7
+    counts.write_text("solves many")
+    assert "calls: it is damaged" in fails(*miniapp_command(counts.parent))
+    counts.unlink()
+    assert miniapp(counts.parent)["solves_per_setup"] == 1
 
 
 def test_a_stored_capture_of_format_1_replays():
@@ -135,7 +159,7 @@ def test_nothing_is_overwritten(captured):
     folder, _ = captured
     before = snapshot(folder, dates=True)
     env = {"HYPRE_EP_CAPTURE": str(folder), "HYPRE_EP_CAPTURE_SOLVES": "2"}
-    assert "solve-2 exists" in run(*miniapp_command(*PROBLEM, processes=2), env=env).stderr
+    assert "solve-2 exists" in run(*miniapp_command(*PLUME, processes=2), env=env).stderr
     assert snapshot(folder, dates=True) == before
 
 
@@ -143,7 +167,7 @@ def test_nothing_is_overwritten(captured):
 def test_a_full_disk_stops_nothing_and_leaves_nothing(tmp_path, rank):
     (tmp_path / "solve-1.partial").mkdir()
     (tmp_path / f"solve-1.partial/rank.0000{rank}.new").symlink_to("/dev/full")
-    done = run(*miniapp_command(*PROBLEM, processes=2), env={"HYPRE_EP_CAPTURE": str(tmp_path)})
+    done = run(*miniapp_command(*PLUME, processes=2), env={"HYPRE_EP_CAPTURE": str(tmp_path)})
     assert "No space left on device" in done.stderr
     assert list(tmp_path.iterdir()) == []
 
@@ -152,8 +176,8 @@ def test_a_rank_without_the_variable_does_not_hang_or_pass_for_a_killed_jobs(cap
     (tmp_path / "solve-1.partial").mkdir()
     old = shutil.copy(captured[0] / "solve-2/rank.00001", tmp_path / "solve-1.partial")
     os.utime(old, (0, time.time() - 60))
-    first = ["-np", 1, "env", f"HYPRE_EP_CAPTURE={tmp_path}", BUILD / "hypre-miniapp", *PROBLEM]
-    done = run("mpirun", *first, ":", *miniapp_command(*PROBLEM)[1:])
+    first = ["-np", 1, "env", f"HYPRE_EP_CAPTURE={tmp_path}", BUILD / "hypre-miniapp", *PLUME]
+    done = run("mpirun", *first, ":", *miniapp_command(*PLUME)[1:])
     assert "rank 1 wrote nothing" in done.stderr
     assert list(tmp_path.iterdir()) == []
 
@@ -184,7 +208,7 @@ def test_damage_is_named(captured, tmp_path, damage, message):
 
 
 def test_the_summary_counts_the_applications_solves_and_names_a_switch():
-    problem = [*PROBLEM, "--cells", "48,48,48"]
+    problem = [*PLUME, "--cells", "48,48,48"]
     done = run(*miniapp_command(*problem, processes=2), env={"HYPRE_EP_REPORT": "summary"})
     iterations = sum(step["iterations"] for step in miniapp(*problem, processes=2)["steps"])
     rows = re.findall(r"\n  (\S.*?) +(\d+) +(\d+) +(\S+) +(\S+)(?=\n)", done.stderr)
@@ -193,49 +217,3 @@ def test_the_summary_counts_the_applications_solves_and_names_a_switch():
     assert float(re.search(r"value writes took (\S+)", done.stderr)[1]) > 0
     assert "path  PFMG: fused cycle" in done.stderr
     assert "try   HYPRE_EP_CYCLE=compact" in done.stderr
-
-
-def test_what_tune_prints_meets_the_tolerance(captured):
-    options = ["--cores", 1, "--rounds", 1, "--budget", 600, "--tolerance", 1e-8]
-    text = run(BUILD / "hypre-compare", "tune", *options, captured[0]).stdout
-    rows = dict(re.findall(r"^(\w+, [a-z ]+?) +[\d.]+ +[\d.]+x +(\d+)", text, re.MULTILINE))
-    assert list(rows) == ["stock, as given", "stock, tuned", "patched, tuned"]
-    block = ElementTree.fromstring(text[text.index("<Parameters>") :])
-    settings = [word for tag in block for word in (f"--{tag.tag}", tag.text)]
-    env = dict(re.findall(r"^export (\w+)=(\w+)", text, re.MULTILINE))
-    replay = miniapp(captured[0], *settings, env=env, stock=not env)
-    assert replay["iterations"] == int(rows[re.search("The fastest is '(.*)'", text)[1]])
-    assert replay["true_residual"] < 1.5e-8
-
-
-def test_tune_asks_other_solvers_for_the_residual_of_a_fixed_count():
-    options = [
-        "--cores",
-        1,
-        "--rounds",
-        1,
-        "--timesteps",
-        1,
-        "--tolerance",
-        0,
-        "--maxiterations",
-        6,
-    ]
-    done = run(BUILD / "hypre-compare", "tune", *PROBLEM, *options)
-    reached = miniapp(*PROBLEM, *options[4:])["true_residual"]
-    assert re.search(f"solver gmres.*tolerance {reached:.2e}", done.stderr)
-    assert 0 < float(re.search("<tolerance>(.*)<", done.stdout)[1]) < 1.5 * reached
-
-
-def test_tune_keeps_an_inputs_frequencies():
-    options = ["--cores", 1, "--rounds", 1, "--budget", 1, "--setupFrequency", 7]
-    assert "<setupFrequency>7<" in run(BUILD / "hypre-compare", "tune", *PROBLEM, *options).stdout
-
-
-def test_tune_says_what_its_budget_left_out(captured, tmp_path):
-    launcher = tmp_path / "slow"
-    launcher.write_text('#!/bin/sh\nsleep 1\nexec mpirun "$@"\n')
-    launcher.chmod(0o755)
-    options = ["--cores", 1, "--budget", 1, "--launcher", launcher]
-    text = run(BUILD / "hypre-compare", "tune", *options, captured[0]).stdout
-    assert re.search(r"The budget left \d+ candidate", text)

@@ -3,6 +3,7 @@
 
 import json
 import re
+import shutil
 import sys
 from collections import Counter
 
@@ -81,8 +82,15 @@ def test_the_baseline_patches_apply_alone(tmp_path):
         assert "Hunk" not in run("patch", "-p1", "--fuzz=0", "-i", patch, cwd=tree).stdout
 
 
-def gpu_check(tmp_path, *options):
-    options += ("--hypre", BUILD / "hypre", "--cells", 12, "--rounds", 1)
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("built")
+    run(SCRIPTS / "gpu-check", "--hypre", BUILD / "hypre", "--build", folder / "here")
+    return (folder / "here").rename(folder / "elsewhere")
+
+
+def gpu_check(programs, tmp_path, *options):
+    options += ("--programs", programs, "--cells", 24, "--rounds", 1)
     path = tmp_path / "gpu.json"
     done = run(SCRIPTS / "gpu-check", *options, "--json", path, check=False)
     results = json.loads(path.read_text())
@@ -90,20 +98,20 @@ def gpu_check(tmp_path, *options):
     return results
 
 
-def test_the_gpu_check_passes_on_the_emulated_device_and_claims_no_speed(tmp_path):
-    results = gpu_check(tmp_path)
+def test_the_gpu_check_passes_on_the_emulated_device_and_claims_no_speed(programs, tmp_path):
+    results = gpu_check(programs, tmp_path)
     assert results["passed"], results
-    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 39
+    assert sum("iterations" in outcome for outcome in results["checks"].values()) == 45
     assert "speedup" not in json.dumps(results)
 
 
 @pytest.mark.release
-def test_the_gpu_check_finds_one_wrong_value(tmp_path):
+def test_the_gpu_check_finds_one_wrong_value(programs, tmp_path):
     launcher = tmp_path / "spoil"
     launcher.write_text(
         'mpirun "$@" && printf AAAAAAAA | dd of="${4#answer=}.1" bs=8 seek=300 conv=notrunc'
     )
-    results = gpu_check(tmp_path, "--launcher", f"sh {launcher}")
+    results = gpu_check(programs, tmp_path, "--launcher", f"sh {launcher}")
     assert not results["passed"]
     for name, outcome in results["checks"].items():
         assert ("another answer" in outcome.get("failed", "")) == (", 2x" in name)
@@ -113,3 +121,14 @@ def test_the_gpu_check_says_when_there_is_no_gpu(tmp_path):
     (tmp_path / "python3").symlink_to(sys.executable)
     message = fails(SCRIPTS / "gpu-check", env={"PATH": str(tmp_path)})
     assert "there is no GPU" in message
+
+
+@pytest.mark.release
+@pytest.mark.skipif(shutil.which("nvcc") is None, reason="there is no nvcc")
+def test_the_gpu_checks_own_build_links_and_starts(tmp_path):
+    run(SCRIPTS / "gpu-check", "--build", tmp_path, "--arch", 90, timeout=3600)
+    for name in ("stock", "patched"):
+        assert b"-arch sm_90" in (tmp_path / name).read_bytes()
+        assert "there is no GPU" in fails(
+            tmp_path / name, "device=1", env={"CUDA_VISIBLE_DEVICES": ""}
+        )

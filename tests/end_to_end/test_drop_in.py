@@ -2,12 +2,9 @@
 """The patched shared library in the place of stock's."""
 
 import re
-import runpy
-import sys
-from types import SimpleNamespace
 
 import pytest
-from helpers import BUILD, JOBS, PATCHED, ROOT, SCRIPTS, TARBALL, run, unpack
+from helpers import BUILD, JOBS, PATCHED, SCRIPTS, TARBALL, run
 
 STOCK = BUILD / "hypre/stock"
 SONAME = "libHYPRE-2.32.0.so"
@@ -71,25 +68,3 @@ def test_types_only_grow_at_the_end(tmp_path):
     assert "0 Removed, 0 Changed" in changes.partition("functions summary")[2].partition("\n")[0]
     # It is thread-local now, and no header declares it.
     assert re.findall(r"\[C\] '(.*?)'", changes) == ["char hypre_printf_buffer[4096]"]
-
-
-def test_the_spack_recipe_patches_the_pinned_release(tmp_path, monkeypatch):
-    """Spack itself is stood in for, so this shows only what the recipe's own lines do."""
-    versions = {}
-    api = SimpleNamespace(
-        version=lambda number, sha256, **_: versions.update({number: sha256}),
-        variant=lambda *_, **__: None,
-        depends_on=lambda *_, **__: None,
-        when=lambda _: lambda method: method,
-        Executable=lambda path: lambda *arguments: run(path, *arguments),
-    )
-    builtin = SimpleNamespace(Hypre=object, AutotoolsBuilder=object, CMakeBuilder=object)
-    monkeypatch.setitem(sys.modules, "spack.package", api)
-    monkeypatch.setitem(sys.modules, "spack_repo.builtin.packages.hypre.package", builtin)
-    folder = ROOT / "packaging/spack_repo/hypre_ep/packages/hypre"
-    package = runpy.run_path(str(folder / "package.py"))["Hypre"]()
-    package.package_dir = str(folder)
-    package.stage = SimpleNamespace(source_path=unpack(tmp_path / "hypre"))
-    package.patch()
-    assert (package.stage.source_path / "src/ep/Makefile").is_file()
-    assert versions == {"2.32.0": run("sha256sum", TARBALL).stdout.split()[0]}

@@ -55,7 +55,7 @@ def assert_captures_replays_and_tunes(prefix, folder):
     assert result["iterations"] == result["captured_iterations"] > 1
     options = ["--cores", 1, "--rounds", 1, "--budget", 5]
     text = run(prefix / "bin/hypre-compare", "tune", folder / "solves", *options, cwd=folder).stdout
-    assert "</Parameters>" in text
+    assert "Create(comm, &solver);" in text
 
 
 def assert_clients_link(prefix, folder):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""mpirun, srun and sbatch for real, and jsrun's command lines."""
+"""mpirun, srun and sbatch for real, and the other launchers' command lines."""
 
 import contextlib
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 import slurm
-from helpers import BUILD, CORES, ELBOW, EXAMPLES, fails, run
+from helpers import BUILD, CORES, ELBOW, EXAMPLES, SCRIPTS, fails, run
 
 COMPARE = BUILD / "hypre-compare"
 WITH_PROGRAMS = {"PATH": f"{BUILD}:{slurm.SEARCH_PATH}"}
@@ -110,6 +110,52 @@ def test_a_launcher_that_hangs_is_stopped_and_the_run_is_named(tmp_path):
     (tmp_path / "launch").chmod(0o755)
     message = fails(COMPARE, ELBOW, "--cores", 1, "--timeout", 1, "--launcher", tmp_path / "launch")
     assert re.search(r"stopped after 1 s; a link .*\(run 1 of \d+, .* round 1: stock\)$", message)
+    assert "launch to run 'stock' on 1 process(es): 0 s so far, of at most 1" in message
+
+
+def test_a_first_run_has_a_limit(monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    monkeypatch.delenv("SLURM_JOB_ID", raising=False)
+    from lib.compare.jobs import time_limit
+
+    assert 600 < time_limit(["mpirun"]) < time_limit(["srun"]) < 10**6
+
+
+@two_cores
+@pytest.mark.parametrize("variable", ["PBS_NODEFILE", "LSB_MCPU_HOSTS"])
+def test_a_job_with_fewer_slots_than_cores_runs(tmp_path, variable):
+    """Open MPI learns of the slots from a host file here, and from the scheduler there."""
+    host = socket.gethostname()
+    (tmp_path / "nodes").write_text(f"{host}\n")
+    (tmp_path / "hosts").write_text(f"{host} slots=1\n")
+    env = {
+        "OMPI_MCA_orte_default_hostfile": str(tmp_path / "hosts"),
+        "OMPI_MCA_rmaps_base_oversubscribe": "0",
+    }
+    command = [COMPARE, ELBOW, "--rounds", 1, "--brief"]
+    assert "slots" in fails(*command, env=env)
+    run(
+        *command,
+        env=env | {variable: str(tmp_path / "nodes") if "PBS" in variable else f"{host} 1"},
+    )
+
+
+def test_flux_is_asked_for_its_nodes_and_cores(tmp_path):
+    (tmp_path / "flux").write_text('#!/bin/sh\n[ "$1 $2" = "resource list" ] && echo 3 24\n')
+    (tmp_path / "flux").chmod(0o755)
+    env = {
+        "FLUX_URI": "local:///flux",
+        "SLURM_JOB_NUM_NODES": "5",
+        "PATH": f"{tmp_path}:{WITH_PROGRAMS['PATH']}",
+    }
+    binding = "-o cpu-affinity=per-task -o exit-on-error"
+    for command in ([COMPARE], [EXAMPLES / "jobs/compare.flux"]):
+        assert (
+            launch_of(commands(*command, ELBOW, env=env)[0])
+            == f"flux run -N 3 -n 24 -c 1 {binding}"
+        )
+    on_gpus = commands(COMPARE, ELBOW, "--gpus", 2, "--launcher", "flux run -q debug", env=env)[0]
+    assert launch_of(on_gpus) == f"flux run -N 3 -n 6 -c 4 -g 1 {binding} -q debug"
 
 
 @pytest.mark.parametrize(

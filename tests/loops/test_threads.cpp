@@ -8,6 +8,7 @@
 #include <HYPRE_parallel_for.h>
 #include <HYPRE_switches.h>
 #include <atomic>
+#include <csignal>
 #include <fstream>
 #include <sys/syscall.h>
 #include <thread>
@@ -119,4 +120,24 @@ TEST_CASE("threads outside endpoints may share the process's team") {
     other.join();
     CHECK(mine == std::vector<int>(50, 2000));
     CHECK(theirs == mine);
+}
+
+TEST_CASE("a team's threads leave signals to the application's") {
+    const auto blocks = [](long thread, int signal) {
+        std::ifstream status("/proc/self/task/" + std::to_string(thread) + "/status");
+        std::string word;
+        while (status >> word && word != "SigBlk:") {
+        }
+        unsigned long long mask = 0;
+        status >> std::hex >> mask;
+        return (mask >> (signal - 1) & 1) != 0;
+    };
+    HYPRE_SetTeamSize(2);
+    const long worker = thread_of_second_member();
+    for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGALRM}) {
+        CHECK(blocks(worker, signal));
+        CHECK(!blocks(syscall(SYS_gettid), signal));
+    }
+    CHECK(!blocks(worker, SIGFPE));
+    HYPRE_SetTeamSize(1);
 }

@@ -78,15 +78,16 @@ void merge(hypre_StructGrid *grid) {
     const MPI_Comm comm = hypre_StructGridComm(grid);
     Array<Region> boxes;
     const char *obstacle = try_to_merge(grid, boxes);
-    HYPRE_Int here[2] = {obstacle != nullptr              ? 0
+    HYPRE_Int here[3] = {obstacle != nullptr              ? 0
                          : saves_many_ghosts(grid, boxes) ? 2
                                                           : 1,
-                         hypre_StructGridRefCount(grid)};
-    HYPRE_Int most[2] = {};
-    hypre_MPI_Allreduce(here, most, 2, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
+                         hypre_StructGridRefCount(grid), capture::GridSolves::propose_name(comm)};
+    HYPRE_Int most[3] = {};
+    hypre_MPI_Allreduce(here, most, 3, HYPRE_MPI_INT, hypre_MPI_MAX, comm);
     GridState &state = *GridState::of(grid);
     state.has_small_boxes = most[0] == 2;
     state.was_in_use = most[1] > 1;
+    state.solves.name = most[2];
     if (most[0] > 0) {
         state.merged = make_merged_grid(grid, obstacle == nullptr ? &boxes : nullptr);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ep/adapter/views.hpp"
+#include "ep/capture/numbering.hpp"
 #include "ep/grid/box_tree.hpp"
 
 namespace hypre_ep {
@@ -24,6 +25,7 @@ struct GridState {
 
     BoxTree tree;
     bool boxes_overlap;
+    capture::GridSolves solves;
 
     // These four are the same on all ranks. A rank that merges nothing has its own boxes there.
     Reference<hypre_StructGrid> merged;

@@ -23,6 +23,7 @@ capture::JobPart capture::part_of_job(Comm comm) {
         endpoint != nullptr ? endpoint->set->network.range() : range_in_world(comm);
     const bool is_alone = endpoint != nullptr && mpi::size(comm) < endpoint->set->network.size();
     return {range.first, range.last, range.is_world && !is_alone,
+            endpoint == nullptr && threads_may_call_mpi_at_once(),
             is_alone ? endpoint->whole.rank : -1};
 }
 

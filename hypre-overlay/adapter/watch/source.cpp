@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 #include "ep/adapter/watch/source.hpp"
 
-#include "ep/adapter/views.hpp"
+#include "ep/adapter/grid/grid_state.hpp"
 
 namespace hypre_ep {
 namespace {
@@ -39,6 +39,14 @@ const char *StructSource::obstacle() const {
     return hypre_StructMatrixHasData(a_) && hypre_StructGridBoundingBox(grid) != nullptr
                ? nullptr
                : "the matrix has no values";
+}
+
+capture::GridSolves *StructSource::grid_solves() {
+    hypre_StructGrid *grid = hypre_StructMatrixGrid(a_);
+    GridState *state = GridState::of(grid);
+    return state != nullptr && hypre_StructMatrixComm(a_) == hypre_StructGridComm(grid)
+               ? &state->solves
+               : nullptr;
 }
 
 const char *StructSource::describe(capture::Shape &shape) {

@@ -12,6 +12,7 @@ public:
     StructSource(hypre_StructMatrix *a, hypre_StructVector *b, hypre_StructVector *x)
         : a_(a), vectors_{b, x} {}
 
+    capture::GridSolves *grid_solves() override;
     const char *describe(capture::Shape &shape) override;
     void read(Int box, size_t array, Real *values) override;
 

@@ -49,6 +49,9 @@ Input defaults(const Sources &sources, const Library &library) {
                   : sources.file.empty() ? Input()
                                          : read_file(sources);
     input.file = sources.file;
+    if (input.is_captured() && !library.patched) {
+        replace_what_stock_lacks(input);
+    }
     if (!sources.matrix.empty()) {
         input.matrix.prefix = sources.matrix;
         input.rhs.prefix = sources.rhs;
@@ -228,6 +231,12 @@ Command read_command(int argc, const char *const *argv, const Library &library) 
     options.apply(input);
     input.json = json;
     input.writes_matrix_once = input.writes_matrix_once && app.count("--updateCoefFrequency") == 0;
+    if (input.converge_to > 0) {
+        add_loop_around_cycle(input);
+    } else if (input.parameters.is_krylov() || app.count("--tolerance") > 0) {
+        input.parameters.is_cycle = false;
+        input.solves_per_setup = 1;
+    }
     tune(input);
     check(input, library);
     return {input, ""};

@@ -106,6 +106,14 @@ void add_solver_options(Overrides &options) {
     }
     options.add_flag("--tuned", "Give PFMG its fastest settings: relax_type 2 and skip 1",
                      &Input::tuned);
+    options.add("--converge-to", "TOLERANCE",
+                "Solve by GMRES around a captured cycle, as the application's own loop would",
+                [](Input &input, const std::string &text) {
+                    input.converge_to = parse_real(text);
+                    if (!(input.converge_to > 0 && input.converge_to < 1)) {
+                        throw InputError("'" + trimmed(text) + "' is not between 0 and 1");
+                    }
+                });
     options.add("--cycle", "NAME",
                 "The multigrid cycle: stock or compact (HYPRE_EP_CYCLE, or stock)",
                 [](Input &input, const std::string &text) {

@@ -19,7 +19,7 @@ STUDIES = {
     "weak": "a problem that grows with the cores",
     "tune": "finds the fastest solver settings and switches, within --budget",
 }
-NOT_FOR_TUNE = ("brief", "single", "cycle", "precision", "other", "json", "csv", "plot", "dry_run")
+NOT_FOR_TUNE = ("brief", "single", "cycle", "precision", "other", "csv", "plot", "dry_run")
 EPILOG = "\n".join(
     [
         "studies:",
@@ -90,7 +90,12 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
     add("--workload", action="append", choices=[*WORKLOADS, "all"], help="may repeat")
     add("--rounds", type=positive, default=5, metavar="N", help="runs of each side (5)")
     add("--budget", type=positive, default=300, metavar="SECONDS", help="for tune (300)")
-    add("--timeout", type=positive, metavar="SECONDS", help="stop a run that takes longer")
+    add(
+        "--timeout",
+        type=positive,
+        metavar="SECONDS",
+        help="stop a run that takes longer (an hour at first)",
+    )
     add("--nodes", type=counts, metavar="N", help=f"nodes ({found.nodes}); a list for scaling")
     add("--cores", type=counts, metavar="N", help=f"cores of a node ({found.cores}); or a list")
     add("--gpus", type=positive, metavar="N", help="GPUs of a node; solve on those")
@@ -110,7 +115,7 @@ def parse_study(study: str, words: list[str]) -> argparse.Namespace:
         "--launcher",
         default=found.launcher,
         metavar="COMMAND",
-        help="mpirun, srun or jsrun, with options of your own (%(default)s)",
+        help="mpirun, srun, jsrun or flux, with options of your own (%(default)s)",
     )
     add("--programs", type=Path, metavar="DIR", help="the folder of the mini-apps")
     add("--json", type=Path, metavar="PATH", help="save after each run, and resume from here")

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import os
 import shlex
 import signal
@@ -12,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import IO
 
 from ..figures import ALLOW_ROOT, CheckError
 
 ERROR_MARK = b"hypre-miniapp: error: "
 SECONDS_TO_STOP = 15
+FIRST_NOTICE = 30.0
 
 
 class FailedRunError(CheckError):
@@ -68,7 +69,32 @@ def stop(process: subprocess.Popen[bytes], log: ErrorLog) -> None:
         process.wait()
 
 
-def output_of(command: list[str], limit: float = math.inf, quiet: bool = False) -> str:
+def ends_with_notices(
+    process: subprocess.Popen[bytes], limit: float, log: ErrorLog, what: str
+) -> bool:
+    """Each notice comes after twice the time of the last."""
+    waited, until = 0.0, min(FIRST_NOTICE, limit / 2)
+    while not ends_within(process, until - waited, log):
+        if until >= limit:
+            return False
+        waited, until = until, min(2 * until, limit)
+        print(
+            f"waiting for {what}: {waited:.0f} s so far, of at most {limit:.0f} (--timeout)",
+            file=sys.stderr,
+            flush=True,
+        )
+    return True
+
+
+def time_limit(command: list[str], longest_run: float = 0) -> float:
+    """MPI waits for ever on a link that is down. Outside a job, srun also waits in the queue."""
+    hour = 3600
+    if Path(command[0]).name == "srun" and "SLURM_JOB_ID" not in os.environ:
+        return 24 * hour
+    return 60 + 50 * longest_run if longest_run else hour
+
+
+def output_of(command: list[str], what: str, limit: float, quiet: bool = False) -> str:
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
         log = ErrorLog(errors, quiet)
         try:
@@ -82,7 +108,7 @@ def output_of(command: list[str], limit: float = math.inf, quiet: bool = False) 
         except OSError as error:
             raise CheckError(f"cannot run {command[0]}: {error.strerror}") from error
         try:
-            ended = ends_within(process, limit, log)
+            ended = ends_with_notices(process, limit, log, what)
         finally:
             stop(process, log)
         printed.seek(0)

@@ -43,6 +43,9 @@ class Launcher:
             return [self.program, *srun_options(placement), *self.options]
         if name == "jsrun":
             return [self.program, *jsrun_options(placement), *self.options]
+        if name == "flux":
+            own = self.options[1:] if self.options[:1] == ["run"] else self.options
+            return [self.program, "run", *flux_options(placement), *own]
         return [self.program, *self.options, *self.mpirun_options(placement)]
 
     def mpirun_options(self, at: Placement) -> list[str]:
@@ -96,16 +99,29 @@ def srun_options(at: Placement) -> list[str]:
     ]
 
 
+def gpus_of_a_process(launcher: str, at: Placement) -> int:
+    if at.gpus % at.processes:
+        raise CheckError(f"{launcher} cannot share {at.gpus} GPUs among {at.processes} processes")
+    return at.gpus // at.processes
+
+
+def flux_options(at: Placement) -> list[str]:
+    """Each process still sees all of its node's GPUs, which is Flux's default."""
+    return [
+        *["-N", str(at.nodes), "-n", str(at.total), "-c", str(at.cores)],
+        *(["-g", str(gpus_of_a_process("flux", at))] if at.gpus else []),
+        *["-o", "cpu-affinity=per-task", "-o", "exit-on-error"],
+    ]
+
+
 def jsrun_options(at: Placement) -> list[str]:
     """Each process has a resource set to itself, and is bound to all of its cores."""
-    if at.gpus % at.processes:
-        raise CheckError(f"jsrun cannot share {at.gpus} GPUs among {at.processes} processes")
     return [
         *(["--smpiargs=-gpu"] if at.gpu_aware_mpi else []),
         f"--nrs={at.total}",
         f"--rs_per_host={at.processes}",
         "--tasks_per_rs=1",
         f"--cpu_per_rs={at.cores}",
-        f"--gpu_per_rs={at.gpus // at.processes}",
+        f"--gpu_per_rs={gpus_of_a_process('jsrun', at)}",
         "--bind=rs",
     ]

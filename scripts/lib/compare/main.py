@@ -20,15 +20,19 @@ from .tables import as_csv, as_text
 from .tune import Tuner
 
 
-def results_to_fill(options: argparse.Namespace) -> Json:
-    results = {
+def heading(options: argparse.Namespace) -> Json:
+    return {
         "format_version": FORMAT_VERSION,
         "study": options.study,
         "command": ["hypre-compare", *sys.argv[1:]],
         "started": datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
         "rounds": options.rounds,
-        "comparisons": plan(options),
+        "comparisons": [],
     }
+
+
+def results_to_fill(options: argparse.Namespace) -> Json:
+    results = heading(options) | {"comparisons": plan(options)}
     if options.overwrite or options.dry_run or not (options.json and options.json.is_file()):
         return results
     try:
@@ -55,6 +59,11 @@ def check_outputs(options: argparse.Namespace) -> None:
 
 
 def present(results: Json, options: argparse.Namespace) -> None:
+    if results["study"] == "tune":
+        if options.csv or options.plot:
+            raise CheckError("the results of tune make no CSV and no plot")
+        print(tuned_text.as_text(results), end="")
+        return
     sys.stdout.buffer.write(as_text(results).encode(errors="surrogateescape"))
     if options.csv:
         write_whole(options.csv, as_csv(results))
@@ -97,9 +106,16 @@ def measure(options: argparse.Namespace) -> None:
 
 
 def tune(options: argparse.Namespace) -> None:
-    tuner = Tuner(options)
-    trials = tuner.tune()
-    print(tuned_text.as_text(trials, tuner.untried), end="")
+    if options.json and options.json.is_file() and not options.overwrite:
+        raise CheckError(
+            f"{options.json} exists, and tune does not resume; give another path, or --overwrite"
+        )
+    results = heading(options) | Tuner(options).tune()
+    try:
+        if options.json:
+            write_json(options.json, results)
+    finally:
+        present(results, options)
 
 
 def main() -> None:

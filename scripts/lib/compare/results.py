@@ -20,6 +20,8 @@ PROVENANCE = ("version", "hypre_version", "flags", "compiler", "mpi", "processor
 def sample_of(result: Json) -> Json:
     sample = {key: result[key] for key in ("iterations", "true_residual", *MEASURES)}
     sample |= {key: result[key] for key in (*STEP_MEASURES, "correct") if key in result}
+    sample["method"] = [result["solver"], result["preconditioner"]]
+    sample["single_cycles"] = result.get("single_cycles", False)
     sample["steps"] = [
         {key: step[key] for key in ("step", "iterations", "solution_norm")}
         for step in result["steps"]

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import json
-import math
 import shlex
 
 from ..figures import CheckError, Json
@@ -36,11 +35,12 @@ def check_placement(result: Json, nodes: int) -> None:
 
 
 def run_once(
-    entry: Json, nodes: int, must_converge: bool, limit: float = math.inf, quiet: bool = False
+    entry: Json, nodes: int, must_converge: bool, limit: float, quiet: bool = False
 ) -> Json:
     command = shlex.join(entry["command"])
+    what = f"{entry['command'][0]} to run '{entry['name']}' on {entry['processes']} process(es)"
     try:
-        result = result_in(output_of(entry["command"], limit, quiet))
+        result = result_in(output_of(entry["command"], what, limit, quiet))
     except FailedRunError as failure:
         result = result_in(failure.printed)
         if must_converge or result.get("correct", True):
@@ -64,10 +64,17 @@ def check_agreement(baseline: Json, run: Json, entry: Json) -> None:
         return
     slack = 2 if entry["precision"] == "single" else 1
     accuracy = max(1e-9, 100 * baseline["true_residual"], 100 * run["true_residual"])
+    same_method = (
+        entry["stocks_algorithm"] and baseline.get("method", run["method"]) == run["method"]
+    )
+    if run["single_cycles"]:  # there is no answer to converge to, so only the same cycle agrees
+        if not same_method:
+            return
+        accuracy = 1e-3 if entry["precision"] == "single" else 1e-6
     for expected, step in zip(baseline["steps"], run["steps"]):
         # Rounding may tip the last iteration, and builds up over a long Krylov solve.
         extra = abs(step["iterations"] - expected["iterations"])
-        if entry["stocks_algorithm"] and extra > max(slack, expected["iterations"] // 20):
+        if same_method and extra > max(slack, expected["iterations"] // 20):
             raise CheckError(
                 f"at step {step['step']}, '{entry['name']}' took {step['iterations']} iterations"
                 f" but stock took {expected['iterations']}"

@@ -3,14 +3,12 @@
 
 from __future__ import annotations
 
-import math
-import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from ..figures import CheckError, Json
+from .jobs import time_limit
 from .results import converged, record, sample_of
 from .runs import check_agreement, run_once
 
@@ -26,12 +24,6 @@ def missing_runs(results: Json) -> list[tuple[Json, int, Json]]:
                 if len(entry["runs"]) <= turn:
                     runs.append((comparison, turn + 1, entry))
     return runs
-
-
-def time_limit(entry: Json, longest_run: float) -> float:
-    """MPI waits for ever on a link that is down. Outside a job, srun also waits in the queue."""
-    is_queued = Path(entry["command"][0]).name == "srun" and "SLURM_JOB_ID" not in os.environ
-    return 60 + 50 * longest_run if longest_run and not is_queued else math.inf
 
 
 def sweep(results: Json, timeout: int | None, save: Callable[[], None]) -> None:
@@ -52,7 +44,7 @@ def sweep(results: Json, timeout: int | None, save: Callable[[], None]) -> None:
         baseline = comparison["contenders"][0]
         must_agree = bool(baseline["runs"]) and converged(baseline) and not entry["tuned"]
         try:
-            limit = timeout or time_limit(entry, longest)
+            limit = timeout or time_limit(entry["command"], longest)
             result = run_once(entry, comparison["nodes"], must_agree, limit)
             if must_agree:
                 check_agreement(baseline["runs"][0], sample_of(result), entry)

@@ -4,14 +4,13 @@
 from __future__ import annotations
 
 import argparse
-import math
 import sys
 import time
 from dataclasses import dataclass, field, replace
 
 from ..figures import CheckError, Json
 from .contenders import Contender, Field, Layout, all_layouts
-from .jobs import FailedRunError
+from .jobs import FailedRunError, time_limit
 from .launchers import Launcher
 from .plan import entry_of, problems_of, sizes_of
 from .results import setup_and_solve_seconds
@@ -26,6 +25,15 @@ METHODS: list[Settings] = [
     {"solver": "cg", "preconditioner": "diagonal"},
 ]
 SMOOTHERS: list[Settings] = [{"skip": "1"}, {"relax_type": "2"}, {"skip": "0"}, {"relax_type": "1"}]
+# What a caller can set whose own Krylov loop calls single cycles, and how far that loop must get.
+CYCLES: list[Settings] = [{"solver": "pfmg"}, {"solver": "smg"}]
+CYCLE_SMOOTHERS: list[Settings] = [
+    *SMOOTHERS,
+    {"relax_type": "3"},
+    {"npre": "2", "npost": "2"},
+    {"npre": "1", "npost": "1"},
+]
+LOOP_TOLERANCE = "1e-6"
 # As the mini-app allows over the tolerance.
 RESIDUAL_SLACK = 1.5
 # The parts of the budget by which each search ends. The rest times the winners again.
@@ -65,6 +73,11 @@ class Tuner:
         # The input's own settings may be what fails, so stock need not converge with them.
         stock = self.field.stock()
         self.given = Trial(stock, {}, self.run(stock, {}, must_converge=False))
+        if self.given.result.get("single_cycles"):
+            self.problem = [*self.problem, "--converge-to", LOOP_TOLERANCE]
+            self.given = Trial(stock, {}, self.run(stock, {}, must_converge=False))
+        self.has_own_loop = "cycle_seconds" in self.given.result
+        self.methods = CYCLES if self.has_own_loop else METHODS
         self.run_limit = 3 * self.spent() + 2
         self.tried.append(self.entry(stock, {})["command"])
         residual = self.given.result["true_residual"] if self.given.result["correct"] else 0
@@ -83,13 +96,24 @@ class Tuner:
         return entry_of(contender, comparison, self.options.gpus, self.launcher)
 
     def run(self, contender: Contender, settings: Settings, must_converge: bool) -> Json:
-        limit = self.options.timeout or math.inf
-        return run_once(self.entry(contender, settings), self.nodes, must_converge, limit)
+        entry = self.entry(contender, settings)
+        limit = self.options.timeout or time_limit(entry["command"])
+        return run_once(entry, self.nodes, must_converge, limit)
+
+    def seconds_of(self, result: Json) -> float:
+        """A caller's own loop gets no faster, and makes as many cycles for each Setup as it did."""
+        if not self.has_own_loop:
+            return setup_and_solve_seconds(result)
+        given = self.given.result
+        calls = max(1, given["iterations"])
+        loop = (given["solve_seconds"] - given["cycle_seconds"]) / calls * result["iterations"]
+        share = given["solves_per_setup"] / calls
+        return float(result["setup_seconds"] + share * (result["cycle_seconds"] + loop))
 
     def cost(self, trial: Trial) -> float:
         result = trial.result
         is_right = result["correct"] and result["true_residual"] <= self.residual_limit
-        return setup_and_solve_seconds(result) if is_right else float("inf")
+        return self.seconds_of(result) if is_right else float("inf")
 
     def attempt(self, best: Trial, contender: Contender, change: Settings) -> Trial:
         """Returns the better of the two."""
@@ -97,7 +121,10 @@ class Tuner:
         if settings.get("solver") not in (None, self.given.result["solver"]):
             settings |= self.same_accuracy
         entry = self.entry(contender, settings)
-        is_same = all(str(best.result[name]) == value for name, value in change.items())
+        current = best.result | (
+            {"solver": best.result["preconditioner"]} if self.has_own_loop else {}
+        )
+        is_same = all(str(current[name]) == value for name, value in change.items())
         if entry["command"] in self.tried or (is_same and contender == best.contender):
             return best
         left = self.ends * self.options.budget - self.spent()
@@ -125,15 +152,17 @@ class Tuner:
         return best
 
     def with_smoothers(self, best: Trial) -> Trial:
-        return self.with_settings(best, SMOOTHERS) if best.uses("pfmg") else best
+        smoothers = CYCLE_SMOOTHERS if self.has_own_loop else SMOOTHERS
+        return self.with_settings(best, smoothers) if best.uses("pfmg") else best
 
     def tune_stock(self) -> Trial:
         self.ends = STOCK_ENDS
-        best = self.with_smoothers(self.with_settings(self.given, METHODS[:1]))
-        return self.with_smoothers(self.with_settings(best, METHODS[1:]))
+        best = self.with_smoothers(self.with_settings(self.given, self.methods[:1]))
+        return self.with_smoothers(self.with_settings(best, self.methods[1:]))
 
     def layouts(self) -> list[Layout]:
-        return self.options.layouts or (all_layouts(self.cores) if self.field.has_threads else [])
+        has_threads = self.field.has_threads and not self.has_own_loop
+        return self.options.layouts or (all_layouts(self.cores) if has_threads else [])
 
     def tune_patched(self, stock: Trial) -> Trial:
         self.ends = PATCHED_ENDS
@@ -144,13 +173,13 @@ class Tuner:
 
         # Until a run has succeeded, there is nothing to beat.
         start = replace(stock, result=stock.result | {"correct": False})
-        compact = self.attempt(start, patched("compact"), METHODS[0])
+        compact = self.attempt(start, patched("compact"), self.methods[0])
         relinked = self.attempt(start, patched("stock"), {})
         relinked = self.attempt(relinked, patched("stock", "single"), {})
         if relinked is not start:
             relinked = self.with_smoothers(relinked)
-        compact = self.attempt(compact, patched("compact"), METHODS[1])
-        compact = self.attempt(compact, patched("compact"), METHODS[2])
+        for method in [] if self.has_own_loop else METHODS[1:3]:
+            compact = self.attempt(compact, patched("compact"), method)
         best = min(relinked, compact, key=self.cost)
         for layout in self.layouts() if best is not start else []:
             best = self.attempt(best, replace(best.contender, layout=layout), {})
@@ -165,10 +194,10 @@ class Tuner:
             began = self.spent()
             for trial in trials:
                 result = self.run(trial.contender, trial.settings, must_converge=True)
-                trial.seconds.append(setup_and_solve_seconds(result))
+                trial.seconds.append(self.seconds_of(result))
             round_seconds = self.spent() - began
 
-    def tune(self) -> dict[str, Trial]:
+    def tune(self) -> Json:
         """Leaves out what does not meet the tolerance."""
         stock = self.tune_stock()
         trials = {"stock, as given": self.given, "stock, tuned": stock}
@@ -180,7 +209,21 @@ class Tuner:
                 " --maxiterations"
             )
         self.time_again(list({id(trial): trial for trial in right.values()}.values()))
-        return right
+        return {
+            "untried": self.untried,
+            "winners": [
+                {
+                    "name": name,
+                    "label": label_of(trial.contender, trial.settings),
+                    "command": self.entry(trial.contender, trial.settings)["command"],
+                    "layout": trial.contender.layout._asdict(),
+                    "switches": trial.contender.switches,
+                    "seconds": trial.seconds,
+                    "result": trial.result,
+                }
+                for name, trial in right.items()
+            ],
+        }
 
 
 def label_of(contender: Contender, settings: Settings) -> str:

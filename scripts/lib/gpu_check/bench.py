@@ -50,6 +50,7 @@ COMPACT = Side(cycle="compact")
 
 @dataclass
 class Bench:
+    programs: Path
     scratch: Path
     launcher: list[str]
     emulated: bool
@@ -73,12 +74,14 @@ class Bench:
         else:
             arguments += [f"device={side.device:d}", f"gpu_aware_mpi={side.gpu_aware_mpi:d}"]
         launch = [*self.launcher, "-np", str(side.processes)] if side.processes > 1 else []
-        program = [str(self.scratch / side.library), f"answer={folder}/answer"]
+        program = [str(self.programs / side.library), f"answer={folder}/answer"]
         printed, report = output_of([*launch, *tool, *program, *arguments], env, 120)
         if side.library == "patched" and not re.search("preconditioner=(smg|ilu)", problem):
             kind = "compact" if side.cycle == "compact" else f"fused .* {side.precision}"
             if not re.search(f": {kind} .*, on the device", report) or "not the comp" in report:
                 raise CheckError(f"{side} did not take the device's cycle: {report}")
+            if side.cycle == "compact" and is_rough(problem) and "split aggregates" not in report:
+                raise CheckError(f"{side} did not use its graph levels: {report}")
         # hypre prints these and goes on.
         if complaint := re.search(r"CUDA ERROR.*", printed):
             raise CheckError(f"{side}: {complaint[0]}")
@@ -103,6 +106,10 @@ class Bench:
         same_method = for_stock == problem and not is_mended
         compare(side, outcome, self.references[for_stock], same_method)
         return outcome
+
+
+def is_rough(problem: str) -> bool:
+    return re.search("problem=(drops|lognormal|aquifer)", problem) is not None
 
 
 def compare(side: Side, outcome: Json, expected: Json, same_method: bool = True) -> None:

@@ -41,7 +41,7 @@ SOURCES = [
 
 @dataclass(frozen=True)
 class Hypre:
-    """A folder that scripts/build-hypre has filled."""
+    """A folder that scripts/build-hypre has filled, or `link_programs`."""
 
     folder: Path
 
@@ -88,11 +88,11 @@ def first_gpu() -> Json:
     return dict(zip(fields, lines.partition("\n")[0].split(", ")))
 
 
-def build_hypre(folder: Path, gpu: Json, with_mpi: bool) -> None:
+def build_hypre(folder: Path, arch: str, with_mpi: bool) -> None:
     tarball = output_of([f"{ROOT}/scripts/fetch-hypre"], {})[0].strip()
     arguments = [
         f"--with-cuda-home={cuda_home()}",
-        f"--with-gpu-arch={gpu['compute_cap'].replace('.', '')}",
+        f"--with-gpu-arch={arch}",
         *["--disable-cusparse", "--disable-cublas", "--disable-fortran"],
         *(["CC=mpicc", "CXX=mpicxx"] if with_mpi else ["--without-MPI"]),
     ]
@@ -103,3 +103,19 @@ def build_hypre(folder: Path, gpu: Json, with_mpi: bool) -> None:
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(build, ["gpu-baseline", "patched"], ["stock", "patched"]))
+
+
+def link_programs(builds: Path, programs: Path) -> None:
+    """The header comes last, and tells another machine how they were built."""
+    try:
+        (programs / "include").mkdir(parents=True, exist_ok=True)
+        with ThreadPoolExecutor() as pool:
+            list(
+                pool.map(
+                    lambda name: Hypre(builds / name).link_driver(programs / name),
+                    ["stock", "patched"],
+                )
+            )
+        shutil.copy(builds / "patched/include/HYPRE_config.h", programs / "include")
+    except OSError as error:
+        raise CheckError(f"cannot write {programs}: {error.strerror}") from error

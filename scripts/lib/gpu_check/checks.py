@@ -30,6 +30,10 @@ COMPACT_VARIANTS = {
     **{name: VARIANTS[name] for name in ("periodic red-black", "PFMG alone", "rewritten matrix")},
     "odd period": "periodic=1 cells=37,30,21",
     "identity rows": "problem=furnace",
+    "drops": "problem=drops",
+    "thin layers": "problem=aquifer",
+    "scaled rows": "problem=scaled stencil=full solver=gmres",
+    "single cycles": "precond_maxiters=2",
 }
 KRYLOV_VARIANTS = {
     "CBCG": "solver=cbcg cbcg_steps=4",
@@ -57,7 +61,10 @@ def check_repeats(bench: Bench, side: Side) -> Json:
 def check_with_sanitizer(bench: Bench, side: Side, tool: str, method: str) -> Json:
     if bench.emulated:
         return {"skipped": "the device is emulated"}
-    program = shutil.which("compute-sanitizer") or f"{cuda_home()}/bin/compute-sanitizer"
+    try:
+        program = shutil.which("compute-sanitizer") or f"{cuda_home()}/bin/compute-sanitizer"
+    except CheckError:
+        return {"skipped": "there is no compute-sanitizer"}
     cells = "26,22,14" if side.cycle == "compact" else "14,12,9"
     problem = f"cells={cells} patches=2,1,2 problem=plume {method}"
     # An MPI probes with calls that fail. Those that matter stop the run anyway.
@@ -111,7 +118,11 @@ def plan_answers(bench: Bench, with_mpi: bool) -> Checks:
     cases = [(name, side) for name in VARIANTS for side in (PATCHED, UNMERGED)]
     cases += [("Jacobi", side) for side in (*layouts, SINGLE, COMPACT)]
     cases += [(name, COMPACT) for name in COMPACT_VARIANTS]
-    cases += [("odd period", apart[1]), ("Jacobi", replace(COMPACT, endpoints=3))]
+    cases += [
+        ("odd period", apart[1]),
+        ("drops", apart[1]),
+        ("Jacobi", replace(COMPACT, endpoints=3)),
+    ]
     cases += [(name, PATCHED) for name in KRYLOV_VARIANTS] + [("CBCG with ILU", two)]
     cases += [("long messages", side) for side in (*apart, replace(two, gpu_aware_mpi=True))]
     variants = VARIANTS | COMPACT_VARIANTS | KRYLOV_VARIANTS | {"long messages": WIDE}
@@ -124,6 +135,9 @@ def plan_answers(bench: Bench, with_mpi: bool) -> Checks:
     for tool in ("memcheck", "racecheck", "synccheck"):
         for side in (layouts[1] if tool == "memcheck" else PATCHED, COMPACT):
             checks[f"{tool}: {side}"] = partial(check_with_sanitizer, bench, side, tool, "")
+        checks[f"{tool}: drops; {COMPACT}"] = partial(
+            check_with_sanitizer, bench, COMPACT, tool, "problem=drops"
+        )
     checks["memcheck: CBCG with ILU"] = partial(
         check_with_sanitizer, bench, PATCHED, "memcheck", KRYLOV_VARIANTS["CBCG with ILU"]
     )
@@ -144,6 +158,7 @@ def plan_timings(bench: Bench, with_mpi: bool, cells: int, rounds: int) -> Check
         "paper-32": (f"{paper} patches=4,4,4", sides | {"patched_unmerged": UNMERGED}),
         "paper-64": (f"{paper} patches=2,2,2", sides | {"patched_unmerged": UNMERGED}),
         "one-box, large": (large, sides | {"patched_single": SINGLE}),
+        "drops": (f"{paper} problem=drops", sides),
         "one-box, large, two ranks": (f"{large} patches=1,1,2", shared),
     }
     return {

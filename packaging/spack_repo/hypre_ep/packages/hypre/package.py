@@ -3,8 +3,9 @@ from pathlib import Path
 
 from spack.package import *  # noqa: F403
 
-# Spack looks for a package's builders in that package's own module.
-from spack_repo.builtin.packages.hypre.package import AutotoolsBuilder, CMakeBuilder  # noqa: F401
+# Spack looks for a package's builders in that package's own module. hypre has had them since
+# spack-packages v2025.11.
+from spack_repo.builtin.packages.hypre.package import *  # noqa: F403
 from spack_repo.builtin.packages.hypre.package import Hypre as BuiltinHypre
 
 # ruff: noqa: F405 (Spack's directives come from the star)
@@ -23,8 +24,17 @@ class Hypre(BuiltinHypre):
     depends_on("cxx", type="build", when="+ep")
     depends_on("git", type="build", when="+ep")
 
+    for unpatched in ("@:2.31", "@2.32.0 ~ep", "@2.33:2"):
+        conflicts("^cuda@13:", when=f"{unpatched} +cuda")
+
     @when("+ep")
     def patch(self) -> None:
         """This repository lies inside the project, whose script applies the series."""
         project = Path(self.package_dir).resolve().parents[4]
         Executable(str(project / "scripts/apply-patches"))(self.stage.source_path)
+
+
+# The patches make 2.32.0 compile with CUDA 13, and no directive takes an inherited conflict back.
+for condition, found in Hypre.conflicts.items():
+    if condition.intersects("@2.32.0 +ep"):
+        found[:] = [one for one in found if str(one[0]).strip() != "^cuda@13:"]
