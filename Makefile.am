@@ -4,7 +4,8 @@ DEFS = -DHYPRE_EP_VERSION='"$(VERSION)"' -DHYPRE_EP_FLAGS='"$(subst ",\",$(CFLAG
 AM_CPPFLAGS = -I$(srcdir) -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
 AM_CXXFLAGS = -std=c++17 -pthread -Wall -Wextra
 
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE-APACHE LICENSE-MIT README.md pyproject.toml \
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md CITATION.cff CONTRIBUTING.md LICENSE-APACHE \
+	LICENSE-MIT README.md pyproject.toml \
 	docs examples hypre-overlay packaging patches results scripts shim tests/cluster tests/end_to_end \
 	tests/.clang-tidy tests/mpi-environment.sh tests/programs tests/run-under-mpi
 CLEANFILES =

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
 AC_PREREQ([2.69])
-AC_INIT([hypre-ep], [0.1.0])
+AC_INIT([hypre-ep], m4_esyscmd_s([sed -n 's/^.define HYPRE_EP_VERSION_[A-Z]* //p' hypre-overlay/include/HYPRE_ep_version.h | paste -sd. -]))
+AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/hypre-overlay/include/HYPRE_ep_version.h'])
 AC_CONFIG_SRCDIR([patches/series])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])

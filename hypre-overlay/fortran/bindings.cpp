@@ -3,6 +3,7 @@
 #include "ep/endpoints/fortran_handles.hpp"
 #include "ep/fortran/subroutine.hpp"
 #include "ep/include/HYPRE_endpoints.h"
+#include "ep/include/HYPRE_ep_version.h"
 #include "ep/include/HYPRE_parallel_for.h"
 #include "ep/include/HYPRE_switches.h"
 #include "ep/runtime/memory.hpp"
@@ -59,6 +60,11 @@ SUBROUTINE(hypre_endpointsdestroy, HYPRE_ENDPOINTSDESTROY)
 SUBROUTINE(hypre_setparallelfor, HYPRE_SETPARALLELFOR)
 (HYPRE_ParallelFor *parallel_for, Int *width, void **context, hypre_F90_Int *ierr) {
     *ierr = HYPRE_SetParallelFor(*parallel_for, *width, *context);
+}
+
+SUBROUTINE(hypre_epversion, HYPRE_EPVERSION)
+(hypre_F90_Int *major, hypre_F90_Int *minor, hypre_F90_Int *patch, hypre_F90_Int *ierr) {
+    *ierr = HYPRE_EPVersion(major, minor, patch);
 }
 
 #define NUMBER_SETTER(setter, name, NAME)                                                          \

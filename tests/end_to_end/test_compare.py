@@ -207,6 +207,22 @@ def test_scaling(tmp_path, kind, cells):
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_several_workloads_share_one_chart(tmp_path):
+    pytest.importorskip("matplotlib")
+    problems = ["--workload", "one-box", "--workload", "tuned", "--cells", "8,8,8", "--brief"]
+    outputs = ["--json", tmp_path / "out.json", "--plot", tmp_path / "out.svg"]
+    run(*WITH_MATPLOTLIB, *problems, "--cores", 1, "--rounds", 1, *outputs)
+    picture = (tmp_path / "out.svg").read_text()
+    assert picture.count('id="axes_') == 1
+    for comparison in json.loads((tmp_path / "out.json").read_text())["comparisons"]:
+        stock, *_, compact = (
+            entry["runs"][0]["setup_seconds"] + entry["runs"][0]["solve_seconds"]
+            for entry in comparison["contenders"]
+        )
+        assert f"<!-- {comparison['name']} -->" in picture
+        assert f"<!-- {stock / compact:.1f} -->" in picture
+
+
 def test_another_hypre_takes_part_and_its_name_stays_text(tmp_path):
     pytest.importorskip("matplotlib")
     name = '-1+2, "$\\frac$" <b>'

@@ -119,6 +119,15 @@ def test_the_installed_programs_replay_and_tune_an_example(prefix, tmp_path):
     assert_captures_replays_and_tunes(prefix, tmp_path)
 
 
+def test_the_macros_the_call_the_package_and_the_changelog_name_one_version(prefix, tmp_path):
+    package = prefix / "lib/pkgconfig/hypre-ep.pc"
+    flags = run("pkg-config", "--cflags", "--libs", package).stdout.split()
+    run("mpicc", PROGRAMS / "version.c", "-o", tmp_path / "version", *flags)
+    version = run("pkg-config", "--modversion", package).stdout.strip()
+    assert run(tmp_path / "version").stdout.split() == [version, version]
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
+
+
 def test_pkg_config_and_cmake_find_the_library(prefix, tmp_path):
     assert_clients_link(prefix, tmp_path)
 

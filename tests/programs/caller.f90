@@ -92,6 +92,9 @@ contains
 
   subroutine set_switches()
     character(len=16) :: word = 'funneled'
+    integer :: version(3) = -1
+    call HYPRE_EPVersion(version(1), version(2), version(3), error)
+    if (any(version < 0) .or. all(version == 0)) error stop 'no version'
     call HYPRE_SetPrecision('half', error)
     if (error == 0) error stop 'a bad word was taken'
     call HYPRE_SetCycle('w', error)

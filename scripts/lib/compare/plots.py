@@ -13,7 +13,14 @@ from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from ..figures import CheckError, Json, write_whole
 from .plan import SCALING
-from .results import by_problem, iteration_seconds, measured, speedup, stock_converged
+from .results import (
+    by_problem,
+    iteration_seconds,
+    measured,
+    setup_and_solve_seconds,
+    speedup,
+    stock_converged,
+)
 
 STOCK, PATCHED, COMPACT, OTHER = "#8c8c8c", "#0072b2", "#009e73", "#e69f00"
 
@@ -61,6 +68,41 @@ def draw_speedups(axes: Axes, comparison: Json) -> None:
     axes.set_xlabel("solve speed-up over stock" if solved else "speed-up per iteration; no answer")
 
 
+def draw_overview(axes: Axes, comparisons: list[Json]) -> None:
+    """A group of bars for each problem. Stock is the foot of the axis."""
+    groups = [
+        {
+            entry["name"]: speedup(entries[0], entry, setup_and_solve_seconds)
+            for entry in entries[1:]
+        }
+        for entries in map(measured, comparisons)
+    ]
+    names = list(dict.fromkeys(name for group in groups for name in group))
+    width = 0.84 / len(names)
+    for number, name in enumerate(names):
+        found = {place: group[name] for place, group in enumerate(groups) if name in group}
+        medians = [one["median"] for one in found.values()]
+        bars = axes.bar(
+            [place + (number - (len(names) - 1) / 2) * width for place in found],
+            [median - 1 for median in medians],
+            width,
+            bottom=1,
+            yerr=whiskers(list(found.values())),
+            error_kw={"linewidth": 0.6},
+            label=literal(name),
+        )
+        axes.bar_label(bars, [f"{median:.1f}" for median in medians], padding=2, fontsize=7)
+    axes.set(yscale="log", ylabel="speed-up of set-up plus solve over stock")
+    axes.set_xticks(range(len(groups)), [literal(one["name"], 12) for one in comparisons])
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.axhline(1, color="black", linewidth=0.6)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.margins(x=0.01)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=4, frameon=False)
+
+
 def draw_scaling(axes: Axes, series: list[Json], study: str) -> None:
     lines: dict[str, dict[int, Json]] = {}
     for comparison in series:
@@ -86,11 +128,15 @@ def draw_scaling(axes: Axes, series: list[Json], study: str) -> None:
     axes.legend(fontsize=8)
 
 
-def plot(results: Json, path: Path) -> None:
-    problems = by_problem(results)
-    if not problems:
-        raise CheckError("there are no runs to plot")
-    scales = results["study"] in SCALING
+def overview(comparisons: list[Json]) -> Figure:
+    bars = sum(len(one["contenders"]) for one in comparisons)
+    figure = Figure(figsize=(max(6, 0.22 * bars), 4.4), constrained_layout=True)
+    draw_overview(figure.add_subplot(), comparisons)
+    return figure
+
+
+def panels(problems: dict[str, list[Json]], study: str) -> Figure:
+    scales = study in SCALING
     columns = min(len(problems), 3)
     rows = -(-len(problems) // columns)
     bars = max(len(series[0]["contenders"]) for series in problems.values())
@@ -101,9 +147,22 @@ def plot(results: Json, path: Path) -> None:
         axes.set_title(literal(name), fontsize=10, fontweight="bold")
         axes.spines[["top", "right"]].set_visible(False)
         if scales:
-            draw_scaling(axes, series, results["study"])
+            draw_scaling(axes, series, study)
         else:
             draw_speedups(axes, series[0])
+    return figure
+
+
+def plot(results: Json, path: Path) -> None:
+    problems = by_problem(results)
+    if not problems:
+        raise CheckError("there are no runs to plot")
+    firsts = [series[0] for series in problems.values()]
+    is_overview = results["study"] == "compare" and len(firsts) > 1
+    if is_overview and all(stock_converged(one) and measured(one)[1:] for one in firsts):
+        figure = overview(firsts)
+    else:
+        figure = panels(problems, results["study"])
     image = io.BytesIO()
     figure.savefig(image, format=path.suffix[1:], dpi=110)
     write_whole(path, image.getvalue())

@@ -1,16 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
+import re
+from pathlib import Path
+
 from spack.package import *  # noqa: F403
 from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
 
 # ruff: noqa: F405 (Spack's directives come from the star)
 
+HEADER = Path(__file__).resolve().parents[5] / "hypre-overlay/include/HYPRE_ep_version.h"
+
 
 class HypreEp(AutotoolsPackage):
     """hypre 2.32.0 with faster Struct solvers, and a mini-app that measures them."""
 
-    # There is no public download: use 'spack dev-build hypre-ep@0.1.0' in a copy of the project.
+    # There is no public download: use 'spack dev-build hypre-ep@VERSION' in a copy of the project.
     has_code = False
-    version("0.1.0")
+    version(".".join(re.findall(r"define HYPRE_EP_VERSION_\w+ (\d+)", HEADER.read_text())))
     license("Apache-2.0 OR MIT")
 
     variant("miniapp", default=True, description="Build the mini-app and hypre-compare")
