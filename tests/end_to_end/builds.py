@@ -35,7 +35,7 @@ class Build:
         return self
 
     def make_hypre_without_mpi(self):
-        """By CMake, so that CI tries both of hypre's builds."""
+        """By CMake, so that the tests try both of hypre's builds."""
         tree, build = self.hypre / "tree", self.hypre / "cmake"
         header = self.hypre / "precompiled.hpp"
         if not build.exists():

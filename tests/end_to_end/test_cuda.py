@@ -12,7 +12,7 @@ from builds import OTHER_BUILDS
 from helpers import BUILD, JOBS, PROGRAMS, ROOT, fails, miniapp, run
 
 NVCC = shutil.which("nvcc")
-pytestmark = pytest.mark.skipif(NVCC is None, reason="there is no nvcc")
+pytestmark = [pytest.mark.release, pytest.mark.skipif(NVCC is None, reason="there is no nvcc")]
 
 GRID = ["--cells", "64,64,8", "--patches", "2,2,2", "--timesteps", "1"]
 PROBLEM = [*GRID, "--solver", "cg", "--preconditioner", "pfmg"]

@@ -28,7 +28,7 @@ def test_the_commands_for_your_own_program(tmp_path):
     tree = unpack(tmp_path / "hypre")
     (tmp_path / "scripts").symlink_to(ROOT / "scripts")
     (tmp_path / "app.c").write_text("".join(f'#include "{source}"\n' for source in C_CALLER))
-    script = "\n".join(commands("README.md")[2:]).replace("path/to/hypre-2.32.0", str(tree))
+    script = "\n".join(commands("README.md")[4:]).replace("path/to/hypre-2.32.0", str(tree))
     paths = {"CPATH": str(PATCHED / "include"), "LIBRARY_PATH": str(PATCHED / "lib")}
     assert "PFMG: fused cycle" in run("bash", "-ec", script, cwd=tmp_path, env=paths).stderr
     assert (tree / "src/ep").is_dir()

@@ -8,6 +8,8 @@ import pytest
 from builds import OTHER_BUILDS, Build, convergence
 from helpers import miniapp, run
 
+pytestmark = pytest.mark.release
+
 STRUCT_SOLVES = [
     "struct -n 20 20 12 -P 1 2 2 -solver 11",
     "struct -n 6 6 6 -P 2 2 1 -b 2 1 1 -solver 10",
@@ -69,7 +71,7 @@ def build(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["threads", pytest.param("whole_mpich", marks=pytest.mark.release)])
+@pytest.fixture(params=["threads", "whole_mpich"])
 def whole_build(request):
     return request.getfixturevalue(request.param)
 
@@ -112,11 +114,9 @@ def test_other_solve(whole_build, reference, line, env):
     assert_solves_as_processes_do(whole_build, reference, line, env)
 
 
-@pytest.mark.parametrize(
-    ("first", "count"), [(8, 12), pytest.param(20, 40, marks=pytest.mark.release)]
-)
-def test_random_trials(build, first, count):
+def test_random_trials(build):
     """On one process, since MPICH's waits do not yield."""
+    first, count = 8, 52
     lines = build.on_endpoints([4], f"trials {first} {count}").stdout
     assert lines.count("trial ") == count
     residuals = [float(one) for one in re.findall(r"succeeds (\S+)", lines)]
@@ -201,7 +201,6 @@ def test_scenario(whole_build, scenario):
     assert "Sanitizer" not in whole_build.on_processes(2, f"scenarios {scenario}").stderr
 
 
-@pytest.mark.release
 @pytest.mark.parametrize(
     ("processes", "cases"),
     [(4, "~[many-rounds]~[many-messages]~[solvers]"), (2, "[many-messages]"), (2, "[solvers]")],

@@ -5,6 +5,8 @@ import json
 import pytest
 from helpers import ROOT, fails, run
 
+pytestmark = pytest.mark.release
+
 SCRIPT = ROOT / "scripts/simulate-scaling"
 
 

@@ -94,7 +94,8 @@ def time_limit(command: list[str], longest_run: float = 0) -> float:
     return 60 + 50 * longest_run if longest_run else hour
 
 
-def output_of(command: list[str], what: str, limit: float, quiet: bool = False) -> str:
+def output_of(command: list[str], what: str = "", limit: float = 0, quiet: bool = False) -> str:
+    what, limit = what or command[0], limit or time_limit(command)
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
         log = ErrorLog(errors, quiet)
         try:

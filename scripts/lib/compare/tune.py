@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from ..figures import CheckError, Json
 from .contenders import Contender, Field, Layout, all_layouts
-from .jobs import FailedRunError, time_limit
+from .jobs import FailedRunError
 from .launchers import Launcher
 from .plan import entry_of, problems_of, sizes_of
 from .results import setup_and_solve_seconds
@@ -96,9 +96,8 @@ class Tuner:
         return entry_of(contender, comparison, self.options.gpus, self.launcher)
 
     def run(self, contender: Contender, settings: Settings, must_converge: bool) -> Json:
-        entry = self.entry(contender, settings)
-        limit = self.options.timeout or time_limit(entry["command"])
-        return run_once(entry, self.nodes, must_converge, limit)
+        limit = self.options.timeout or 0
+        return run_once(self.entry(contender, settings), self.nodes, must_converge, limit)
 
     def seconds_of(self, result: Json) -> float:
         """A caller's own loop gets no faster, and makes as many cycles for each Setup as it did."""

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 OR MIT
-"""Runs the mini-app under a shim that counts messages and delays them, or on the test cluster."""
+"""Runs the mini-app with its messages counted and delayed, or on the test cluster."""
 
 from __future__ import annotations
 
@@ -63,16 +63,16 @@ class Bench:
     rounds: int
     on_cluster: bool
 
-    def build_shim(self) -> None:
+    def build_counter(self) -> None:
         source = ROOT / "tests/programs/counted_mpi.c"
         output_of(
-            ["mpicc", "-O2", "-shared", "-fPIC", str(source), "-o", f"{self.scratch}/shim.so"]
+            ["mpicc", "-O2", "-shared", "-fPIC", str(source), "-o", f"{self.scratch}/counter.so"]
         )
 
     def on_one_node(self, line: list[str], ranks: int, delay: int) -> list[str]:
         crowded = ["--oversubscribe", "--mca", "mpi_yield_when_idle", "1"] * (ranks > 2)
-        shim = [f"LD_PRELOAD={self.scratch}/shim.so", f"COUNTS={self.scratch}/rank"]
-        command = ["mpirun", "--bind-to", "none", *crowded, "-np", str(ranks), "env", *shim]
+        counter = [f"LD_PRELOAD={self.scratch}/counter.so", f"COUNTS={self.scratch}/rank"]
+        command = ["mpirun", "--bind-to", "none", *crowded, "-np", str(ranks), "env", *counter]
         return [*command, f"DELAY_MICROSECONDS={delay}", *line]
 
     def line_of(self, library: str, arguments: str) -> list[str]:
@@ -100,7 +100,7 @@ class Bench:
         return {key: max(new[key] - old[key] for old, new in zip(fewer, more)) for key in more[0]}
 
     def link(self, delay: int) -> Json:
-        """The time of a short message. The shim adds just what it is told."""
+        """The time of a short message. The counter adds just what it is told."""
         seconds = 1e-6 * delay
         if self.on_cluster:
             shortest = self.run("stock", "--ping-pong", delay)["ping_pong"][0]
