@@ -33,8 +33,9 @@ install_build_packages() {
 # configure looks for these two.
 framework_packages=(catch2 python3-pytest)
 lint_packages=(clang-format clang-tidy-22 libfftw3-dev python3-venv shellcheck)
-test_packages=(abigail-tools cmake libhypre-dev libhypre64-dev libmpich-dev libsimgrid-dev mpich patch python3-matplotlib slurm-client slurmctld slurmd valgrind)
-[[ $(uname -m) != x86_64 ]] || test_packages+=(g++-aarch64-linux-gnu)
+test_packages=(abigail-tools cmake libhypre-dev libhypre64-dev libmpich-dev mpich patch python3-matplotlib slurm-client slurmctld slurmd valgrind)
+release_packages=(clang iproute2 libomp-dev libsimgrid-dev)
+[[ $(uname -m) != x86_64 ]] || release_packages+=(g++-aarch64-linux-gnu)
 
 # The MPI wrappers find the compiler on the PATH. ccache must take precompiled headers, and must not
 # preprocess a file twice.

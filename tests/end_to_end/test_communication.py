@@ -4,8 +4,10 @@
 import pytest
 from helpers import ELBOW, fails, miniapp, miniapp_command
 
+release = pytest.mark.release
 
-@pytest.mark.parametrize(("gather_ranks", "gain"), [("", 2), ("64", 3)])
+
+@pytest.mark.parametrize(("gather_ranks", "gain"), [("", 2), pytest.param("64", 3, marks=release)])
 def test_a_cycle_on_64_ranks_takes_fewer_rounds(per_iteration, monkeypatch, gather_ranks, gain):
     monkeypatch.setenv("HYPRE_EP_GATHER_RANKS", gather_ranks)
     grid = ["--cells", "64,64,64", "--patches", "4,4,4", "--preconditioner", "pfmg"]
@@ -16,7 +18,9 @@ def test_a_cycle_on_64_ranks_takes_fewer_rounds(per_iteration, monkeypatch, gath
     assert (stock[0]["reductions"], patched[0]["reductions"]) == (3, 2)
 
 
-@pytest.mark.parametrize(("preconditioner", "side"), [("diagonal", 64), ("ilu", 96)])
+@pytest.mark.parametrize(
+    ("preconditioner", "side"), [("diagonal", 64), pytest.param("ilu", 96, marks=release)]
+)
 def test_cbcg_makes_a_tenth_of_pcgs_reductions_on_the_bubble(counted, preconditioner, side):
     problem = f"--cells {side},{side},{side} --patches auto --problem bubble --tolerance 1e-8"
     arguments = [*problem.split(), "--preconditioner", preconditioner, "--maxiterations", 5000]

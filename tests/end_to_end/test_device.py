@@ -34,6 +34,7 @@ def test_halos_take_a_quarter_of_the_launches_with_one_patch_on_each_rank():
     assert launches(grid, 16, STOCK)[1] >= 4 * merged > 0
 
 
+@pytest.mark.release
 def test_paper_32_takes_a_tenth_of_the_launches():
     grid = "--cells 128,128,128 --patches 4,4,4 --tolerance 0 --maxiterations 2"
     assert launches(grid, 2, STOCK)[0] >= 10 * launches(grid, 2, DEVICE)[0] > 0
@@ -56,9 +57,8 @@ def counts_in_an_iteration(workload, cycle, ranks):
     return counts(3) - counts(2)
 
 
-@pytest.mark.parametrize(
-    "workload", ["one-box", pytest.param("paper-32", marks=pytest.mark.release)]
-)
+@pytest.mark.release
+@pytest.mark.parametrize("workload", WORKLOADS)
 @pytest.mark.parametrize(("cycle", "most", "rounds"), [("stock", 60, 35), ("compact", 30, 20)])
 def test_the_counts_of_one_iteration(workload, cycle, most, rounds):
     alone = counts_in_an_iteration(workload, cycle, 1)

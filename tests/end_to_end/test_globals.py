@@ -31,6 +31,8 @@ HARMLESS = {
         r"ep_loops_parallel_for\.o starting_team",
         r"ep_adapter_runtime_hooks\.o creating_handle",
         r"ep_runtime_report\.o printed",
+        r"ep_adapter_grid_grid_state\.o grids",
+        r"ep_capture_call_counts\.o (all|mutex)",
         r"ep_capture_numbering\.o counts",
         r"ep_runtime_summary\.o table",
         r"ep_runtime_context\.o (environment_(read|is_bad)|names_checked)",

@@ -17,9 +17,9 @@ DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
 def is_for_ci(job, ranks):
-    """The jobs take turns on processes and on endpoints. These two take minutes on two cores."""
+    """Every second job, in turn on endpoints and on processes. These two take minutes."""
     is_long = job.endswith(("emptyproc", "periodic"))
-    return not is_long and ranks == ("mixed", "processes")[STRUCT_JOBS.index(job) % 2]
+    return not is_long and ranks == ("mixed", None, "processes", None)[STRUCT_JOBS.index(job) % 4]
 
 
 @pytest.fixture(scope="module")

@@ -81,6 +81,7 @@ def test_every_contenders_threads_land_on_distinct_cores(launcher, request, tmp_
 
 
 @two_cores
+@pytest.mark.release
 def test_a_batch_job_runs_a_search(cluster, tmp_path):
     study = ["search", ELBOW, "--cores", 2, "--rounds", 1, "--json", "out.json"]
     job = ["--wait", "--output=log", EXAMPLES / "jobs/compare.slurm"]

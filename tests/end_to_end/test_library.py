@@ -139,7 +139,7 @@ def test_too_low_a_thread_level_is_named_unless_there_is_one_process(poisson):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86 assembly")
-@pytest.mark.parametrize("level", ["-O2", "-O3"])
+@pytest.mark.parametrize("level", ["-O2", pytest.param("-O3", marks=pytest.mark.release)])
 @pytest.mark.parametrize(
     ("file", "loops"),
     [
@@ -166,6 +166,7 @@ def test_loops_vectorise(tmp_path, level, file, loops):
     assert sum(bool(re.search(r"\b(mul|div)pd\b", function)) for function in functions) >= loops
 
 
+@pytest.mark.release
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="compiles for x86, and across to Arm")
 @pytest.mark.parametrize(
     ("compiler", "instruction"),
