@@ -89,6 +89,10 @@ public:
         if (finest_.factors.is_wide) {
             return {Outcome::unwatched};
         }
+        // A plain GMRES around a cycle on floats would report a residual that it does not have.
+        if (sizeof(Real) > sizeof(float) && !is_single_precision) {
+            steps.use_doubles();
+        }
         const double r_squared = steps.begin(goal.zero_guess ? nullptr : &system.x);
         if (!std::isfinite(r_squared) || !std::isfinite(steps.b_squared)) {
             return {Outcome::failed};
@@ -111,7 +115,9 @@ public:
             finest_.given->layout.is_on_device ? ", on the device" : "");
     }
 
-    double set_up_number = 0; // the same on all ranks
+    // Both are the same on all ranks.
+    double set_up_number = 0;
+    bool is_single_precision = false;
 
 private:
     // The setting counts PFMG's cells, each of which costs several of this cycle's.
@@ -162,13 +168,14 @@ Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {
         Range(options.obstacle != nullptr ? 1 : 0),
         Range(device::in_use() ? 1 : 0),
         Range(cells_to_gather()),
+        Range(settings().single_precision ? 1 : 0),
         Range(solver != nullptr && solver->fits(a.grid, options) ? solver->set_up_number : 0),
         Range(solver != nullptr ? solver->hash_of_boxes() : 0),
         Range(static_cast<double>(++set_ups))};
     Range all[std::size(here)];
     mpi::max(&here[0].most, &all[0].most, 2 * std::size(here), a.grid.comm);
-    const auto &[wish, obstacle, on_device, gather_cells, earlier_number, earlier_boxes, number] =
-        all;
+    const auto &[wish, obstacle, on_device, gather_cells, single, earlier_number, earlier_boxes,
+                 number] = all;
     if (wish.most == 0) {
         return {};
     }
@@ -190,6 +197,7 @@ Choice set_up(const Matrix &a, const Options &options, Owned<Solver> earlier) {
         found = solver->allocate(a.grid, gather_cells.least(), options);
     }
     set_ups = static_cast<long long>(solver->set_up_number = number.most);
+    solver->is_single_precision = single.least() > 0;
     found = found != nullptr ? found : solver->refresh(a);
     return {found == nullptr ? std::move(solver) : nullptr, found};
 }

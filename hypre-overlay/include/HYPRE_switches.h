@@ -54,8 +54,8 @@ HYPRE_Int HYPRE_SetFused(HYPRE_Int fused);
 HYPRE_Int HYPRE_SetCycle(const char *cycle);
 
 /**
- * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold PFMG in single
- * precision. PFMG reads it at Setup, and all ranks must ask for single.
+ * HYPRE_EP_PRECISION: "double" (the default), or "single" to hold PFMG, or the vectors of single
+ * compact cycles, in single precision. Setup reads it, and all ranks must ask for single.
  */
 HYPRE_Int HYPRE_SetPrecision(const char *precision);
 

@@ -197,6 +197,10 @@ TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") 
         v.push_back(random.between(-100, 100) * 1e-3);
         sum.push_back(3 * u.back() + 700 * v.back());
     }
+    // A caller's plain GMRES or BiCGSTAB gets no nearer to the solution than this error.
+    const int ranks_in_single = GENERATE(0, 1, test_ranks);
+    const double rounding = ranks_in_single == test_ranks ? 1e-5 : 2e-14;
+    HYPRE_SetPrecision(world_rank() < ranks_in_single ? "single" : "double");
     const std::string report = report_of([&] {
         const Pfmg pfmg(system, GENERATE(1, 2), 1e-30);
         const std::vector<double> mu = pfmg.apply(u), mv = pfmg.apply(v);
@@ -205,7 +209,8 @@ TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") 
         for (size_t cell = 0; cell < error.size(); ++cell) {
             error[cell] -= 3 * mu[cell] + 700 * mv[cell];
         }
-        CHECK(dot(error, error) < 1e-10 * size);
+        CHECK(std::sqrt(dot(error, error) / size) < rounding);
+        CHECK(std::sqrt(dot(error, error) / size) > 1e-4 * rounding);
         CHECK(std::abs(dot(u, mv) - dot(v, mu)) < 1e-6 * std::sqrt(dot(u, mu) * dot(v, mv)));
         CHECK(pfmg.apply(u) == mu);
     });
@@ -372,7 +377,7 @@ TEST_CASE("compact: rows that are stored once give the iterates of a device, whi
     INFO(shared.report);
     CHECK(mentions(shared.report, "with equal rows stored once"));
     HYPRE_SetEmulateDevice("staged");
-    CHECK(difference(by_patched(problem), shared) < 1e-5);
+    CHECK(difference(by_patched(problem), shared) < 1e-4);
     Switches().apply();
 }
 

@@ -27,12 +27,18 @@ def program(tmp_path_factory):
 
 
 @pytest.mark.parametrize("processes", [1, 2])
-def test_every_back_end_cycles_as_the_reference_does_and_solves(program, processes):
-    lines = [line.split() for line in run("mpirun", "-np", processes, program).stdout.splitlines()]
+@pytest.mark.parametrize(("precision", "rounding"), [(["single"], 1e-5), ([], 1e-13)])
+def test_every_back_end_cycles_as_the_reference_does_and_solves(
+    program, processes, precision, rounding
+):
+    output = run("mpirun", "-np", processes, program, *precision).stdout
+    lines = [line.split() for line in output.splitlines()]
     assert [line[1] for line in lines] == ["reference", "simd", "device"] * 11
     for problem, backend, iterations, residuals, residual, distance in lines:
         where = f"{problem} on {backend}"
-        assert float(distance) < (1e-3 if "rough" in problem else 1e-5), where
+        # A device's set-up may round a coefficient the other way.
+        most = max(rounding, 1e-8) if backend == "device" else rounding
+        assert float(distance) < most * (100 if "rough" in problem else 1), where
         assert float(residual) < 1e-10, where
         assert 4 <= int(iterations) <= (22 if "rough" in problem else 11), where
         assert 2 <= int(residuals) <= (4 if "rough" in problem else 3), where

@@ -82,9 +82,9 @@ HYPRE_EP_SHARED void with_sweep(Sweep sweep, const Work &work) {
 }
 
 // sums += b - A x
-template <class Cells>
+template <class Cells, class T>
 [[gnu::always_inline]] HYPRE_EP_SHARED inline void add_residual(const Cells cells, Int length,
-                                                                float *sums) {
+                                                                T *sums) {
     fill_row(
         length, sums, [=](auto kind, Int i) __attribute__((always_inline)) {
             using B = decltype(kind);
@@ -94,19 +94,20 @@ template <class Cells>
 }
 
 // x += its aggregate's value
+template <class T>
 struct AddCorrection {
     using Result = device::Nothing;
 
     AddCorrection(const Level &level, size_t box)
         : parents(level.aggregates->storage.boxes[box]), by(level.aggregates->coarsening),
-          arrays(level.arrays), values(level.aggregates->values()),
+          arrays(level.arrays_of<T>()), values(level.aggregates->values<T>()),
           weight(level.aggregates->weight) {}
 
     HYPRE_EP_SHARED void operator()(const StoredBox & /*box*/, const HalfRow &half) const {
-        const float *correction = values + parents.at(half.i >> by.shift[0], half.j >> by.shift[1],
-                                                      half.k >> by.shift[2]);
+        const T *correction = values + parents.at(half.i >> by.shift[0], half.j >> by.shift[1],
+                                                  half.k >> by.shift[2]);
         const float *inverse = arrays.inverse + half.start;
-        float *x = arrays.x + half.start;
+        T *x = arrays.x + half.start;
         fill_row(half.length, x, [=, times = weight](auto kind, Int i) {
             return corrected(kind.load(inverse + i), kind.load(x + i),
                              kind.load(correction + i) * times);
@@ -115,43 +116,45 @@ struct AddCorrection {
 
     StoredBox parents;
     Coarsening by;
-    Arrays arrays;
-    const float *values;
+    ArraysOf<T> arrays;
+    const T *values;
     float weight;
 };
 
 // The residual of one of a box's split cells.
+template <class T>
 struct SplitResidual {
     using Result = device::Nothing;
 
     SplitResidual(const Level &level, size_t number)
-        : arrays(level.arrays), box(level.storage.boxes[number]) {
+        : arrays(level.arrays_of<T>()), box(level.storage.boxes[number]) {
         const SplitCells &split = *level.split_cells;
         const Int first = number > 0 ? split.ends[number - 1] : 0;
         count = split.ends[number] - first;
         cells = split.cells.data() + first;
-        residuals = split.residuals.data() + first;
+        residuals = split.residuals.data<T>() + first;
     }
 
     HYPRE_EP_SHARED void operator()(int index) const {
         const HalfRow place = box.cell(cells[index].i, cells[index].j, cells[index].k);
         residuals[index] = stored != nullptr ? stored[place.start] : with_axes(box, [&](auto axes) {
-            const Neighbours<decltype(axes)::value> cell(arrays, box, place);
-            return cell.template pull<Simd<float, 1, 1>>(0).part[0] + *cell.x / *cell.inverse;
+            const Neighbours<decltype(axes)::value, T> cell(arrays, box, place);
+            return cell.template pull<Simd<T, 1, 1>>(0).part[0] + *cell.x / *cell.inverse;
         });
     }
 
-    Arrays arrays;
+    ArraysOf<T> arrays;
     StoredBox box;
     Int count;
     const SplitCells::Index *cells;
-    float *residuals;
+    T *residuals;
     const float *stored = nullptr; // if a pass has left all residuals there
 };
 
-HYPRE_EP_SHARED inline float dot_of(const float *x, const float *y, Int length) {
+template <class T>
+HYPRE_EP_SHARED float dot_of(const T *x, const T *y, Int length) {
     LaneSum<float> sum;
-    sum.add(length, [=](Int i) { return x[i] * y[i]; });
+    sum.add(length, [=](Int i) { return static_cast<float>(x[i] * y[i]); });
     return sum.total();
 }
 

@@ -49,39 +49,34 @@ private:
     void (*call_)(const void *);
 };
 
-class Backend : public Interface {
+// What a cycle needs. T is the type of its vectors; the coefficients are always floats.
+template <class T>
+class Operators : public Interface {
 public:
-    explicit Backend(const Finest &finest) : finest_(finest) {}
-
     // Three red-black sweeps, and then b - S x in the split cells and its sums over the aggregates.
     // Unless they start from zero, the first half sweep is left out. b and x must have their
     // ghosts. Returns the array whose ghosts `ascend` reads.
-    virtual float *descend(Level &level, bool from_zero) = 0;
-    // x += its aggregate's weighted value, and then those sweeps in reverse. The finest level sums
-    // r_dot_z.
-    virtual void ascend(Level &level) = 0;
+    virtual T *descend(Level &level, bool from_zero) = 0;
+    // x += its aggregate's weighted value, and then those sweeps in reverse. With `sums`, it adds
+    // <b, x> to r_dot_z.
+    virtual void ascend(Level &level, bool sums) = 0;
 
     // On a graph: x += weight (b - S x) / diagonal in one group. `from_zero` says that x is all 0.
-    virtual void relax(const GraphArrays &arrays, const Group &group, float weight,
+    virtual void relax(const GraphArrays<T> &arrays, const Group &group, float weight,
                        bool from_zero) = 0;
     // residual = b - S x, in the places before `end`.
-    virtual void find_residual(const GraphArrays &arrays, int end) = 0;
-    virtual void interpolate(const Interpolate &values) = 0;
+    virtual void find_residual(const GraphArrays<T> &arrays, int end) = 0;
+    virtual void interpolate(const Interpolate<T> &values) = 0;
     // Adds the values in their order.
-    virtual void add_to_parents(const Parents &parents, const float *values, float *sums) {
+    virtual void add_to_parents(const Parents &parents, const T *values, T *sums) {
         const int *parent_of = parents.parent_of.data();
         for (int index = 0; index < parents.count; ++index) {
             sums[parent_of[index]] += values[index];
         }
     }
     virtual void solve_bottom(const GraphLevel &level) = 0;
-    virtual void clear(float *values, int count) { std::fill_n(values, count, 0.0F); }
-
-    // On the finest level, b is the residual r, and x holds z and then q.
-    // p = z + beta p and q = S p. Sums p_dot_q. z must have its nearest ghosts.
-    virtual void update_direction() = 0;
-    // r = growth (r - alpha q). Sums r_dot_r, without the rows' weights.
-    virtual void update_residual() = 0;
+    virtual void clear(T *values, int count) { std::fill_n(values, count, T{0}); }
+    virtual void run_cycle(const Calls &cycle) { cycle(); }
 
     // The given level's b = factor D r, and 0 in isolated cells.
     virtual Squares load(const Vector &r, double factor) = 0;
@@ -89,8 +84,24 @@ public:
     virtual Squares load_residual(System &system, const Vector &guess, bool keeps,
                                   double factor) = 0;
     // x = factor values, or x += that. `values` is an array of the given level.
-    virtual void store(const float *values, device::Scalar<double> factor, bool adds,
+    virtual void store(const T *values, device::Scalar<double> factor, bool adds,
                        const Vector &x) = 0;
+};
+
+// It adds what the Krylov loop needs, which runs on floats.
+class Backend : public Interface {
+public:
+    explicit Backend(const Finest &given) : finest(given) {}
+
+    virtual Operators<float> &on_floats() = 0;
+    virtual Operators<double> &on_doubles() = 0;
+
+    // On the finest level, b is the residual r, and x holds z and then q.
+    // p = z + beta p and q = S p. Sums p_dot_q. z must have its nearest ghosts.
+    virtual void update_direction() = 0;
+    // r = growth (r - alpha q). Sums r_dot_r, without the rows' weights.
+    virtual void update_residual() = 0;
+
     // x += r / diagonal in isolated cells.
     virtual void solve_isolated(const Vector &r, const Vector &x) = 0;
     // This rank's share of <x, x>.
@@ -108,14 +119,11 @@ public:
     // Each returns false if the host must do it.
     virtual bool queue_find_beta() { return false; }
     virtual bool queue_find_alpha() { return false; }
-    virtual void run_cycle(const Calls &cycle) { cycle(); }
     virtual void run_iteration(const Calls &iteration) { iteration(); }
     virtual void note_new_vectors() {}
 
+    const Finest &finest;
     Scalars scalars;
-
-protected:
-    const Finest &finest_;
 };
 
 Owned<Backend> make_reference_backend(const Finest &finest);

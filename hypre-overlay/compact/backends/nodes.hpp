@@ -9,11 +9,12 @@
 namespace hypre_ep::compact {
 
 // b - S x, as a sum of fluxes.
-HYPRE_EP_SHARED inline float residual_at(const GraphArrays &arrays, int place) {
+template <class T>
+HYPRE_EP_SHARED T residual_at(const GraphArrays<T> &arrays, int place) {
     const int slice = place / slice_nodes;
     const int lane = place % slice_nodes;
-    const float own = arrays.x[place];
-    float sum = arrays.b[place] - arrays.excess[place] * own;
+    const T own = arrays.x[place];
+    T sum = arrays.b[place] - arrays.excess[place] * own;
     for (int at = arrays.first_column[slice]; at < arrays.first_column[slice + 1]; ++at) {
         const SliceColumn &column = arrays.columns[at];
         sum += column.conductance[lane] * (arrays.x[column.other[lane]] - own);
@@ -23,8 +24,8 @@ HYPRE_EP_SHARED inline float residual_at(const GraphArrays &arrays, int place) {
 
 // A node's new x. Its weight falls to 1 as the excess comes to dominate. Such a node must be left
 // no residual, since its aggregate keeps only a part of that excess.
-template <class B>
-[[gnu::always_inline]] HYPRE_EP_SHARED inline B relaxed(const GraphArrays &arrays, int place,
+template <class T, class B>
+[[gnu::always_inline]] HYPRE_EP_SHARED inline B relaxed(const GraphArrays<T> &arrays, int place,
                                                         float weight, const B &residual) {
     const B inverse = B::load(arrays.inverse + place);
     const B own_weight = B::all(weight) - B::load(arrays.excess + place) * inverse * (weight - 1);
@@ -32,65 +33,67 @@ template <class B>
 }
 
 // With a weight of 0, it stores the residual.
+template <class T>
 struct RelaxNode {
     using Result = device::Nothing;
 
     HYPRE_EP_SHARED void operator()(int index) const {
         const int place = first + index;
-        const float residual = residual_at(arrays, place);
+        const T residual = residual_at(arrays, place);
         if (weight == 0) {
             arrays.residual[place] = residual;
         } else {
-            relaxed(arrays, place, weight, Simd<float, 1, 1>{{residual}}).store(arrays.x + place);
+            relaxed(arrays, place, weight, Simd<T, 1, 1>{{residual}}).store(arrays.x + place);
         }
     }
 
-    GraphArrays arrays;
+    GraphArrays<T> arrays;
     int first;
     float weight;
 };
 
 // value = weight times its parent's, or += that
+template <class T>
 struct Interpolate {
     using Result = device::Nothing;
 
-    Interpolate(const Parents &parents, const float *coarse, float *values, float factor,
-                bool does_add)
+    Interpolate(const Parents &parents, const T *coarse, T *values, float factor, bool does_add)
         : count(parents.count), parent_of(parents.parent_of.data()), places(parents.places.data()),
           from(coarse), to(values), weight(factor), adds(does_add) {}
 
     HYPRE_EP_SHARED void operator()(int index) const {
-        float &value = to[places != nullptr ? places[index] : index];
+        T &value = to[places != nullptr ? places[index] : index];
         value = adds ? value + weight * from[parent_of[index]] : weight * from[parent_of[index]];
     }
 
     int count;
     const int *parent_of;
     const int *places;
-    const float *from;
-    float *to;
+    const T *from;
+    T *to;
     float weight;
     bool adds;
 };
 
+template <class T>
 struct SolveBottomNode {
     using Result = device::Nothing;
 
     explicit SolveBottomNode(const GraphLevel &level)
-        : count(level.own_places), inverse(level.dense_inverse.data()), b(level.arrays.b),
-          x(level.arrays.x) {}
+        : count(level.own_places), inverse(level.dense_inverse.data()), b(level.arrays_of<T>().b),
+          x(level.arrays_of<T>().x) {}
 
     HYPRE_EP_SHARED void operator()(int place) const {
         const double *row = inverse + static_cast<ptrdiff_t>(place) * count;
         LaneSum<double> sum;
         sum.add(count, [&](Int other) { return row[other] * b[other]; });
-        x[place] = static_cast<float>(sum.total());
+        x[place] = static_cast<T>(sum.total());
     }
 
     int count;
     const double *inverse;
-    const float *b;
-    float *x;
+    const T *b;
+    T *x;
 };
 
 } // namespace hypre_ep::compact

@@ -17,17 +17,19 @@ HYPRE_EP_SHARED inline double factor_for(double squared_norm) {
                : 1;
 }
 
-// Turns values below 2^-70 into zeros, since subnormal floats are slow.
-constexpr Real without_tiny(Real value) {
+// As a float, a value below 2^-70 becomes zero, since subnormal ones are slow.
+template <class T>
+constexpr T without_tiny(Real value) {
     constexpr Real flush = Real(0x1p-70) / std::numeric_limits<Real>::epsilon();
-    return (value + flush) - flush;
+    return static_cast<T>(std::is_same_v<T, float> ? (value + flush) - flush : value);
 }
 
 // A residual with a larger value than this is loaded again, with a better factor.
 constexpr Real most_loaded = 0x1p60;
 
-constexpr Real in_range(Real value, Real weight) {
-    return value > -most_loaded && value < most_loaded ? without_tiny(weight * value) : 0;
+template <class T>
+constexpr T in_range(Real value, Real weight) {
+    return value > -most_loaded && value < most_loaded ? without_tiny<T>(weight * value) : 0;
 }
 
 // The level's matrix is S = scale D A, and its residual is factor D r.

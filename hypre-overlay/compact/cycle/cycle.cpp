@@ -6,67 +6,71 @@
 namespace hypre_ep::compact {
 namespace {
 
+template <class T>
 class Cycle {
 public:
-    Cycle(const Hierarchy &hierarchy, Backend &backend)
-        : levels_(hierarchy.levels), graphs_(hierarchy.graphs), backend_(backend) {}
+    Cycle(const Hierarchy &hierarchy, Operators<T> &operators)
+        : levels_(hierarchy.levels), graphs_(hierarchy.graphs), operators_(operators) {}
 
     void visit(size_t number, bool from_zero) const {
         const Phase phase(number);
         Level &level = *levels_[number];
         const bool has_deep_ghosts = level.layout.has_deep_ghosts;
+        T *x = level.arrays_of<T>().x;
         if (has_deep_ghosts && !from_zero) {
-            level.ghosts.run(level.arrays.x, level.arrays.x);
+            level.ghosts.run(x, x);
         }
-        float *smoothed = backend_.descend(level, from_zero);
+        T *smoothed = operators_.descend(level, from_zero);
         // They travel while the coarser levels work.
         if (has_deep_ghosts) {
             level.ghosts.start(smoothed, smoothed, false);
         }
         if (level.split_cells != nullptr) {
-            float *values = level.aggregates->values();
-            solve_graph(0, values, level.split_cells->residuals.data());
+            T *values = level.aggregates->values<T>();
+            solve_graph(0, values, level.split_cells->residuals.data<T>());
             correct(graphs_[0]->interpolated->of_first, *graphs_[0], values, false);
         } else if (level.aggregates != nullptr) {
             const Level &coarse = *levels_[number + 1];
-            level.send_aggregates(coarse, coarse.arrays.b);
+            level.send_aggregates(coarse, coarse.arrays_of<T>().b);
             for (int done = 0; done < coarse.visits; ++done) {
                 visit(number + 1, done == 0);
             }
-            level.aggregates->from_coarse.run(coarse.arrays.x, level.aggregates->values());
+            level.aggregates->from_coarse.run(coarse.arrays_of<T>().x,
+                                              level.aggregates->values<T>());
         }
         if (has_deep_ghosts) {
-            level.ghosts.finish();
+            level.ghosts.finish<T>();
         }
         if (level.split_cells != nullptr) {
             correct(graphs_[0]->interpolated->of_split, *graphs_[0], smoothed, true);
         }
-        backend_.ascend(level);
+        operators_.ascend(level, number == 0 && std::is_same_v<T, float>);
     }
 
 private:
-    void correct(const Parents &parents, const GraphLevel &coarse, float *x, bool adds) const {
-        backend_.interpolate({parents, coarse.arrays.x, x, correction_weight(coarse.visits), adds});
+    void correct(const Parents &parents, const GraphLevel &coarse, T *x, bool adds) const {
+        operators_.interpolate(
+            {parents, coarse.arrays_of<T>().x, x, correction_weight(coarse.visits), adds});
     }
 
-    void copy_out(NodeExchange &exchange, float *x) const {
-        backend_.interpolate({exchange.owned, x, exchange.buffer.data(), 1, false});
-        exchange.to_copies.run(exchange.buffer.data(), x);
+    void copy_out(NodeExchange &exchange, T *x) const {
+        operators_.interpolate({exchange.owned, x, exchange.buffer.data<T>(), 1, false});
+        exchange.to_copies.run(exchange.buffer.data<T>(), x);
     }
 
     // From the residuals of the level above to its corrections, which it then has in x.
-    void solve_graph(size_t number, const float *residuals, const float *of_split) const {
+    void solve_graph(size_t number, const T *residuals, const T *of_split) const {
         const Phase phase(levels_.size() + number);
         GraphLevel &level = *graphs_[number];
         GraphAggregates &above = level.restricted;
-        const GraphArrays &arrays = level.arrays;
-        backend_.clear(arrays.b, 2 * (level.zero_place + 1)); // and x
-        backend_.add_to_parents(above.of_first, residuals, arrays.b);
-        backend_.add_to_parents(above.of_split, of_split, arrays.b);
-        above.exchange.to_owners.run(arrays.b, above.exchange.buffer.data());
-        backend_.add_to_parents(above.exchange.owned, above.exchange.buffer.data(), arrays.b);
+        const GraphArrays<T> arrays = level.arrays_of<T>();
+        operators_.clear(arrays.b, 2 * (level.zero_place + 1)); // and x
+        operators_.add_to_parents(above.of_first, residuals, arrays.b);
+        operators_.add_to_parents(above.of_split, of_split, arrays.b);
+        above.exchange.to_owners.run(arrays.b, above.exchange.buffer.data<T>());
+        operators_.add_to_parents(above.exchange.owned, above.exchange.buffer.data<T>(), arrays.b);
         if (number + 1 == graphs_.size()) {
-            backend_.solve_bottom(level);
+            operators_.solve_bottom(level);
         } else {
             for (int done = 0; done < level.visits; ++done) {
                 visit_graph(number, done == 0);
@@ -78,10 +82,10 @@ private:
     void visit_graph(size_t number, bool from_zero) const {
         const GraphLevel &level = *graphs_[number];
         const GraphLevel &coarse = *graphs_[number + 1];
-        const GraphArrays &arrays = level.arrays;
+        const GraphArrays<T> arrays = level.arrays_of<T>();
         smooth(level, true, from_zero);
         copy_out(*level.ghosts.back(), arrays.x);
-        backend_.find_residual(arrays, level.groups.back().first);
+        operators_.find_residual(arrays, level.groups.back().first);
         solve_graph(number + 1, arrays.residual, nullptr);
         correct(coarse.restricted.of_first, coarse, arrays.x, true);
         for (size_t colour = 0; colour + 1 < level.ghosts.size(); ++colour) {
@@ -94,6 +98,7 @@ private:
     void smooth(const GraphLevel &level, bool descends, bool from_zero) const {
         const Phase phase(descends ? "Smoothing and restriction" : "Interpolation and smoothing");
         constexpr float weight = 1.2F;
+        const GraphArrays<T> arrays = level.arrays_of<T>();
         const size_t groups = level.groups.size();
         const size_t steps = level.sweeps * groups;
         const auto group_of = [&](size_t step) -> const Group & {
@@ -102,28 +107,32 @@ private:
         for (size_t step = descends && !from_zero ? 1 : 0; step < steps; ++step) {
             const Group &group = group_of(step);
             if (step > 0 && group.colour != group_of(step - 1).colour) {
-                copy_out(*level.ghosts[group_of(step - 1).colour], level.arrays.x);
+                copy_out(*level.ghosts[group_of(step - 1).colour], arrays.x);
             }
-            backend_.relax(level.arrays, group, step == 0 || step + 1 == steps ? 1 : weight,
-                           from_zero && step == 0);
+            operators_.relax(arrays, group, step == 0 || step + 1 == steps ? 1 : weight,
+                             from_zero && step == 0);
         }
     }
 
     const OwnedList<Level> &levels_;
     const OwnedList<GraphLevel> &graphs_;
-    Backend &backend_;
+    Operators<T> &operators_;
 };
 
 } // namespace
 
-void apply_cycle(const Hierarchy &hierarchy, Backend &backend) {
-    backend.run_cycle([&] {
+template <class T>
+void apply_cycle(const Hierarchy &hierarchy, Operators<T> &operators) {
+    operators.run_cycle([&] {
         Level &first = *hierarchy.levels[0];
         if (first.layout.has_deep_ghosts) {
-            first.ghosts.run(first.arrays.b, first.arrays.b);
+            first.ghosts.run(first.arrays_of<T>().b, first.arrays_of<T>().b);
         }
-        Cycle(hierarchy, backend).visit(0, true);
+        Cycle<T>(hierarchy, operators).visit(0, true);
     });
 }
+
+template void apply_cycle(const Hierarchy &, Operators<float> &);
+template void apply_cycle(const Hierarchy &, Operators<double> &);
 
 } // namespace hypre_ep::compact

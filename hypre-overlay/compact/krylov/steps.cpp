@@ -17,6 +17,12 @@ Steps::Steps(const Hierarchy &hierarchy, Finest &finest, Backend &backend, Syste
     backend.note_new_vectors();
 }
 
+void Steps::use_doubles() {
+    hierarchy_.allocate_doubles();
+    finest_.given->allocate_doubles();
+    uses_doubles_ = true;
+}
+
 void Steps::sum(double *shares, int count) const {
     if (is_alone_) {
         return;
@@ -52,9 +58,11 @@ Steps::Loaded Steps::load(const Vector *guess, bool keeps, double factor, double
     const bool is_zero = guess == nullptr;
     const auto load_here = [&] {
         const Phase phase("Residual");
-        return is_zero ? backend_.load(system.b, factor)
-                       : backend_.load_residual(system, *guess,
-                                                keeps || finest_.factors.has_isolated, factor);
+        return with_operators([&](auto &operators, auto /*zero*/) {
+            return is_zero ? operators.load(system.b, factor)
+                           : operators.load_residual(system, *guess,
+                                                     keeps || finest_.factors.has_isolated, factor);
+        });
     };
     const Squares here = load_here();
     double sums[] = {here.coupled, here.isolated, here.isolated_over_diagonal,
@@ -66,7 +74,7 @@ Steps::Loaded Steps::load(const Vector *guess, bool keeps, double factor, double
         factor = best;
         load_here();
     }
-    finest_.move_b_to_first();
+    uses_doubles_ ? finest_.move_b_to_first<double>() : finest_.move_b_to_first<float>();
 
     isolated_r_ = !(here.isolated > 0) ? nullptr : is_zero ? &system.b : &system.r();
     isolated_r_dot_z_ = isolated_over_diagonal;
@@ -98,14 +106,20 @@ std::optional<double> Steps::solve_fixed_cells(bool has_guess, double r_squared)
 }
 
 void Steps::precondition() {
-    apply_cycle(hierarchy_, backend_);
+    with_operators([&](auto &operators, auto /*zero*/) { apply_cycle(hierarchy_, operators); });
     has_r_dot_z_share_ = true;
+}
+
+void Steps::write_z(bool adds, const Vector &x) {
+    with_operators([&](auto &operators, auto zero) {
+        operators.store(finest_.on_given(finest_.first->arrays_of<decltype(zero)>().x),
+                        {scalars_.scale / scalars_.factor}, adds, x);
+    });
 }
 
 void Steps::store_z(bool adds, const Vector &x) {
     const Phase phase("Correction");
-    backend_.store(finest_.on_given(finest_.first->arrays.x), {scalars_.scale / scalars_.factor},
-                   adds, x);
+    write_z(adds, x);
     solve_isolated(x);
 }
 
@@ -134,7 +148,7 @@ void Steps::queue_step() {
         backend_.upload_scalars();
     }
     const Phase phase("Correction");
-    backend_.store(finest_.on_given(arrays.direction), backend_.step(), true, system.x);
+    backend_.on_floats().store(finest_.on_given(arrays.direction), backend_.step(), true, system.x);
     backend_.update_residual();
 }
 
@@ -142,14 +156,15 @@ void Steps::queue_step() {
 void Steps::take_true_product() {
     const Level &level = *finest_.first;
     const Vector &p = system.spare();
-    backend_.store(finest_.on_given(level.arrays.direction), {scalars_.scale}, false, p);
+    backend_.on_floats().store(finest_.on_given(level.arrays.direction), {scalars_.scale}, false,
+                               p);
     system.fill_ghosts(p);
     const Vector &q = system.r();
     sum_over_planes(p, [&](Int box, const Region &rows) {
         system.product(p, box, rows, q[box]);
         return 0;
     });
-    finest_.load_into_x([&] { backend_.load(q, 1); });
+    finest_.load_into_x([&] { backend_.on_floats().load(q, 1); });
     scalars_.p_dot_q = dot(level, level.arrays.direction, level.arrays.x);
 }
 
@@ -163,7 +178,7 @@ void Steps::step_and_precondition() {
     solve_isolated(system.x);
     const auto iteration = [&] {
         queue_step();
-        apply_cycle(hierarchy_, backend_);
+        apply_cycle(hierarchy_, backend_.on_floats());
     };
     is_alone_ ? backend_.run_iteration(iteration) : iteration();
     has_r_dot_r_share_ = has_r_dot_z_share_ = true;
@@ -194,10 +209,12 @@ double Steps::r_dot_z() const {
 }
 
 bool Steps::is_small_change(bool of_step, double fraction) {
-    const Arrays &arrays = finest_.first->arrays;
-    backend_.store(finest_.on_given(of_step ? arrays.direction : arrays.x),
-                   {of_step ? scalars_.step : scalars_.scale / scalars_.factor}, false,
-                   system.spare());
+    if (of_step) {
+        backend_.on_floats().store(finest_.on_given(finest_.first->arrays.direction),
+                                   {scalars_.step}, false, system.spare());
+    } else {
+        write_z(false, system.spare());
+    }
     double sums[] = {backend_.squares(system.spare()), backend_.squares(system.x)};
     sum(sums, 2);
     return sums[0] < fraction * fraction * sums[1];
@@ -206,7 +223,12 @@ bool Steps::is_small_change(bool of_step, double fraction) {
 bool Steps::is_z_precise() {
     constexpr double most_share = 0.25;
     const Level &level = *finest_.first;
-    double sums[] = {squares_times_diagonal(level), dot(level, level.arrays.b, level.arrays.b)};
+    double sums[2];
+    with_operators([&](auto & /*operators*/, auto zero) {
+        const auto arrays = level.arrays_of<decltype(zero)>();
+        sums[0] = squares_times_diagonal(level, arrays.x);
+        sums[1] = dot(level, arrays.b, arrays.b);
+    });
     sum(sums, 2);
     return std::numeric_limits<float>::epsilon() / 2 * std::sqrt(sums[0]) <=
            most_share * std::sqrt(sums[1]);
@@ -223,7 +245,7 @@ bool Steps::is_rounding(double r_squared) {
 }
 
 void Steps::clear(const Vector &x) {
-    backend_.store(finest_.given->arrays.x, {0}, false, x);
+    backend_.on_floats().store(finest_.given->arrays.x, {0}, false, x);
 }
 
 } // namespace hypre_ep::compact

@@ -13,6 +13,10 @@ class Steps {
 public:
     Steps(const Hierarchy &hierarchy, Finest &finest, Backend &backend, System &given);
 
+    // Before `begin`, and only for single cycles. Their result is then linear in b, to the last
+    // digits of a double.
+    void use_doubles();
+
     // A solve's first `load`. It also measures b.
     double begin(const Vector *guess);
     // r = b - A guess in the caller's precision, or b without a guess. Returns <r, r>, which is
@@ -44,7 +48,7 @@ public:
 
     // Whether the last step, or else z, is within this fraction of x.
     bool is_small_change(bool of_step, double fraction);
-    // Whether z's rounding leaves a residual well below r.
+    // Whether the rounding of the diagonal leaves z a residual well below r.
     bool is_z_precise();
     // Whether rounding in A x explains such a residual.
     bool is_rounding(double r_squared);
@@ -61,8 +65,15 @@ private:
         bool has_guess;   // on any rank
     };
 
+    // Calls `work(the operators, a zero of their type)`.
+    template <class Work>
+    auto with_operators(const Work &work) {
+        return uses_doubles_ ? work(backend_.on_doubles(), 0.0) : work(backend_.on_floats(), 0.0F);
+    }
+
     Loaded load(const Vector *guess, bool keeps, double factor, double b_share);
     void sum(double *shares, int count) const;
+    void write_z(bool adds, const Vector &x);
     void queue_step();
     void take_true_product();
 
@@ -72,6 +83,7 @@ private:
     Scalars &scalars_;
     Comm comm_;
     bool is_alone_; // there is one rank
+    bool uses_doubles_ = false;
     bool has_r_dot_r_share_ = false;
     bool has_r_dot_z_share_ = false;
     const Vector *isolated_r_ = nullptr; // while it has unsolved cells on this rank

@@ -8,6 +8,7 @@ namespace hypre_ep::compact {
 namespace {
 
 // Without y, each x is divided by `inverse` and squared.
+template <class T>
 struct Products {
     using Result = double;
 
@@ -26,21 +27,21 @@ struct Products {
         return sum.total();
     }
 
-    const float *x;
-    const float *y;
+    const T *x;
+    const T *y;
     const float *inverse;
 };
 
 } // namespace
 
-double dot(const Level &level, const float *x, const float *y) {
+template <class T>
+double dot(const Level &level, const T *x, const T *y) {
     return sum_over_half_rows(level.storage, own_cells, [&](size_t /*box*/) {
-        return Products{x, y, level.arrays.inverse};
+        return Products<T>{x, y, level.arrays.inverse};
     });
 }
 
-double squares_times_diagonal(const Level &level) {
-    return dot(level, level.arrays.x, nullptr);
-}
+template double dot(const Level &, const float *, const float *);
+template double dot(const Level &, const double *, const double *);
 
 } // namespace hypre_ep::compact

@@ -6,9 +6,13 @@
 
 namespace hypre_ep::compact {
 
-double dot(const Level &level, const float *x, const float *y);
+template <class T>
+double dot(const Level &level, const T *x, const T *y);
 
 // The squared norm of the diagonal times x.
-double squares_times_diagonal(const Level &level);
+template <class T>
+double squares_times_diagonal(const Level &level, const T *x) {
+    return dot<T>(level, x, nullptr);
+}
 
 } // namespace hypre_ep::compact

@@ -40,6 +40,15 @@ void Hierarchy::coarsen() {
     plan_visits();
 }
 
+void Hierarchy::allocate_doubles() const {
+    for (Level *level : levels) {
+        level->allocate_doubles();
+    }
+    for (GraphLevel *level : graphs) {
+        level->allocate_doubles();
+    }
+}
+
 // Rough coefficients need second visits. One saves a share of the iterations, so a level gets it if
 // the repeated work, with all below, is less than that share of an iteration.
 void Hierarchy::plan_visits() {

@@ -12,6 +12,8 @@ struct Hierarchy {
     // Collective. Builds all that lies below the first level's faces and excess. Structured levels
     // keep the memory of the last call where they can.
     void coarsen();
+    // For a cycle whose vectors are doubles.
+    void allocate_doubles() const;
 
     OwnedList<Level> levels;
     OwnedList<GraphLevel> graphs;

@@ -66,11 +66,14 @@ void Level::link(const Level &coarse) {
     own.from_coarse.plan(coarse.layout, coarse.own_cells(), {layout, own.storage, of_stored});
 }
 
-void Level::send_aggregates(const Level &coarse, float *array, int number) const {
-    if (aggregates->are_shared) {
-        coarse.storage.clear(array);
+void Level::allocate_doubles() {
+    storage.allocate_doubles(2); // b and x
+    if (aggregates != nullptr) {
+        aggregates->storage.allocate_doubles(1);
     }
-    aggregates->to_coarse.run(aggregates->values(number), array, aggregates->are_shared);
+    if (split_cells != nullptr) {
+        split_cells->residuals.allocate_doubles();
+    }
 }
 
 } // namespace hypre_ep::compact

@@ -7,7 +7,9 @@
 
 namespace hypre_ep::compact {
 
-struct Arrays {
+// T is the type of a cycle's vectors.
+template <class T>
+struct ArraysOf {
     float *face[3]; // minus the coupling to the lower neighbour
     // One over the diagonal, or 0 where there is no equation. It is negated in a cell that has no
     // neighbours or is split off, which then takes no part in its block's sum and correction.
@@ -15,8 +17,8 @@ struct Arrays {
     // The row sum, from walls and mass terms. Below the finest level only the set-up needs it, and
     // it shares x's memory.
     float *excess;
-    float *b;
-    float *x;
+    T *b;
+    T *x;
     float *smoothed; // only on a device, where a pass cannot work in place
     // Only on the finest level: the Krylov loop's direction, and one over each row's weight.
     float *direction;
@@ -35,7 +37,10 @@ struct Aggregates {
 
     // The set-up sums the faces and the excess at once. A cycle needs only one array.
     static constexpr int arrays = 4;
-    float *values(int number = 0) const { return storage.array(number); }
+    template <class T = float>
+    T *values(int number = 0) const {
+        return storage.array<T>(number);
+    }
 };
 
 // The cells that do not belong to the first aggregate of their block, and that have a residual
@@ -47,7 +52,7 @@ struct SplitCells {
 
     device::Values<Index> cells;
     Array<Int> ends; // of each box's
-    device::Values<float> residuals;
+    CycleValues residuals;
 };
 
 // See EqualNeighbours.
@@ -65,7 +70,30 @@ struct Level {
     // Plans the transfers to and from a structured level.
     void link(const Level &coarse);
     // Adds the aggregates' values up in an array of `coarse`, and in its ghosts if they are deep.
-    void send_aggregates(const Level &coarse, float *array, int number = 0) const;
+    template <class T>
+    void send_aggregates(const Level &coarse, T *array, int number = 0) const {
+        if (aggregates->are_shared) {
+            coarse.storage.clear(array);
+        }
+        aggregates->to_coarse.run(aggregates->values<T>(number), array, aggregates->are_shared);
+    }
+
+    void allocate_doubles();
+    template <class T>
+    ArraysOf<T> arrays_of() const {
+        if constexpr (std::is_same_v<T, float>) {
+            return arrays;
+        } else {
+            return {{arrays.face[0], arrays.face[1], arrays.face[2]},
+                    arrays.inverse,
+                    arrays.excess,
+                    storage.array<T>(0),
+                    storage.array<T>(1),
+                    nullptr,
+                    nullptr,
+                    nullptr};
+        }
+    }
 
     // The way down ends with a sweep of the black cells, which leaves them no residual, unless they
     // have black neighbours across an odd period.
@@ -75,9 +103,10 @@ struct Level {
         return layout.has_deep_ghosts ? box.rows_of_stage(stage) : box.cells;
     }
     // Without deep ghosts, it fetches what the stage before has changed.
-    void exchange_before(int stage) {
+    template <class T>
+    void exchange_before(int stage, T *x) {
         if (stage > 0 && !layout.has_deep_ghosts) {
-            ghosts_of_colour[(stage - 1) % 2].run(arrays.x, arrays.x);
+            ghosts_of_colour[(stage - 1) % 2].run(x, x);
         }
     }
 

@@ -84,12 +84,12 @@ inline Region own_cells(const StoredBox &box) {
 }
 
 // One aggregate.
-template <class Add>
+template <class T, class Add>
 struct OnAggregate {
     using Result = device::Nothing;
 
     HYPRE_EP_KERNEL void operator()(const device::Cell &cell) const {
-        float sum = 0;
+        T sum = 0;
         HYPRE_EP_UNROLL for (int corner = 0; corner < 8; ++corner) {
             const Int i = (cell.i << by.shift[0]) + (corner & 1);
             const Int j = (cell.j << by.shift[1]) + (corner >> 1 & 1);
@@ -105,20 +105,20 @@ struct OnAggregate {
     StoredBox box;
     StoredBox parents;
     Coarsening by;
-    float *values;
+    T *values;
     Add add;
 };
 
 // Sets all of a level's aggregates by `add(box, half row, its aggregates)`.
-template <class Add>
+template <class T = float, class Add>
 void queue_aggregates(const Level &level, const Add &add, int array = 0) {
     const Aggregates &own = *level.aggregates;
-    device::Batch<device::Cells<OnAggregate<Add>>> batch;
+    device::Batch<device::Cells<OnAggregate<T, Add>>> batch;
     for (size_t number = 0; number < level.storage.boxes.size(); ++number) {
         const StoredBox &parents = own.storage.boxes[number];
-        device::Cells<OnAggregate<Add>>::add(
+        device::Cells<OnAggregate<T, Add>>::add(
             batch, parents.cells,
-            {level.storage.boxes[number], parents, own.coarsening, own.values(array), add});
+            {level.storage.boxes[number], parents, own.coarsening, own.values<T>(array), add});
     }
     batch.submit();
 }

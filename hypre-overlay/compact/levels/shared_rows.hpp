@@ -8,7 +8,9 @@
 
 namespace hypre_ep::compact {
 
-struct Arrays;
+template <class T>
+struct ArraysOf;
+using Arrays = ArraysOf<float>;
 
 class SharedRows {
 public:

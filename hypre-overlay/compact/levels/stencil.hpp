@@ -9,25 +9,25 @@
 namespace hypre_ep::compact {
 
 // A run's cells with their neighbours along the first `Axes` axes.
-template <int Axes>
+template <int Axes, class T = float>
 struct Neighbours {
     Neighbours() = default;
 
     // For a box that shares no rows.
-    [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const Arrays &arrays, const StoredBox &box,
-                                                      const Run &run)
+    [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const ArraysOf<T> &arrays,
+                                                      const StoredBox &box, const Run &run)
         : Neighbours(arrays, box, run, 0, 0, 0) {}
 
-    [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const Arrays &arrays, const StoredBox &box,
-                                                      const HalfRow &half)
+    [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const ArraysOf<T> &arrays,
+                                                      const StoredBox &box, const HalfRow &half)
         : Neighbours(arrays, box, half, box.to_coefficients(half.j, half.k),
                      box.to_coefficients(half.j + 1, half.k),
                      Axes > 2 ? box.to_coefficients(half.j, half.k + 1) : 0) {}
 
     // The shifts lead to the coefficients of the run's row, and of the next along y and along z.
-    [[gnu::always_inline]] HYPRE_EP_SHARED Neighbours(const Arrays &arrays, const StoredBox &box,
-                                                      const Run &run, ptrdiff_t shift,
-                                                      ptrdiff_t y_shift, ptrdiff_t z_shift)
+    [[gnu::always_inline]] HYPRE_EP_SHARED
+    Neighbours(const ArraysOf<T> &arrays, const StoredBox &box, const Run &run, ptrdiff_t shift,
+               ptrdiff_t y_shift, ptrdiff_t z_shift)
         : inverse(arrays.inverse + run.start), excess(arrays.excess + run.start + shift),
           b(arrays.b + run.start), x(arrays.x + run.start) {
         HYPRE_EP_EACH_REGISTER(Axes) {
@@ -70,8 +70,8 @@ struct Neighbours {
 
     const float *inverse;
     const float *excess;
-    const float *b;
-    float *x;
+    const T *b;
+    T *x;
     const float *face[Axes];
     const float *upper_face[Axes];
     ptrdiff_t upper[Axes];
@@ -80,9 +80,9 @@ struct Neighbours {
 
 // The same in a box whose faces along each axis are all equal, or else lead to a cell that has no
 // equation. Such a cell's x is 0, so no face need be read.
-template <int Axes>
+template <int Axes, class T>
 struct EqualNeighbours {
-    EqualNeighbours(const Arrays &arrays, const StoredBox &box, const Run &run,
+    EqualNeighbours(const ArraysOf<T> &arrays, const StoredBox &box, const Run &run,
                     const float (&faces)[3])
         : inverse(arrays.inverse + run.start), b(arrays.b + run.start), x(arrays.x + run.start) {
         HYPRE_EP_EACH_REGISTER(Axes) {
@@ -102,9 +102,9 @@ struct EqualNeighbours {
     }
 
     const float *inverse;
-    const float *b;
-    float *x;
-    float face[Axes];
+    const T *b;
+    T *x;
+    T face[Axes];
     ptrdiff_t upper[Axes];
     ptrdiff_t lower[Axes];
 };
@@ -139,14 +139,14 @@ template <class Work>
 
 // Sets each aggregate whose last row in the box is among `rows`. `add(half row, its aggregates)`
 // is called for all its cells, in a fixed order.
-template <class Add>
+template <class T = float, class Add>
 [[gnu::always_inline]] inline void sum_aggregates(const Level &level, size_t number,
                                                   const Region &rows, const Add &add,
                                                   int array = 0) {
     const StoredBox &box = level.storage.boxes[number];
     const StoredBox &parents = level.aggregates->storage.boxes[number];
     const int(&shift)[3] = level.aggregates->coarsening.shift;
-    float *values = level.aggregates->values(array);
+    T *values = level.aggregates->values<T>(array);
     const auto is_last = [&](int axis, Int index) {
         return shift[axis] == 0 || is_odd(index) || index == box.cells.hi[axis];
     };
@@ -159,10 +159,10 @@ template <class Add>
                 parents.cells.plane(k >> shift[2]).with(1, j >> shift[1], j >> shift[1]);
             if (parents.black == 0) {
                 std::fill_n(values + parents.at(row.lo[0], row.lo[1], row.lo[2]), row.size(0),
-                            0.0F);
+                            T{0});
             } else {
                 parents.for_each_half_row(row, [&](const HalfRow &half) {
-                    std::fill_n(values + half.start, half.length, 0.0F);
+                    std::fill_n(values + half.start, half.length, T{0});
                 });
             }
             const Region children =

@@ -4,8 +4,8 @@
 // array. A half sweep is then one loop with unit stride, whatever the shape of the box.
 #pragma once
 
+#include "ep/compact/levels/cycle_values.hpp"
 #include "ep/compact/levels/layout.hpp"
-#include "ep/device/table.hpp"
 #include "ep/halo/copy.hpp"
 
 namespace hypre_ep::compact {
@@ -114,23 +114,22 @@ struct StoredBox {
 };
 
 // Stores `value(i)` for a row's even places i in one array, and for its odd ones in another.
-template <class Value>
-[[gnu::always_inline]] inline void split_row(Int length, float *even, float *odd,
-                                             const Value &value) {
+template <class T, class Value>
+[[gnu::always_inline]] inline void split_row(Int length, T *even, T *odd, const Value &value) {
     const Int pairs = length / 2;
     HYPRE_EP_SIMD
     for (Int m = 0; m < pairs; ++m) {
-        even[m] = static_cast<float>(value(2 * m));
-        odd[m] = static_cast<float>(value(2 * m + 1));
+        even[m] = static_cast<T>(value(2 * m));
+        odd[m] = static_cast<T>(value(2 * m + 1));
     }
     if (is_odd(length)) {
-        even[pairs] = static_cast<float>(value(length - 1));
+        even[pairs] = static_cast<T>(value(length - 1));
     }
 }
 
 // The reverse: calls `take(i, value)`.
-template <class Take>
-[[gnu::always_inline]] inline void join_row(Int length, const float *even, const float *odd,
+template <class T, class Take>
+[[gnu::always_inline]] inline void join_row(Int length, const T *even, const T *odd,
                                             const Take &take) {
     const Int pairs = length / 2;
     HYPRE_EP_SIMD
@@ -143,7 +142,8 @@ template <class Take>
     }
 }
 
-void clear_on_device(float *values, ptrdiff_t count);
+template <class T>
+void clear_on_device(T *values, ptrdiff_t count);
 
 // Several arrays of zeros for a rank's boxes.
 class Storage {
@@ -186,17 +186,24 @@ public:
         }
     }
 
-    float *array(int number) const { return values_.data() + number * size_; }
+    // For the first so many arrays.
+    void allocate_doubles(int arrays) { values_.allocate_doubles(arrays * size_); }
+
+    template <class T = float>
+    T *array(int number) const {
+        return values_.data<T>() + number * size_;
+    }
     ptrdiff_t size() const { return size_; } // of one array
-    void clear(float *array) const {
-        is_on_device ? clear_on_device(array, size_) : void(std::fill_n(array, size_, 0.0F));
+    template <class T>
+    void clear(T *array) const {
+        is_on_device ? clear_on_device(array, size_) : void(std::fill_n(array, size_, T{0}));
     }
 
     Array<StoredBox> boxes;
     bool is_on_device = false;
 
 private:
-    device::Values<float> values_;
+    CycleValues values_;
     ptrdiff_t size_ = 0;
 };
 

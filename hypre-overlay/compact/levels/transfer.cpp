@@ -158,20 +158,33 @@ void Transfer::plan(const Domain &domain, const Array<RankPlace> &sent,
 void Transfer::plan_for_host() {
     // Endpoints get buffers too, since a sender goes on to change its cells.
     plan_.has_endpoint_peers = false;
-    transport_ = make<HostTransport<float>>(plan_);
+    std::get<0>(transports_).on_host = make<HostTransport<float>>(plan_);
 }
 
-void Transfer::start(const float *from, float *to, bool adds) {
-    if (transport_ == nullptr) {
-        on_device_.start(plan_, from, to, adds);
+template <class T>
+void Transfer::start(const T *from, T *to, bool adds) {
+    auto &[on_host, on_device] = std::get<Transports<T>>(transports_);
+    if (!is_on_host()) {
+        on_device.start(plan_, from, to, adds);
         return;
     }
-    transport_->bind(from, to, adds);
-    exchange_.start(plan_, *transport_, 0);
+    if constexpr (std::is_same_v<T, double>) {
+        if (on_host == nullptr) {
+            on_host = make<HostTransport<T>>(*std::get<0>(transports_).on_host);
+        }
+    }
+    on_host->bind(from, to, adds);
+    exchange_.start(plan_, *on_host, 0);
 }
 
+template <class T>
 void Transfer::finish() {
-    transport_ != nullptr ? exchange_.finish() : on_device_.finish();
+    is_on_host() ? exchange_.finish() : std::get<Transports<T>>(transports_).on_device.finish();
 }
+
+template void Transfer::start(const float *, float *, bool);
+template void Transfer::start(const double *, double *, bool);
+template void Transfer::finish<float>();
+template void Transfer::finish<double>();
 
 } // namespace hypre_ep::compact

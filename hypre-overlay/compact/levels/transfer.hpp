@@ -8,6 +8,8 @@
 #include "ep/halo/transports/device.hpp"
 #include "ep/halo/transports/host.hpp"
 
+#include <tuple>
+
 namespace hypre_ep::compact {
 
 // One value of a message.
@@ -36,22 +38,32 @@ public:
     // For single values, in the order of their ranks, which must all be other ranks.
     void plan(const Domain &domain, const Array<RankPlace> &sent, const Array<RankPlace> &received);
 
-    void start(const float *from, float *to, bool adds);
+    // T is float or double.
+    template <class T>
+    void start(const T *from, T *to, bool adds);
+    template <class T>
     void finish();
-    void run(const float *from, float *to, bool adds = false) {
+    template <class T>
+    void run(const T *from, T *to, bool adds = false) {
         start(from, to, adds);
-        finish();
+        finish<T>();
     }
 
 private:
+    template <class T>
+    struct Transports {
+        Owned<HostTransport<T>> on_host;
+        DeviceExchange<T> on_device;
+    };
+
+    bool is_on_host() const { return std::get<0>(transports_).on_host != nullptr; }
     void plan(const Domain &domain, const End &from, const End &to, const Overlaps &overlaps,
               int colour);
     void plan_for_host();
 
     DevicePlan plan_;
-    Owned<HostTransport<float>> transport_; // null on a device
+    std::tuple<Transports<float>, Transports<double>> transports_;
     Exchange exchange_;
-    DeviceExchange<float> on_device_;
 };
 
 } // namespace hypre_ep::compact

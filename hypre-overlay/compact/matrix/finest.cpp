@@ -52,18 +52,4 @@ const char *Finest::read(const Matrix &a, bool may_share_rows) {
     return nullptr;
 }
 
-void Finest::move_b_to_first() {
-    if (apart_ != nullptr) {
-        to_first_.run(given->arrays.b, first->arrays.b);
-    }
-}
-
-const float *Finest::on_given(const float *values) {
-    if (apart_ == nullptr) {
-        return values;
-    }
-    from_first_.run(values, given->arrays.x);
-    return given->arrays.x;
-}
-
 } // namespace hypre_ep::compact

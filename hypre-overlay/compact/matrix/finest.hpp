@@ -15,8 +15,20 @@ struct Finest {
     const char *read(const Matrix &a, bool may_share_rows);
 
     // Between the two levels, without ghosts. If they are one, nothing moves.
-    void move_b_to_first();
-    const float *on_given(const float *values);
+    template <class T>
+    void move_b_to_first() {
+        if (apart_ != nullptr) {
+            to_first_.run(given->arrays_of<T>().b, first->arrays_of<T>().b);
+        }
+    }
+    template <class T>
+    const T *on_given(const T *values) {
+        if (apart_ == nullptr) {
+            return values;
+        }
+        from_first_.run(values, given->arrays_of<T>().x);
+        return given->arrays_of<T>().x;
+    }
     // `load()` sets the given level's b. This sends its values to the first level's x instead.
     template <class Load>
     void load_into_x(const Load &load) {

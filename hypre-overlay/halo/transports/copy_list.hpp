@@ -66,6 +66,10 @@ public:
     // Takes the copies, and leaves their array empty. Threads share them unless their order
     // matters; `in_place` says that the source may be the target.
     void assign(Array<Copy> &copies, bool in_place);
+    void copy_from(const CopyList &other) {
+        copies_.append(other.copies_.data(), other.copies_.size());
+        chunk_starts_.append(other.chunk_starts_.data(), other.chunk_starts_.size());
+    }
     const Array<Copy> &copies() const { return copies_; }
 
     // Adds to the target if `accumulate`.

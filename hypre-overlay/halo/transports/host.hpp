@@ -24,6 +24,15 @@ public:
         }
     }
 
+    // For the plan whose copies `other` has taken.
+    template <class Other>
+    explicit HostTransport(const HostTransport<Other> &other) : plan_(other.plan_) {
+        value_size = sizeof(T);
+        local_.copy_from(other.local_);
+        packing_.copy_from(other.packing_);
+        unpacking_.copy_from(other.unpacking_);
+    }
+
     // Call before each exchange. With `accumulate`, values are added to `to`.
     virtual void bind(const T *from, T *to, bool accumulate) {
         from_ = from;
@@ -52,6 +61,9 @@ protected:
     T *to_ = nullptr;
 
 private:
+    template <class Other>
+    friend class HostTransport;
+
     bool accumulate_ = false;
     std::optional<device::Buffer> loan_;
 };

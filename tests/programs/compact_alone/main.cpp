@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR MIT
 // Solves a few problems with each back end of the compact solver, and no hypre. Prints a line for
 // each: problem, back end, iterations, true residuals taken, the last of them, and how far one
-// cycle's result lies from the reference's.
+// cycle's result lies from the reference's. With an argument, that cycle is in single precision.
 #include "ep/compact/backends/backend.hpp"
 #include "ep/runtime/context.hpp"
 
@@ -235,6 +235,7 @@ void solve_with_each_backend(const Problem &problem) {
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     process_context().settings.gather_cells = 4;
+    process_context().settings.single_precision = argc > 1;
     for (const Problem &problem : {
              Problem{"constant", {50, 12, 10}, 2},
              Problem{"solid", {98, 10, 7}, 0, {}, false, true},

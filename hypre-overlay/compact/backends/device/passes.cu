@@ -17,38 +17,40 @@ using device::Cells;
 // A launch for each stage reads half of a level's cells.
 constexpr int most_indices_in_block = 6144;
 
+template <class T>
 struct Relax {
     using Result = device::Nothing;
 
     HYPRE_EP_SHARED void operator()(int index) const {
         with_axes(box, [&](auto axes) {
-            const Neighbours<decltype(axes)::value> cell(arrays, box,
-                                                         Run{run.start + index, 1, run.colour});
+            const Neighbours<decltype(axes)::value, T> cell(arrays, box,
+                                                            Run{run.start + index, 1, run.colour});
             with_sweep(sweep, [&](auto kind) {
-                swept_block<decltype(kind)::value, Simd<float, 1, 1>>(cell, 0).store(cell.x);
+                swept_block<decltype(kind)::value, Simd<T, 1, 1>>(cell, 0).store(cell.x);
             });
         });
     }
 
-    Arrays arrays;
+    ArraysOf<T> arrays;
     StoredBox box;
     Run run;
     Sweep sweep;
 };
 
+template <class T>
 struct AddResidual {
     explicit AddResidual(const Level &level)
-        : arrays(level.arrays), last_colour(level.last_colour_to_transfer()) {}
+        : arrays(level.arrays_of<T>()), last_colour(level.last_colour_to_transfer()) {}
 
-    HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &cell, float *sum) const {
+    HYPRE_EP_SHARED void operator()(const StoredBox &box, const HalfRow &cell, T *sum) const {
         if (cell.colour <= last_colour) {
             with_axes(box, [&](auto axes) {
-                add_residual(Neighbours<decltype(axes)::value>(arrays, box, cell), 1, sum);
+                add_residual(Neighbours<decltype(axes)::value, T>(arrays, box, cell), 1, sum);
             });
         }
     }
 
-    Arrays arrays;
+    ArraysOf<T> arrays;
     int last_colour;
 };
 
@@ -63,23 +65,25 @@ struct AddStoredResidual {
     const float *inverse;
 };
 
+template <class T>
 struct Dot {
     using Result = float;
 
     HYPRE_EP_KERNEL float operator()(const StoredBox & /*box*/, const HalfRow &cell) const {
-        return b[cell.start] * x[cell.start];
+        return static_cast<float>(b[cell.start] * x[cell.start]);
     }
 
-    const float *b;
-    const float *x;
+    const T *b;
+    const T *x;
 };
 
+template <class T>
 struct AddChildren {
     using Result = device::Nothing;
 
     HYPRE_EP_KERNEL void operator()(int family) const {
-        float &place = sums[parent_of[children[first_child[family]]]];
-        float sum = place;
+        T &place = sums[parent_of[children[first_child[family]]]];
+        T sum = place;
         for (int at = first_child[family]; at < first_child[family + 1]; ++at) {
             sum += values[children[at]];
         }
@@ -89,16 +93,17 @@ struct AddChildren {
     const int *parent_of;
     const int *first_child;
     const int *children;
-    const float *values;
-    float *sums;
+    const T *values;
+    T *sums;
 };
 
+template <class T>
 using SmallLevels =
-    device::OneBlock<Relax, Cells<OnAggregate<AddResidual>>, Cells<OnCell<AddCorrection>>, Clear,
-                     CopyCells<float>, SplitResidual, RelaxNode, Interpolate, AddChildren,
-                     SolveBottomNode>;
+    device::OneBlock<Relax<T>, Cells<OnAggregate<T, AddResidual<T>>>,
+                     Cells<OnCell<AddCorrection<T>>>, Clear<T>, CopyCells<T>, SplitResidual<T>,
+                     RelaxNode<T>, Interpolate<T>, AddChildren<T>, SolveBottomNode<T>>;
 
-// A tile has no registers for the x that a second visit starts from.
+// A tile has no registers for the x that a second visit starts from, nor for doubles.
 bool takes_tiles(const Level &level) {
     ptrdiff_t cells = 0;
     for (const StoredBox &box : level.storage.boxes) {
@@ -142,20 +147,22 @@ void queue_tiles(const Level &level, float *b_dot_x) {
     batch.submit(b_dot_x);
 }
 
-void queue_sweep(Level &level, int stage, Sweep sweep) {
-    level.exchange_before(stage);
-    Batch<Relax> batch;
+template <class T>
+void queue_sweep(Level &level, const ArraysOf<T> &arrays, int stage, Sweep sweep) {
+    level.exchange_before(stage, arrays.x);
+    Batch<Relax<T>> batch;
     for (const StoredBox &box : level.storage.boxes) {
         const Run run = box.run(level.rows_of_stage(box, stage), colour_of(stage));
-        batch.add(run.length, {level.arrays, box, run, sweep});
+        batch.add(run.length, {arrays, box, run, sweep});
     }
     batch.submit();
 }
 
+template <class T>
 void queue_split_residuals(const Level &level, bool are_stored) {
-    Batch<SplitResidual> batch;
+    Batch<SplitResidual<T>> batch;
     for (size_t box = 0; level.split_cells != nullptr && box < level.storage.boxes.size(); ++box) {
-        SplitResidual split(level, box);
+        SplitResidual<T> split(level, box);
         split.stored = are_stored ? level.arrays.smoothed + split.box.black : nullptr;
         batch.add(split.count, split);
     }
@@ -164,87 +171,106 @@ void queue_split_residuals(const Level &level, bool are_stored) {
 
 } // namespace
 
-float *DeviceBackend::descend(Level &level, bool from_zero) {
-    if (takes_tiles(level)) {
-        queue_tiles<true>(level, nullptr);
-        queue_aggregates(level, AddStoredResidual{level.arrays.smoothed, level.arrays.inverse});
-        queue_split_residuals(level, true);
-        return level.arrays.smoothed;
+template <class T>
+T *DeviceOperators<T>::descend(Level &level, bool from_zero) {
+    const ArraysOf<T> arrays = level.arrays_of<T>();
+    if constexpr (std::is_same_v<T, float>) {
+        if (takes_tiles(level)) {
+            queue_tiles<true>(level, nullptr);
+            queue_aggregates(level, AddStoredResidual{arrays.smoothed, arrays.inverse});
+            queue_split_residuals<T>(level, true);
+            return arrays.smoothed;
+        }
     }
     if (from_zero && level.layout.has_odd_period()) {
-        level.storage.clear(level.arrays.x);
+        level.storage.clear(arrays.x);
     }
     for (int stage = from_zero ? 0 : 1; stage + 1 < stages; ++stage) {
-        queue_sweep(level, stage, sweep_of(stage, from_zero));
+        queue_sweep(level, arrays, stage, sweep_of(stage, from_zero));
     }
-    level.exchange_before(stages - 1);
+    level.exchange_before(stages - 1, arrays.x);
     if (level.aggregates != nullptr) {
-        queue_aggregates(level, AddResidual(level));
+        queue_aggregates<T>(level, AddResidual<T>(level));
     }
-    queue_split_residuals(level, false);
-    return level.arrays.x;
+    queue_split_residuals<T>(level, false);
+    return arrays.x;
 }
 
-void DeviceBackend::ascend(Level &level) {
-    float *b_dot_x = &level == finest_.first ? &state_.data()->b_dot_x : nullptr;
-    if (takes_tiles(level)) {
+template <class T>
+void DeviceOperators<T>::ascend(Level &level, bool sums) {
+    const ArraysOf<T> arrays = level.arrays_of<T>();
+    float *b_dot_x = sums ? &state_.data()->b_dot_x : nullptr;
+    if (std::is_same_v<T, float> && takes_tiles(level)) {
         queue_tiles<false>(level, b_dot_x);
         return;
     }
     if (level.aggregates != nullptr) {
         queue_cells(
             level.storage, [&](const StoredBox &box) { return level.rows_of_stage(box, 0); },
-            [&](size_t box) { return AddCorrection(level, box); }, nullptr,
+            [&](size_t box) { return AddCorrection<T>(level, box); }, nullptr,
             level.layout.has_odd_period() ? device::both_colours : red);
     }
     for (int stage = 1; stage < stages; ++stage) {
-        queue_sweep(level, stage, sweep_of(stage - 1, false));
+        queue_sweep(level, arrays, stage, sweep_of(stage - 1, false));
     }
     if (b_dot_x != nullptr) {
         queue_cells(
             level.storage, own_cells,
             [&](size_t /*box*/) {
-                return Dot{level.arrays.b, level.arrays.x};
+                return Dot<T>{arrays.b, arrays.x};
             },
             b_dot_x);
     }
 }
 
-void DeviceBackend::relax(const GraphArrays &arrays, const Group &group, float weight,
-                          bool /*from_zero*/) {
-    device::for_each_index(group.end - group.first, RelaxNode{arrays, group.first, weight});
+template <class T>
+void DeviceOperators<T>::relax(const GraphArrays<T> &arrays, const Group &group, float weight,
+                               bool /*from_zero*/) {
+    device::for_each_index(group.end - group.first, RelaxNode<T>{arrays, group.first, weight});
 }
 
-void DeviceBackend::find_residual(const GraphArrays &arrays, int end) {
-    device::for_each_index(end, RelaxNode{arrays, 0, 0});
+template <class T>
+void DeviceOperators<T>::find_residual(const GraphArrays<T> &arrays, int end) {
+    device::for_each_index(end, RelaxNode<T>{arrays, 0, 0});
 }
 
-void DeviceBackend::interpolate(const Interpolate &values) {
+template <class T>
+void DeviceOperators<T>::interpolate(const Interpolate<T> &values) {
     device::for_each_index(values.count, values);
 }
 
-void DeviceBackend::add_to_parents(const Parents &parents, const float *values, float *sums) {
+template <class T>
+void DeviceOperators<T>::add_to_parents(const Parents &parents, const T *values, T *sums) {
     device::for_each_index(parents.families,
-                           AddChildren{parents.parent_of.data(), parents.first_child.data(),
-                                       parents.children.data(), values, sums});
+                           AddChildren<T>{parents.parent_of.data(), parents.first_child.data(),
+                                          parents.children.data(), values, sums});
 }
 
-void DeviceBackend::solve_bottom(const GraphLevel &level) {
-    device::for_each_index(level.own_places, SolveBottomNode(level));
+template <class T>
+void DeviceOperators<T>::solve_bottom(const GraphLevel &level) {
+    device::for_each_index(level.own_places, SolveBottomNode<T>(level));
 }
 
-void clear_on_device(float *values, ptrdiff_t count) {
-    device::for_each_index(count, Clear{values});
+template <class T>
+void clear_on_device(T *values, ptrdiff_t count) {
+    device::for_each_index(count, Clear<T>{values});
 }
 
-void DeviceBackend::run_cycle(const Calls &cycle) {
+template void clear_on_device(float *, ptrdiff_t);
+template void clear_on_device(double *, ptrdiff_t);
+
+template <class T>
+void DeviceOperators<T>::run_cycle(const Calls &cycle) {
     const Phase phase("Compact cycle");
     cycle_.run([&] {
         const size_t first = device::Program::recording->operations.size();
         cycle();
-        SmallLevels::join(first, most_indices_in_block);
+        SmallLevels<T>::join(first, most_indices_in_block);
     });
 }
+
+template class DeviceOperators<float>;
+template class DeviceOperators<double>;
 
 Owned<Backend> make_device_backend(const Finest &finest) {
     return make<DeviceBackend>(finest);

@@ -9,7 +9,6 @@ namespace {
 
 using device::Cell;
 using device::Nothing;
-using State = DeviceBackend::State;
 
 struct FindStep {
     using Result = Nothing;
@@ -20,7 +19,7 @@ struct FindStep {
         is_alpha ? state->scalars.find_alpha() : state->scalars.find_beta();
     }
 
-    State *state;
+    DeviceState *state;
     bool is_alpha;
 };
 
@@ -57,6 +56,7 @@ struct NewResidual {
     bool is_weighted;
 };
 
+template <class T>
 struct Load {
     using Result = Squares;
 
@@ -64,7 +64,7 @@ struct Load {
         Squares sums;
         const Real kept = sums.add(cell.of(r), isolated.data != nullptr ? cell.of(isolated) : 0);
         const Real weight = weights.data != nullptr ? cell.of(weights) : 1;
-        b[box.at(cell.i, cell.j, cell.k)] = static_cast<float>(in_range(factor * kept, weight));
+        b[box.at(cell.i, cell.j, cell.k)] = in_range<T>(factor * kept, weight);
         return sums;
     }
 
@@ -72,21 +72,23 @@ struct Load {
     View<Real> weights;
     View<Real> isolated;
     StoredBox box;
-    float *b;
+    T *b;
     Real factor;
 };
 
+template <class T>
 struct Store {
     using Result = Nothing;
 
     HYPRE_EP_KERNEL void operator()(const Cell &cell) const {
         const auto times = static_cast<Real>(factor());
-        const Real value = times != 0 ? times * values[box.at(cell.i, cell.j, cell.k)] : 0;
+        const Real value =
+            times != 0 ? times * static_cast<Real>(values[box.at(cell.i, cell.j, cell.k)]) : 0;
         cell.of(x) = adds ? cell.of(x) + value : value;
     }
 
     StoredBox box;
-    const float *values;
+    const T *values;
     device::Scalar<double> factor;
     bool adds;
     View<Real> x;
@@ -112,47 +114,9 @@ struct Square {
     View<Real> x;
 };
 
-} // namespace
-
-bool DeviceBackend::queue_find_beta() {
-    device::for_each_index(1, FindStep{state_.data(), false});
-    return true;
-}
-
-bool DeviceBackend::queue_find_alpha() {
-    device::for_each_index(1, FindStep{state_.data(), true});
-    return true;
-}
-
-void DeviceBackend::update_direction() {
-    const Level &level = *finest_.first;
-    Scalars *own = &state_.data()->scalars;
-    queue_cells(
-        level.storage,
-        [](const StoredBox &box) { return box.cells.grown(1).intersection(box.stored); },
-        [&](size_t /*box*/) {
-            return NewDirection{level.arrays, own};
-        });
-    queue_cells(
-        level.storage, own_cells, [&](size_t /*box*/) { return Multiply{level.arrays}; },
-        &own->p_dot_q);
-}
-
-void DeviceBackend::update_residual() {
-    const Level &level = *finest_.first;
-    Scalars *own = &state_.data()->scalars;
-    queue_cells(
-        level.storage, own_cells,
-        [&](size_t /*box*/) {
-            return NewResidual{level.arrays, own, finest_.factors.is_weighted};
-        },
-        &own->r_dot_r);
-}
-
 // Calls `body_of(box, view)`, where `view(a vector)` gives its box.
 template <class BodyOf, class Total>
-void DeviceBackend::for_each_own_cell(const BodyOf &body_of, Total total) const {
-    const CallerBoxes &boxes = finest_.boxes;
+void for_each_own_cell(const CallerBoxes &boxes, const BodyOf &body_of, Total total) {
     Array<BoxPart> parts;
     for (size_t box = 0; box < boxes.size(); ++box) {
         parts.push_back({static_cast<Int>(box), boxes[box].cells});
@@ -167,48 +131,95 @@ void DeviceBackend::for_each_own_cell(const BodyOf &body_of, Total total) const 
         total);
 }
 
-Squares DeviceBackend::load(const Vector &r, double factor) {
+} // namespace
+
+bool DeviceBackend::queue_find_beta() {
+    device::for_each_index(1, FindStep{state_.data(), false});
+    return true;
+}
+
+bool DeviceBackend::queue_find_alpha() {
+    device::for_each_index(1, FindStep{state_.data(), true});
+    return true;
+}
+
+void DeviceBackend::update_direction() {
+    const Level &level = *finest.first;
+    Scalars *own = &state_.data()->scalars;
+    queue_cells(
+        level.storage,
+        [](const StoredBox &box) { return box.cells.grown(1).intersection(box.stored); },
+        [&](size_t /*box*/) {
+            return NewDirection{level.arrays, own};
+        });
+    queue_cells(
+        level.storage, own_cells, [&](size_t /*box*/) { return Multiply{level.arrays}; },
+        &own->p_dot_q);
+}
+
+void DeviceBackend::update_residual() {
+    const Level &level = *finest.first;
+    Scalars *own = &state_.data()->scalars;
+    queue_cells(
+        level.storage, own_cells,
+        [&](size_t /*box*/) {
+            return NewResidual{level.arrays, own, finest.factors.is_weighted};
+        },
+        &own->r_dot_r);
+}
+
+template <class T>
+Squares DeviceOperators<T>::load(const Vector &r, double factor) {
     const RowFactors &factors = finest_.factors;
     return device::sum_of<Squares>([&](Squares *total) {
         for_each_own_cell(
+            finest_.boxes,
             [&](Int box, const auto &view) {
-                return Load{view(r),
-                            factors.device_weights[box],
-                            factors.device_isolated[box],
-                            finest_.given->storage.boxes[box],
-                            finest_.given->arrays.b,
-                            static_cast<Real>(factor)};
+                return Load<T>{view(r),
+                               factors.device_weights[box],
+                               factors.device_isolated[box],
+                               finest_.given->storage.boxes[box],
+                               finest_.given->arrays_of<T>().b,
+                               static_cast<Real>(factor)};
             },
             total);
     });
 }
 
-Squares DeviceBackend::load_residual(System &system, const Vector &guess, bool /*keeps*/,
-                                     double factor) {
+template <class T>
+Squares DeviceOperators<T>::load_residual(System &system, const Vector &guess, bool /*keeps*/,
+                                          double factor) {
     system.residual_on_device(guess);
     return load(system.r(), factor);
 }
 
-void DeviceBackend::store(const float *values, device::Scalar<double> factor, bool adds,
-                          const Vector &x) {
+template <class T>
+void DeviceOperators<T>::store(const T *values, device::Scalar<double> factor, bool adds,
+                               const Vector &x) {
     for_each_own_cell(
+        finest_.boxes,
         [&](Int box, const auto &view) {
-            return Store{finest_.given->storage.boxes[box], values, factor, adds, view(x)};
+            return Store<T>{finest_.given->storage.boxes[box], values, factor, adds, view(x)};
         },
         nullptr);
 }
 
+template class DeviceOperators<float>;
+template class DeviceOperators<double>;
+
 void DeviceBackend::solve_isolated(const Vector &r, const Vector &x) {
     for_each_own_cell(
+        finest.boxes,
         [&](Int box, const auto &view) {
-            return SolveIsolated{finest_.factors.device_isolated[box], view(r), view(x)};
+            return SolveIsolated{finest.factors.device_isolated[box], view(r), view(x)};
         },
         nullptr);
 }
 
 double DeviceBackend::squares(const Vector &x) {
     return device::sum_of<double>([&](double *total) {
-        for_each_own_cell([&](Int /*box*/, const auto &view) { return Square{view(x)}; }, total);
+        for_each_own_cell(
+            finest.boxes, [&](Int /*box*/, const auto &view) { return Square{view(x)}; }, total);
     });
 }
 

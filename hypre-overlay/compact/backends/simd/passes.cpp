@@ -7,10 +7,10 @@
 namespace hypre_ep::compact {
 namespace {
 
-template <Sweep Kind, int Axes>
+template <class T, Sweep Kind, int Axes>
 [[gnu::noinline]] void relax_rows(const Level &level, size_t number, const Region &rows,
                                   Colour colour) {
-    const Arrays arrays = level.arrays;
+    const ArraysOf<T> arrays = level.arrays_of<T>();
     const StoredBox box = level.storage.boxes[number];
     const auto sweep = [](const auto cells, Int length) __attribute__((always_inline)) {
         fill_row(
@@ -20,23 +20,24 @@ template <Sweep Kind, int Axes>
     };
     const Run run = box.run(rows, colour);
     if (const EqualFaces &faces = level.equal_faces[number]; faces.exist) {
-        sweep(EqualNeighbours<Axes>(arrays, box, run, faces.along), run.length);
+        sweep(EqualNeighbours<Axes, T>(arrays, box, run, faces.along), run.length);
     } else if (box.to_shared == nullptr) {
-        sweep(Neighbours<Axes>(arrays, box, run), run.length);
+        sweep(Neighbours<Axes, T>(arrays, box, run), run.length);
     } else {
         box.for_each_half_row(
             rows.with(0, box.stored.lo[0], box.stored.hi[0]),
             colour, [&](const HalfRow &half) __attribute__((always_inline)) {
-                sweep(Neighbours<Axes>(arrays, box, half), half.length);
+                sweep(Neighbours<Axes, T>(arrays, box, half), half.length);
             });
     }
 }
 
 // A half sweep.
+template <class T>
 void sweep_rows(const Level &level, size_t box, const Region &rows, Colour colour, Sweep sweep) {
     with_axes(level.storage.boxes[box], [&](auto axes) {
         with_sweep(sweep, [&](auto kind) {
-            relax_rows<decltype(kind)::value, decltype(axes)::value>(level, box, rows, colour);
+            relax_rows<T, decltype(kind)::value, decltype(axes)::value>(level, box, rows, colour);
         });
     });
 }
@@ -46,13 +47,14 @@ void sweep_rows(const Level &level, size_t box, const Region &rows, Colour colou
 // work.
 
 // For the aggregates that end in `rows`.
+template <class T>
 [[gnu::flatten]] void restrict_residual(const Level &level, size_t box, const Region &rows) {
     const StoredBox stored = level.storage.boxes[box];
-    const Arrays arrays = level.arrays;
+    const ArraysOf<T> arrays = level.arrays_of<T>();
     const EqualFaces faces = level.equal_faces[box];
     const int last_colour = level.last_colour_to_transfer();
     const auto add_by = [&](const auto &neighbours_of) {
-        sum_aggregates(level, box, rows, [&](const HalfRow &half, float *sums) {
+        sum_aggregates<T>(level, box, rows, [&](const HalfRow &half, T *sums) {
             if (half.colour <= last_colour) {
                 add_residual(neighbours_of(half), half.length, sums);
             }
@@ -62,25 +64,26 @@ void sweep_rows(const Level &level, size_t box, const Region &rows, Colour colou
         constexpr int count = decltype(axes)::value;
         if (faces.exist) {
             add_by([&](const HalfRow &half) {
-                return EqualNeighbours<count>(arrays, stored, half, faces.along);
+                return EqualNeighbours<count, T>(arrays, stored, half, faces.along);
             });
         } else {
-            add_by([&](const HalfRow &half) { return Neighbours<count>(arrays, stored, half); });
+            add_by([&](const HalfRow &half) { return Neighbours<count, T>(arrays, stored, half); });
         }
     });
 }
 
+template <class T>
 [[gnu::flatten]] void correct_rows(const Level &level, size_t box, const Region &rows) {
     const StoredBox stored = level.storage.boxes[box];
-    const AddCorrection add(level, box);
+    const AddCorrection<T> add(level, box);
     for (int colour = red; colour <= level.last_colour_to_transfer(); ++colour) {
         stored.for_each_half_row(rows, colour, [&](const HalfRow &half) { add(stored, half); });
     }
 }
 
 // Calls `stage(number, box, rows)` for the whole level.
-template <class Stage>
-void run_stages(Level &level, const Stage &stage) {
+template <class T, class Stage>
+void run_stages(Level &level, T *x, const Stage &stage) {
     const Array<StoredBox> &boxes = level.storage.boxes;
     if (level.layout.has_deep_ghosts) {
         for (size_t box = 0; box < boxes.size(); ++box) {
@@ -89,7 +92,7 @@ void run_stages(Level &level, const Stage &stage) {
         return;
     }
     for (int s = 0; s < stages; ++s) {
-        level.exchange_before(s);
+        level.exchange_before(s, x);
         for (size_t box = 0; box < boxes.size(); ++box) {
             sum_over_planes(boxes[box].cells, [&](const Region &rows) {
                 stage(s, box, rows);
@@ -139,59 +142,65 @@ private:
 
 } // namespace
 
-float *SimdBackend::descend(Level &level, bool from_zero) {
+template <class T>
+T *SimdOperators<T>::descend(Level &level, bool from_zero) {
     const Phase phase("Smoothing and restriction");
+    T *x = level.arrays_of<T>().x;
     // Across an odd period, a cell is read before its colour has had a sweep.
     if (from_zero && level.layout.has_odd_period()) {
-        level.storage.clear(level.arrays.x);
+        level.storage.clear(x);
     }
-    run_stages(level, [&](int stage, size_t box, const Region &rows) {
+    run_stages(level, x, [&](int stage, size_t box, const Region &rows) {
         if (stage + 1 < stages && (from_zero || stage > 0)) {
-            sweep_rows(level, box, rows, colour_of(stage), sweep_of(stage, from_zero));
+            sweep_rows<T>(level, box, rows, colour_of(stage), sweep_of(stage, from_zero));
         } else if (stage > 0 && level.aggregates != nullptr) {
-            restrict_residual(level, box, rows);
+            restrict_residual<T>(level, box, rows);
         }
     });
     for (size_t box = 0; level.split_cells != nullptr && box < level.storage.boxes.size(); ++box) {
-        const SplitResidual split(level, box);
+        const SplitResidual<T> split(level, box);
         Tiles(split.count, split.count).run([&](Int first, Int last) {
-            const SplitResidual own = split;
+            const SplitResidual<T> own = split;
             for (auto index = static_cast<int>(first); index < last; ++index) {
                 own(index);
             }
         });
     }
-    return level.arrays.x;
+    return x;
 }
 
-void SimdBackend::ascend(Level &level) {
+template <class T>
+void SimdOperators<T>::ascend(Level &level, bool sums) {
     const Phase phase("Interpolation and smoothing");
-    const Arrays &arrays = level.arrays;
+    const ArraysOf<T> arrays = level.arrays_of<T>();
     const auto smooth = [&](int stage, size_t box, const Region &rows) {
         if (stage > 0) {
-            sweep_rows(level, box, rows, colour_of(stage), sweep_of(stage - 1, false));
+            sweep_rows<T>(level, box, rows, colour_of(stage), sweep_of(stage - 1, false));
         } else if (level.aggregates != nullptr) {
-            correct_rows(level, box, rows);
+            correct_rows<T>(level, box, rows);
         }
     };
-    if (&level != finest_.first) {
-        run_stages(level, smooth);
+    if (!sums) {
+        run_stages(level, arrays.x, smooth);
         return;
     }
-    const RowSums sums(level, row_sums_);
-    run_stages(level, [&](int stage, size_t box, const Region &rows) {
+    const RowSums row_sums(level, row_sums_);
+    run_stages(level, arrays.x, [&](int stage, size_t box, const Region &rows) {
         smooth(stage, box, rows);
         if (stage + 1 == stages) {
-            sums.set(box, rows, [&](const StoredBox & /*box*/, const HalfRow &half) {
+            row_sums.set(box, rows, [&](const StoredBox & /*box*/, const HalfRow &half) {
                 return dot_of(arrays.b + half.start, arrays.x + half.start, half.length);
             });
         }
     });
-    scalars.r_dot_z += sums.total();
+    scalars_.r_dot_z += row_sums.total();
 }
 
+template class SimdOperators<float>;
+template class SimdOperators<double>;
+
 void SimdBackend::update_direction() {
-    const Level &level = *finest_.first;
+    const Level &level = *finest.first;
     const Arrays &arrays = level.arrays;
     const RowSums sums(level, row_sums_);
     for (size_t box = 0; box < level.storage.boxes.size(); ++box) {
@@ -212,14 +221,14 @@ void SimdBackend::update_direction() {
 }
 
 void SimdBackend::update_residual() {
-    const Level &level = *finest_.first;
+    const Level &level = *finest.first;
     for (const StoredBox &box : level.storage.boxes) {
         scalars.r_dot_r += sum_over_planes(
             box.cells, [&](const Region &rows) __attribute__((flatten)) {
                 double sum = 0;
                 const auto update = [&](const Run &run) {
                     sum += new_residual(level.arrays, run, scalars.alpha, scalars.growth,
-                                        finest_.factors.is_weighted);
+                                        finest.factors.is_weighted);
                 };
                 if (box.stored.size(0) == box.cells.size(0)) { // only zeros lie between the rows
                     update(box.run(rows, red));

@@ -31,6 +31,7 @@ auto sum_over_own_rows(const CallerBoxes &boxes, const Work &work) {
     return sum.total();
 }
 
+template <class T>
 [[gnu::flatten, gnu::noinline]] Squares load_rows(const Finest &finest, size_t box,
                                                   const Region &rows, const View<Real> &residual,
                                                   Real factor) {
@@ -48,14 +49,14 @@ auto sum_over_own_rows(const CallerBoxes &boxes, const Work &work) {
             if (!(std::sqrt(squares) * factor < most_loaded)) {
                 return;
             }
-            float *b = finest.given->arrays.b;
-            float *even = b + stored.at(first, j, k);
-            float *odd = b + stored.at(first + 1, j, k);
+            T *b = finest.given->arrays_of<T>().b;
+            T *even = b + stored.at(first, j, k);
+            T *odd = b + stored.at(first + 1, j, k);
             weights != nullptr
                 ? split_row(length, even, odd,
-                            [=](Int i) { return without_tiny(factor * weights[i] * value(i)); })
+                            [=](Int i) { return without_tiny<T>(factor * weights[i] * value(i)); })
                 : split_row(length, even, odd,
-                            [=](Int i) { return without_tiny(factor * value(i)); });
+                            [=](Int i) { return without_tiny<T>(factor * value(i)); });
         };
         const Real *row = factors.isolated(box, stored, j, k);
         if (row == nullptr) {
@@ -77,14 +78,17 @@ auto sum_over_own_rows(const CallerBoxes &boxes, const Work &work) {
 
 } // namespace
 
-Squares SimdBackend::load(const Vector &r, double factor) {
+template <class T>
+Squares SimdOperators<T>::load(const Vector &r, double factor) {
     return sum_over_own_rows(finest_.boxes, [&](size_t box, const Region &rows, const auto &view) {
-        return load_rows(finest_, box, rows, view(r), static_cast<Real>(factor));
+        return load_rows<T>(finest_, box, rows, view(r), static_cast<Real>(factor));
     });
 }
 
 // A part at a time, which then need not leave the cache.
-Squares SimdBackend::load_residual(System &system, const Vector &guess, bool keeps, double factor) {
+template <class T>
+Squares SimdOperators<T>::load_residual(System &system, const Vector &guess, bool keeps,
+                                        double factor) {
     const CallerBoxes &boxes = finest_.boxes;
     const Vector *r = keeps ? &system.r() : nullptr;
     return sum_over_own_rows(boxes, [&](size_t box, const Region &rows, const auto & /*view*/) {
@@ -102,15 +106,16 @@ Squares SimdBackend::load_residual(System &system, const Vector &guess, bool kee
                 const View<Real> out = r != nullptr ? (*r)[number] : packed_view(room, given);
                 system.residual(guess, number, given, out);
                 sums +=
-                    load_rows(finest_, box, part, boxes.shifted(out), static_cast<Real>(factor));
+                    load_rows<T>(finest_, box, part, boxes.shifted(out), static_cast<Real>(factor));
             }
         }
         return sums;
     });
 }
 
-void SimdBackend::store(const float *values, device::Scalar<double> given, bool adds,
-                        const Vector &x) {
+template <class T>
+void SimdOperators<T>::store(const T *values, device::Scalar<double> given, bool adds,
+                             const Vector &x) {
     const auto factor = static_cast<Real>(given());
     if (adds && factor == 0) {
         return;
@@ -120,8 +125,8 @@ void SimdBackend::store(const float *values, device::Scalar<double> given, bool 
         const View<Real> out = view(x);
         const auto [first, length, k] = std::tuple(rows.lo[0], rows.size(0), rows.lo[2]);
         for (Int j = rows.lo[1]; j <= rows.hi[1]; ++j) {
-            const float *even = values + stored.at(first, j, k);
-            const float *odd = values + stored.at(first + 1, j, k);
+            const T *even = values + stored.at(first, j, k);
+            const T *odd = values + stored.at(first + 1, j, k);
             Real *row = out.at(first, j, k);
             if (adds) {
                 join_row(length, even, odd, [=](Int i, Real value) { row[i] += factor * value; });
@@ -135,14 +140,17 @@ void SimdBackend::store(const float *values, device::Scalar<double> given, bool 
     });
 }
 
+template class SimdOperators<float>;
+template class SimdOperators<double>;
+
 void SimdBackend::solve_isolated(const Vector &r, const Vector &x) {
-    sum_over_own_rows(finest_.boxes, [&](size_t box, const Region &rows, const auto &view) {
+    sum_over_own_rows(finest.boxes, [&](size_t box, const Region &rows, const auto &view) {
         Int j = rows.lo[1];
         for_each_row(
             rows,
             [&](Int length, const Real *r_row, Real *x_row) {
-                if (const Real *inverse = finest_.factors.isolated(
-                        box, finest_.given->storage.boxes[box], j++, rows.lo[2])) {
+                if (const Real *inverse = finest.factors.isolated(
+                        box, finest.given->storage.boxes[box], j++, rows.lo[2])) {
                     HYPRE_EP_SIMD
                     for (Int i = 0; i < length; ++i) {
                         x_row[i] += inverse[i] * r_row[i];
@@ -155,8 +163,8 @@ void SimdBackend::solve_isolated(const Vector &r, const Vector &x) {
 }
 
 double SimdBackend::squares(const Vector &x) {
-    return sum_over_own_rows(finest_.boxes, [&](size_t /*box*/, const Region &rows,
-                                                const auto &view) {
+    return sum_over_own_rows(finest.boxes, [&](size_t /*box*/, const Region &rows,
+                                               const auto &view) {
         double sum = 0;
         for_each_row(
             rows, [&](Int length, const Real *row) { sum += squares_of(row, length); }, view(x));
@@ -165,14 +173,14 @@ double SimdBackend::squares(const Vector &x) {
 }
 
 bool SimdBackend::is_zero(const Vector &x) {
-    const CallerBoxes &boxes = finest_.boxes;
+    const CallerBoxes &boxes = finest.boxes;
     std::atomic<bool> has_others{false};
     for (size_t box = 0; box < boxes.size(); ++box) {
         // The ghosts of an axis that has no neighbours may never have been touched.
         Region near = boxes[box].cells.grown(1).intersection(
             x.stored[boxes[box].number].moved(boxes.origin, -1));
         for (int axis = 0; axis < 3; ++axis) {
-            near = finest_.given->layout.bounds.size(axis) > 1 ? near : near.with(axis, 0, 0);
+            near = finest.given->layout.bounds.size(axis) > 1 ? near : near.with(axis, 0, 0);
         }
         sum_over_planes(near, [&](const Region &rows) {
             int64_t others = 0;

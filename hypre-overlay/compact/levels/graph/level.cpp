@@ -118,10 +118,6 @@ void GraphLevel::fill_slices(const Graph &graph, bool on_device) {
     first_column_.take(first_column, on_device);
     columns_.take(columns, on_device);
     diagonals_.take(diagonals, on_device);
-    arrays.first_column = first_column_.data();
-    arrays.columns = columns_.data();
-    arrays.excess = diagonals_.data();
-    arrays.inverse = arrays.excess + own_places;
 }
 
 void GraphLevel::arrange(const Graph &graph) {
@@ -148,11 +144,18 @@ void GraphLevel::arrange(const Graph &graph) {
         }
     }
     zero_place = place_of(graph.all_nodes);
-    const size_t size = zero_place + 1;
-    vectors_.assign_zeros(3 * size, on_device);
-    arrays.b = vectors_.data();
-    arrays.x = arrays.b + size;
-    arrays.residual = arrays.x + size;
+    vectors_.assign_zeros(size_t{3} * (zero_place + 1), on_device);
+}
+
+void GraphLevel::allocate_doubles() {
+    vectors_.allocate_doubles();
+    for (NodeExchange *exchange : ghosts) {
+        exchange->buffer.allocate_doubles();
+    }
+    restricted.exchange.buffer.allocate_doubles();
+    if (interpolated != nullptr) {
+        interpolated->exchange.buffer.allocate_doubles();
+    }
 }
 
 void GraphLevel::plan(const Domain &domain, const NodeCopies &copies, NodeExchange &exchange,

@@ -17,14 +17,15 @@ struct SliceColumn {
     float conductance[slice_nodes];
 };
 
+template <class T>
 struct GraphArrays {
     const int *first_column; // of each slice
     const SliceColumn *columns;
     const float *excess;
     const float *inverse; // of the diagonal, or 0
-    float *b;
-    float *x;
-    float *residual;
+    T *b;
+    T *x;
+    T *residual;
 };
 
 struct Group {
@@ -36,7 +37,7 @@ struct Group {
 // Between the owners of some nodes and the ranks that have copies.
 struct NodeExchange {
     Parents owned; // of the values in the buffer
-    device::Values<float> buffer;
+    CycleValues buffer;
     Transfer to_copies;
     Transfer to_owners;
 };
@@ -61,7 +62,16 @@ public:
     void plan(const Domain &domain, const NodeCopies &copies, NodeExchange &exchange,
               const Array<int> *colours = nullptr, int colour = 0) const;
 
-    GraphArrays arrays{};
+    void allocate_doubles();
+    template <class T>
+    GraphArrays<T> arrays_of() const {
+        const float *excess = diagonals_.data();
+        const float *inverse = is_bottom ? nullptr : excess + own_places;
+        T *b = vectors_.data<T>();
+        const ptrdiff_t size = zero_place + 1;
+        return {first_column_.data(), columns_.data(), excess, inverse, b, b + size, b + 2 * size};
+    }
+
     Array<Group> groups; // in the order of the way down
     int own_places = 0;
     int zero_place = 0;
@@ -87,7 +97,7 @@ private:
     device::Values<int> first_column_;
     device::Values<SliceColumn> columns_;
     device::Values<float> diagonals_;
-    device::Values<float> vectors_;
+    CycleValues vectors_;
 };
 
 } // namespace hypre_ep::compact
