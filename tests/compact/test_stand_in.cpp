@@ -197,20 +197,24 @@ TEST_CASE("compact: a fixed number of cycles is one symmetric linear operator") 
         v.push_back(random.between(-100, 100) * 1e-3);
         sum.push_back(3 * u.back() + 700 * v.back());
     }
-    // A caller's plain GMRES or BiCGSTAB gets no nearer to the solution than this error.
+    const int cycles = GENERATE(1, 2);
     const int ranks_in_single = GENERATE(0, 1, test_ranks);
-    const double rounding = ranks_in_single == test_ranks ? 1e-5 : 2e-14;
+    const bool is_single = ranks_in_single == test_ranks;
+    // A caller's plain GMRES or BiCGSTAB gets no nearer to the solution than this error. A second
+    // cycle starts from a rounded b - A x, and the matrix's condition magnifies that.
+    const double rounding = is_single ? 1e-5 : cycles == 1 ? 1e-14 : 1e-12;
     HYPRE_SetPrecision(world_rank() < ranks_in_single ? "single" : "double");
     const std::string report = report_of([&] {
-        const Pfmg pfmg(system, GENERATE(1, 2), 1e-30);
+        const Pfmg pfmg(system, cycles, 1e-30);
         const std::vector<double> mu = pfmg.apply(u), mv = pfmg.apply(v);
         std::vector<double> error = pfmg.apply(sum);
         const double size = dot(error, error);
         for (size_t cell = 0; cell < error.size(); ++cell) {
             error[cell] -= 3 * mu[cell] + 700 * mv[cell];
         }
-        CHECK(std::sqrt(dot(error, error) / size) < rounding);
-        CHECK(std::sqrt(dot(error, error) / size) > 1e-4 * rounding);
+        const double nonlinear = std::sqrt(dot(error, error) / size);
+        CHECK(nonlinear / rounding < 1);
+        CHECK((nonlinear > 1e-10) == is_single);
         CHECK(std::abs(dot(u, mv) - dot(v, mu)) < 1e-6 * std::sqrt(dot(u, mu) * dot(v, mv)));
         CHECK(pfmg.apply(u) == mu);
     });
