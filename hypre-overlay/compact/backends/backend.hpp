@@ -67,7 +67,6 @@ public:
     // residual = b - S x, in the places before `end`.
     virtual void find_residual(const GraphArrays<T> &arrays, int end) = 0;
     virtual void interpolate(const Interpolate<T> &values) = 0;
-    // NOLINTBEGIN(portability-template-virtual-member-function): each is valid for every T
     // Adds the values in their order.
     virtual void add_to_parents(const Parents &parents, const T *values, T *sums) {
         const int *parent_of = parents.parent_of.data();
@@ -78,7 +77,6 @@ public:
     virtual void solve_bottom(const GraphLevel &level) = 0;
     virtual void clear(T *values, int count) { std::fill_n(values, count, T{0}); }
     virtual void run_cycle(const Calls &cycle) { cycle(); }
-    // NOLINTEND(portability-template-virtual-member-function)
 
     // The given level's b = factor D r, and 0 in isolated cells.
     virtual Squares load(const Vector &r, double factor) = 0;

@@ -58,7 +58,6 @@ public:
         waiting_phase = "Halo wait";
     }
 
-    // NOLINTBEGIN(portability-template-virtual-member-function): each is valid for every T
     void pack() override {
         if (plan_.outgoing_size > 0) {
             const Phase phase("Halo pack");
@@ -81,7 +80,6 @@ public:
                      for_kernels() + first);
         plan_.unpack.template run<T>(for_kernels(), to_, accumulate_);
     }
-    // NOLINTEND(portability-template-virtual-member-function)
 
 protected:
     T *for_kernels() const { return (is_staged() ? staging_ : for_mpi_).template as<T>(); }

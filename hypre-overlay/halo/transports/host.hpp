@@ -33,7 +33,6 @@ public:
         unpacking_.copy_from(other.unpacking_);
     }
 
-    // NOLINTBEGIN(portability-template-virtual-member-function): each is valid for every T
     // Call before each exchange. With `accumulate`, values are added to `to`.
     virtual void bind(const T *from, T *to, bool accumulate) {
         from_ = from;
@@ -53,7 +52,6 @@ public:
 
 protected:
     virtual ptrdiff_t buffered_values() const { return plan_.buffer_size; }
-    // NOLINTEND(portability-template-virtual-member-function)
 
     CopyPlan &plan_;
     CopyList packing_;
