@@ -7,7 +7,8 @@ from helpers import ELBOW, fails, miniapp, miniapp_command
 release = pytest.mark.release
 
 
-@pytest.mark.parametrize(("gather_ranks", "gain"), [("", 2), pytest.param("64", 3, marks=release)])
+@release
+@pytest.mark.parametrize(("gather_ranks", "gain"), [("", 2), ("64", 3)])
 def test_a_cycle_on_64_ranks_takes_fewer_rounds(per_iteration, monkeypatch, gather_ranks, gain):
     monkeypatch.setenv("HYPRE_EP_GATHER_RANKS", gather_ranks)
     grid = ["--cells", "64,64,64", "--patches", "4,4,4", "--preconditioner", "pfmg"]

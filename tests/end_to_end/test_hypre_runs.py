@@ -17,9 +17,9 @@ DEVICE = {"HYPRE_EP_EMULATE_DEVICE": "staged"}
 
 
 def is_for_ci(job, ranks):
-    """Every second job, in turn on endpoints and on processes. These two take minutes."""
+    """Every third job, in turn on endpoints and on processes. These two take minutes."""
     is_long = job.endswith(("emptyproc", "periodic"))
-    return not is_long and ranks == ("mixed", None, "processes", None)[STRUCT_JOBS.index(job) % 4]
+    return not is_long and ranks == {0: "mixed", 3: "processes"}.get(STRUCT_JOBS.index(job) % 6)
 
 
 @pytest.fixture(scope="module")

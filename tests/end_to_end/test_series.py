@@ -60,6 +60,7 @@ def test_each_patch_leaves_a_tree_that_builds_and_links(tmp_path):
             (source / "test/struct.obj").unlink()
 
 
+@pytest.mark.release
 def test_editing_the_series_writes_back_only_what_changed(tmp_path):
     project = copy_project(tmp_path / "project")
     script, work = project / "scripts/edit-series", project / "series-work"
